@@ -1,8 +1,10 @@
 """The numbers that a user can set, each with its name, meaning and range."""
 
 import math
+import sys
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -18,12 +20,13 @@ class Parameter:
     def option(self) -> str:
         return "--" + self.name.replace("_", "-")
 
-    def checked(self, value: object) -> float:
+    def checked(self, value: Any) -> float:
         """The value as a number, or a ValueError that says what is allowed."""
-        if isinstance(value, Real) and not isinstance(value, bool):
+        is_number = isinstance(value, Real) and not isinstance(value, bool)
+        if is_number and abs(value) <= sys.float_info.max:
             number = float(value)
             in_range = (number > 0 or (self.allows_zero and number == 0)) and number <= self.maximum
-            if in_range and math.isfinite(number) and (not self.integer or number.is_integer()):
+            if in_range and (not self.integer or number.is_integer()):
                 return int(number) if self.integer else number
         raise ValueError(f"{self.name} must be {self.allowed}, not {value!r}")
 

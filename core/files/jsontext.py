@@ -24,7 +24,7 @@ def parse(text: str, first_line: int = 1, **hooks: Any) -> Any:
 def readable(value: Any, indent: str = "") -> str:
     """Indented, but with each point and each short record on one line."""
     inner = indent + "  "
-    if isinstance(value, list) and value and isinstance(value[0], list):
+    if isinstance(value, list) and value and isinstance(value[0], list | tuple):
         rows = _flat(value)[1:-1].replace("], [", f"],\n{inner}[")  # rows hold only numbers
         return f"[\n{inner}{rows}\n{indent}]"
     if isinstance(value, dict) and (not indent or len(_flat(value)) > WIDTH - 20):

@@ -12,7 +12,7 @@ from support import tables
 
 ROUNDS = int(os.environ.get("MARGINLAB_FUZZ", "1"))
 SEEDS = {name: text.encode() for name, text in tables.TEXTS.items()} | tables.BINARIES
-SEEDS["scene"] = Path(__file__).with_name("version1.mlab").read_bytes()
+SEEDS["scene"] = (Path(__file__).parent / "scene/version1/edited-by-hand.mlab").read_bytes()
 PIECES = [*(bytes([c]) for c in b"\n\t ,;:|\"'#%{}[]-.e09\0\xff"), b"NA", b"1e999", b"9" * 30]
 PIECES += [b"null", b"[]", b"{}", b"\r", b"@data\n", "−٣²\u2028".encode()]
 

@@ -9,8 +9,11 @@ from marginlab.document import Document, Recipe, Scene, Source, View
 from marginlab.points import Box, Names, Points
 from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.model import Model
+from support import commands
 
-VERSION_1 = Path(__file__).with_name("version1.mlab")
+# Never change these. All but the one edited by hand were written by the first release.
+STORED = Path(__file__).with_name("version1")
+VERSION_1 = STORED / "edited-by-hand.mlab"
 SCENE = Scene(
     Document(
         points=Points.of([[0.1, 0.1 + 0.2], [1e-300, 1700000000.25]], [-1, 1]),
@@ -38,6 +41,35 @@ def test_version_1_still_opens():
     assert files.read_file(VERSION_1) == SCENE
 
 
+@pytest.mark.parametrize("name", ["empty", "every-entry", "guarantee", "lesson", "regression"])
+def test_a_scene_of_the_first_release_is_saved_again_to_the_letter(name):
+    text = (STORED / f"{name}.mlab").read_text("utf-8")
+    assert files.scene_to_text(files.scene_from_text(text)) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "objective", "guarantee", "bound"),
+    [
+        ("guarantee", 0.5012924004048048, True, 0.30849710781876083),
+        ("regression", 0.6295352537517855, True, 10.49214848656343),
+        ("lesson", 7.434944237918224, False, 0.3674089548644248),
+    ],
+)
+def test_a_scene_of_the_first_release_gives_its_numbers(name, objective, guarantee, bound):
+    result = json.loads(commands.marginlab("fit", str(STORED / f"{name}.mlab"), "--json").out)
+    assert result["objective"] == pytest.approx(objective) and result["guarantee"] is guarantee
+    assert result["bounds"][result["leading"]]["value"] == pytest.approx(bound)
+
+
+def test_a_whole_number_may_have_a_decimal_point():
+    text = VERSION_1.read_text("utf-8")
+    for entry in ('"degree": 2', '"size": 2', '"seed": 7', '"skipped_rows": 3'):
+        text = text.replace(entry, entry + ".0")
+    assert files.scene_to_text(files.read_text(text)) == files.scene_to_text(
+        files.read_file(VERSION_1)
+    )
+
+
 @pytest.mark.parametrize(
     "scene", [SCENE, Scene(), Scene(Document(note='], [ "\\ \ud800\r\0\ufeff'))]
 )
@@ -63,18 +95,21 @@ def test_entries_that_are_left_out_take_their_defaults():
 @pytest.mark.parametrize(
     ("old", "new", "says"),
     [
-        ('"version": 1,', '"version": 2, "novelty": 1,', "newer Marginlab"),
+        ('"version": 1,', '"version": 99, "novelty": 1,', "newer Marginlab"),
         ('"version": 1,', "", "version must be"),
-        ('"title"', '"titel"', 'unknown entry "titel"'),
-        ('"seed": 7,', "", 'lacks the entry "source.recipe.seed"'),
+        ('"title"', '"titel"', 'unknown field "titel"'),
+        ('"seed": 7,', "", 'source.recipe: .* missing required field "seed"'),
         ('"method": "svm"', '"method": "tree"', 'model.method must be one of svm, .* "tree"'),
         ('"task": "classify"', '"task": "regress"', "model.task"),
         ('"spelling": "C"', '"spelling": "constraint"', "model.spelling"),
         ('"sigma": 0.3', '"sigma": -1', "sigma must be a number above 0"),
-        ('"sigma": 0.3', '"sigma": NaN', "model.sigma must be a finite number"),
-        ('"degree": 2', '"degree": 2.5', "model.degree must be a whole number"),
+        ('"sigma": 0.3', '"sigma": NaN', "model: sigma must be a number above 0, not nan"),
+        ('"degree": 2', '"degree": 2.5', "model: degree must be a whole number"),
         ('"strength": 10.0', '"strength": 0', "C must be a number above 0"),
-        ('"offset": false', '"offset": 0', "true or false"),
+        ('"offset": false', '"offset": 0', 'model.offset: Expected "bool"'),
+        ('"seed": 7', '"seed": 7.5', "source.recipe.seed must be a whole number"),
+        ('"degree": 2', '"degree": 1' + 400 * "0", "degree must be a whole number"),
+        ("[2.0, 3.0, 1]", "[2.0, 3.0]", r"test\[0\]: .* of length 3"),
         ('"delta": 0.1, ', '"delta": 1.5, ', "delta must be"),
         ('"population": "drawing"', '"population": "stars"', "no population called"),
         ("[2.0, 3.0, 1]", "[2.0, 3.0, 0]", "point 1 of test"),

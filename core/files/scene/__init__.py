@@ -1,0 +1,48 @@
+"""The .mlab format: a whole scene as versioned JSON."""
+
+import re
+
+import msgspec
+
+from marginlab.document import Scene
+from marginlab.files import jsontext
+from marginlab.files.content import Content, Format
+from marginlab.files.errors import FileError, printable
+from marginlab.files.scene import records, v1
+
+NAME = "marginlab-scene"
+SCHEMAS = {1: v1.Scene}
+_SIGNATURE = re.compile(rf'"format"\s*:\s*"{NAME}"')
+
+
+def scene_to_text(scene: Scene) -> str:
+    stored = records.from_scene(scene)
+    return jsontext.readable(msgspec.to_builtins(stored, enc_hook=lambda n: n.item())) + "\n"
+
+
+def scene_from_text(text: str) -> Scene:
+    entries = jsontext.parse(text)
+    if not isinstance(entries, dict) or entries.get("format") != NAME:
+        raise FileError(f'This is not a Marginlab scene: it lacks "format": "{NAME}".')
+    version = entries.get("version")
+    if type(version) is not int or version < 1:
+        raise records.wrong("version", "a whole number of 1 or more", version)
+    if version not in SCHEMAS:
+        raise FileError(
+            f"The scene was saved by a newer Marginlab, in version {version} of the format. "
+            f"This one reads up to version {max(SCHEMAS)}, so update Marginlab to open it."
+        )
+    try:
+        stored = msgspec.convert(entries, SCHEMAS[version])
+    except (msgspec.ValidationError, UnicodeError) as error:
+        problem, _, where = str(error).replace("`", '"').partition(' - at "$.')
+        where = printable(where.rstrip('"')) or "top level"
+        raise FileError(f"In the scene's {where}: {printable(problem, 100)}.") from None
+    return records.to_scene(stored)
+
+
+def _is_scene(content: Content) -> bool:
+    return content.text[:1000].lstrip().startswith("{") and bool(_SIGNATURE.search(content.text))
+
+
+SCENE = Format("Marginlab scene", (".mlab",), _is_scene, lambda c: scene_from_text(c.text))

@@ -1,0 +1,172 @@
+"""The newest schema to Marginlab's own records and back, field by field.
+
+Everything that a schema's types cannot say about a value is checked on the way in.
+"""
+
+import math
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from msgspec.structs import asdict
+
+from marginlab import populations
+from marginlab.document import Document, Recipe, Scene, Source, View
+from marginlab.files import limits
+from marginlab.files.errors import FileError, listed, printable, quoted
+from marginlab.files.scene import v1
+from marginlab.points import Box, Names, Points
+from marginlab.solvers.bounds.settings import SETTINGS, BoundSettings
+from marginlab.solvers.kernels import KERNELS
+from marginlab.solvers.methods import METHODS
+from marginlab.solvers.model import Model
+from marginlab.solvers.parameters import COEF0, DEGREE, FEATURES, SIGMA, SPELLINGS
+
+
+def from_scene(scene: Scene) -> v1.Scene:
+    document, view, names = scene.document, scene.view, scene.document.names
+    box = v1.Box(*map(float, view.box)) if view.box else None
+    return v1.Scene(
+        title=document.title,
+        note=document.note,
+        names=v1.Names(names.x, names.y, names.label, names.negative, names.positive),
+        model=_stored_model(document.model),
+        pinned=_stored_model(document.pinned) if document.pinned else None,
+        bounds=_stored_bounds(document.bounds),
+        source=_stored_source(document.source) if document.source else None,
+        skipped_rows=document.skipped_rows,
+        view=v1.View(box, view.equal_scales, dict(view.layers), view.opened, view.slider),
+        points=_stored_points(document.points),
+        test=_stored_points(document.test),
+    )
+
+
+def to_scene(stored: v1.Scene) -> Scene:
+    names, view = stored.names, stored.view
+    document = Document(
+        points=_points(stored.points, "points"),
+        test=_points(stored.test, "test"),
+        names=Names(names.x, names.y, names.label, names.negative, names.positive),
+        model=_model(stored.model, "model"),
+        pinned=_model(stored.pinned, "pinned") if stored.pinned else None,
+        bounds=_bounds(stored.bounds, "bounds"),
+        source=_source(stored.source) if stored.source else None,
+        skipped_rows=_count(stored.skipped_rows, "skipped_rows"),
+        title=stored.title,
+        note=stored.note,
+    )
+    box = _box(view.box) if view.box else None
+    return Scene(document, View(box, view.equal_scales, view.layers, view.opened, view.slider))
+
+
+def wrong(where: str, wanted: str, value: object) -> FileError:
+    """The refusal of a value. `where` is its path in the file, such as model.sigma."""
+    shown = quoted(value) if isinstance(value, str) else printable(repr(value))
+    return FileError(f"In the scene, {where} must be {wanted}, not {shown}.")
+
+
+def _stored_points(points: Points) -> v1.Rows:
+    return list(zip(*points.xy.T.tolist(), map(int, points.labels), strict=True))
+
+
+def _points(rows: v1.Rows, where: str) -> Points:
+    limits.check_extent(len(rows), 3)
+    table = np.array(rows, dtype=np.float64).reshape(-1, 3)
+    for row in np.flatnonzero(~np.isfinite(table).all(axis=1) | (np.abs(table[:, 2]) != 1)):
+        wanted = "[x, y, label] with a label of -1 or 1"
+        raise wrong(f"point {row + 1} of {where}", wanted, list(rows[row]))
+    return Points.of(table[:, :2], table[:, 2])
+
+
+def _stored_model(model: Model) -> v1.Model:
+    return v1.Model(**vars(model))
+
+
+def _model(stored: v1.Model, where: str) -> Model:
+    method = METHODS[_one_of(METHODS, stored.method, f"{where}.method")]
+    _one_of(KERNELS, stored.kernel, f"{where}.kernel")
+    _one_of(method.tasks, stored.task, f"{where}.task, for {method.name},")
+    spellings = [each.name for each in method.spellings] or SPELLINGS
+    spelling = SPELLINGS[_one_of(spellings, stored.spelling, f"{where}.spelling")]
+    entries = asdict(stored)
+    with _within(where):
+        spelling.checked(stored.strength)
+        for parameter in (SIGMA, DEGREE, COEF0, FEATURES):
+            if (value := entries[parameter.name]) is not None:
+                entries[parameter.name] = parameter.checked(value)
+    if method.spellings and not method.allows_zero and not stored.strength:
+        raise wrong(f"{where}.strength, for {method.name},", "above 0", stored.strength)
+    return Model(**entries)
+
+
+def _stored_bounds(bounds: BoundSettings) -> v1.Bounds:
+    return v1.Bounds(
+        bounds.delta, bounds.radius, bounds.target_bound, bounds.theta, bounds.norm_bound
+    )
+
+
+def _bounds(stored: v1.Bounds, where: str) -> BoundSettings:
+    with _within(where):
+        for name, value in asdict(stored).items():
+            if value is not None:
+                SETTINGS[name].checked(value)
+    return BoundSettings(
+        stored.delta, stored.radius, stored.target_bound, stored.theta, stored.norm_bound
+    )
+
+
+def _stored_source(source: Source) -> v1.Source:
+    recipe = source.recipe
+    drawing = None if recipe.drawing is None else _stored_points(recipe.drawing)
+    return v1.Source(
+        v1.Recipe(
+            recipe.population, recipe.noise, recipe.size, recipe.seed, drawing, recipe.test_size
+        ),
+        _stored_model(source.model),
+        _stored_bounds(source.bounds),
+        sorted(source.moved),
+        source.spoiled,
+    )
+
+
+def _source(stored: v1.Source) -> Source:
+    given, where = stored.recipe, "source.recipe"
+    recipe = Recipe(
+        given.population,
+        given.noise,
+        _count(given.size, f"{where}.size"),
+        _count(given.seed, f"{where}.seed"),
+        None if given.drawing is None else _points(given.drawing, f"{where}.drawing"),
+        _count(given.test_size, f"{where}.test_size"),
+    )
+    with _within(where):
+        populations.check(recipe)
+    model, bounds = _model(stored.model, "source.model"), _bounds(stored.bounds, "source.bounds")
+    return Source(recipe, model, bounds, frozenset(stored.moved), stored.spoiled)
+
+
+def _box(stored: v1.Box) -> Box:
+    box = Box(stored.left, stored.right, stored.bottom, stored.top)
+    if not (0 < box.width < math.inf and 0 < box.height < math.inf):
+        raise wrong("view.box", "a box with left < right and bottom < top", tuple(box))
+    return box
+
+
+def _count(value: v1.Whole, where: str) -> int:
+    if not (value >= 0 and value % 1 == 0):
+        raise wrong(where, "a whole number of 0 or more", value)
+    return int(value)
+
+
+def _one_of(allowed: Collection[str], value: str, where: str) -> str:
+    if value not in allowed:
+        raise wrong(where, f"one of {listed(list(allowed))}", value)
+    return value
+
+
+@contextmanager
+def _within(where: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise FileError(f"In the scene's {where}: {str(error).rstrip('.')}.") from None
