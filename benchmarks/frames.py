@@ -49,7 +49,7 @@ def row(n: int, method: Method, kernel: str) -> tuple[str, ...]:
     gestures = (
         ((frame, y, keywords) for frame in dragged(X, index, STEPS)),
         _adding_and_removing(X, y, keywords, index),
-        _sliding(X, y, keywords, "reg_lambda", 1.0, 10**0.1) if method.spellings else None,
+        _sliding(X, y, keywords, "reg_lambda", 1.0, 10**0.1) if method.parametrisations else None,
         _sliding(X, y, keywords, "sigma", 0.7, 10**0.02) if "sigma" in keywords else None,
     )
     rates = ("" if frames is None else _rates(fit, frames) for frames in gestures)

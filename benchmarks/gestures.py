@@ -26,7 +26,7 @@ def run() -> None:
 
 def _has_kernel(method: Method) -> bool:
     """An rbf kernel with no penalty is beyond float64."""
-    return method.takes_kernels and bool(method.spellings)
+    return method.takes_kernels and bool(method.parametrisations)
 
 
 def _title(method: Method) -> str:
@@ -45,7 +45,7 @@ def _rates(shown: Stage, method: Method, n: int) -> list[str]:
     support = shown.runner.analysis.solution.support
     paths = (
         shown.drag(0 if support is None else int(support[0])),
-        shown.slide(REG_LAMBDA if method.spellings else FEATURES),
+        shown.slide(REG_LAMBDA if method.parametrisations else FEATURES),
     )
     return [_rate(shown.intervals(path)) for path in paths]
 

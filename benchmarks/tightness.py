@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from marginlab.document import Document, Recipe
+from marginlab.document import Document, SampleSpec
 from marginlab.guarantee import draw
 from marginlab.populations import POPULATIONS
 from marginlab.solvers.bounds import BOUNDS, rounded_up
@@ -13,7 +13,7 @@ from marginlab.solvers.model import Model
 from marginlab.studies.repeat import Repeats, Tally, repeat
 
 TIMES = 200
-SVM = Model(spelling="C", strength=10.0)
+SVM = Model(parametrisation="C", strength=10.0)
 RIDGE = Model(task="regress", method="ridge")
 
 # A title, a population, the model for n points, and the sizes.
@@ -28,8 +28,8 @@ SETTINGS: tuple[tuple[str, str, Callable[[int], Model], tuple[int, ...]], ...] =
 
 
 def measure(population: str, model: Model, size: int) -> Repeats:
-    recipe = Recipe(population, POPULATIONS[population].noise, size, seed=0, test_size=size)
-    return repeat(draw(Document(model=model), recipe), times=TIMES)
+    spec = SampleSpec(population, POPULATIONS[population].noise, size, seed=0, test_size=size)
+    return repeat(draw(Document(model=model), spec), times=TIMES)
 
 
 def row(*cells: object) -> None:

@@ -6,14 +6,13 @@ import numpy as np
 
 from marginlab import guarantee, populations, sliders
 from marginlab.document import Document
-from marginlab.guarantee import Standing
+from marginlab.guarantee import GuaranteeStatus
 from marginlab.points import Points
 from marginlab.solvers import bounds
-from marginlab.solvers.arrays import Floats, Progress, unwatched
-from marginlab.solvers.bounds import Bound
-from marginlab.solvers.bounds.facts import Facts, gather
+from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
+from marginlab.solvers.bounds import BoundValue
+from marginlab.solvers.bounds.inputs import BoundInputs, gather
 from marginlab.solvers.bounds.margin import MARGIN_L2
-from marginlab.solvers.bounds.portion import portion
 from marginlab.solvers.bounds.rademacher import Chain, l2_forms
 from marginlab.solvers.fitting import fit
 from marginlab.solvers.methods import METHODS
@@ -43,9 +42,9 @@ class Analysis:
     test_values: Floats  # f at each test point; empty without a fit
     pinned: Solution | None  # it is there to be compared, and gets no bounds
     pinned_scores: Scores
-    bounds: dict[str, Bound]
+    bounds: dict[str, BoundValue]
     leading: str
-    standing: Standing
+    guarantee_status: GuaranteeStatus
     rademacher: Chain | None  # the closed forms for the unit l2 ball; None without points
     radius: float | None  # R
 
@@ -65,7 +64,7 @@ class Analysis:
         """A bound in one sentence; by default the leading one."""
         document, bound = self.document, self.bounds[name or self.leading]
         task, delta = document.model.task, document.bounds.delta
-        return bounds.statement(bound, task, delta, self.standing.guarantee)
+        return bounds.statement(bound, task, delta, self.guarantee_status.guarantee)
 
 
 def analyse(
@@ -74,7 +73,7 @@ def analyse(
     """Fit and assess the document. An earlier analysis as `start` only saves time."""
     split = 1.0 if document.pinned is None else 0.5
     solution = fitted(
-        document, document.model, start.solution if start else None, portion(progress, 0, split)
+        document, document.model, start.solution if start else None, subprogress(progress, 0, split)
     )
     analysis = assess(document, solution, lambda _: progress(split))
     if document.pinned is None:
@@ -82,7 +81,9 @@ def analyse(
     other = replace(document.pinned, task=document.model.task)
     if other.task not in METHODS[other.method].tasks:
         return analysis
-    pinned = fitted(document, other, start.pinned if start else None, portion(progress, split, 1))
+    pinned = fitted(
+        document, other, start.pinned if start else None, subprogress(progress, split, 1)
+    )
     scores = scored(pinned, document.test, lambda _: progress(1.0))[0]
     return replace(analysis, pinned=pinned, pinned_scores=scores)
 
@@ -91,7 +92,7 @@ def fitted(
     document: Document, model: Model, start: Solution | None, progress: Progress = unwatched
 ) -> Solution:
     """A model's fit to the document's points."""
-    if document.source is not None:
+    if document.provenance is not None:
         model = sliders.with_sigma(replace(document, model=model)).model
     return fit(*document.points.problem(model.task), model, start, progress)
 
@@ -100,7 +101,7 @@ def assess(document: Document, solution: Solution, progress: Progress = unwatche
     """The analysis of a fit that has already been made to the document's points."""
     scores, test_values = scored(solution, document.test, progress)
     facts = facts_of(document, solution, scores)
-    standing = guarantee.standing(document, facts)
+    guarantee_status = guarantee.status_of(document, facts)
     return Analysis(
         document=document,
         solution=solution,
@@ -108,21 +109,21 @@ def assess(document: Document, solution: Solution, progress: Progress = unwatche
         test_values=test_values,
         pinned=None,
         pinned_scores=Scores(),
-        bounds=bounds.evaluate_all(facts, standing.deltas),
+        bounds=bounds.evaluate_all(facts, guarantee_status.deltas),
         leading=bounds.leading(document.model, bool(len(document.test))),
-        standing=standing,
+        guarantee_status=guarantee_status,
         rademacher=l2_forms(facts) if facts else None,
         radius=facts.radius if facts else None,
     )
 
 
-def facts_of(document: Document, solution: Solution, scores: Scores) -> Facts | None:
+def facts_of(document: Document, solution: Solution, scores: Scores) -> BoundInputs | None:
     """What the bounds need, or None if there are no points or their kernel values overflow."""
     if not len(solution.y):
         return None
     target = 0.0
-    if document.source is not None and document.model.task == "regress":
-        box = populations.box(document.source.recipe)
+    if document.provenance is not None and document.model.task == "regress":
+        box = populations.box(document.provenance.spec)
         target = max(abs(box.bottom), abs(box.top))
     facts = gather(solution, document.bounds, sliders.input_corners(document), target)
     if not facts.natural_radius < 1e150:

@@ -9,24 +9,22 @@ from marginlab.solvers.model import Model
 
 
 @dataclass(frozen=True)
-class Recipe:
+class SampleSpec:
     """All that is needed to draw the same sample again."""
 
     population: str  # a name in the table of populations
     noise: float
     size: int
     seed: int
-    drawing: Points | None = field(
-        default=None, hash=False
-    )  # only where a drawing is the population
+    drawing: Points | None = field(default=None, hash=False)  # if that is the population
     test_size: int = 0  # test points drawn along with the sample
 
 
 @dataclass(frozen=True)
-class Source:
+class Provenance:
     """Where sampled points came from, and what has been chosen since they were first seen."""
 
-    recipe: Recipe
+    spec: SampleSpec
     model: Model  # in force when the sample was drawn
     bounds: BoundSettings  # likewise
     moved: frozenset[str] = frozenset()  # sliders moved since: paid for from δ
@@ -41,7 +39,7 @@ class Document:
     model: Model = field(default_factory=Model)
     pinned: Model | None = None  # a second model, fitted to the same points for comparison
     bounds: BoundSettings = field(default_factory=BoundSettings)
-    source: Source | None = None
+    provenance: Provenance | None = None
     skipped_rows: int = 0  # rows of the imported file that had a missing value
     title: str = ""
     note: str = ""

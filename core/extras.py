@@ -9,13 +9,12 @@ import numpy as np
 
 from marginlab import populations
 from marginlab.analysis import Analysis, facts_of, misses, terms_in, values_at
-from marginlab.document import Recipe
+from marginlab.document import SampleSpec
 from marginlab.points import Points
-from marginlab.solvers.arrays import Floats, Progress, unwatched
+from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds import BOUNDS, estimates, points_needed
 from marginlab.solvers.bounds.complexities import Complexity, NormPair, complexities, norm_pairs
-from marginlab.solvers.bounds.facts import Facts
-from marginlab.solvers.bounds.portion import portion
+from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.rademacher import Chain
 from marginlab.solvers.solution import Solution
 from marginlab.studies.hulls import Hulls, hulls
@@ -67,17 +66,17 @@ class Extras:
 
 def extras(analysis: Analysis, progress: Progress = unwatched) -> Extras:
     document, solution = analysis.document, analysis.solution
-    recipe = document.source.recipe if document.source else None
-    cloud = populations.fresh(recipe, CLOUD_SIZE, "cloud") if recipe else None
+    spec = document.provenance.spec if document.provenance else None
+    cloud = populations.fresh(spec, CLOUD_SIZE, "cloud") if spec else None
     if (facts := facts_of(document, solution, analysis.scores)) is None:
         return Extras(cloud=cloud)
     inseparable = solution.status == "not-separable" and facts.columns is not None
     return Extras(
-        complexities=complexities(facts, portion(progress, 0, 0.5)),
+        complexities=complexities(facts, subprogress(progress, 0, 0.5)),
         norm_pairs=norm_pairs(facts),
-        true_error=true_error(recipe, solution, portion(progress, 0.5, 0.8)),
-        pinned_true_error=true_error(recipe, analysis.pinned, portion(progress, 0.8, 0.9)),
-        points_needed=_points_needed(analysis, facts, portion(progress, 0.9, 1)),
+        true_error=true_error(spec, solution, subprogress(progress, 0.5, 0.8)),
+        pinned_true_error=true_error(spec, analysis.pinned, subprogress(progress, 0.8, 0.9)),
+        points_needed=_points_needed(analysis, facts, subprogress(progress, 0.9, 1)),
         hulls=hulls(document.points, solution.model.offset) if inseparable else None,
         cloud=cloud,
     )
@@ -90,11 +89,11 @@ def unit_ball(analysis: Analysis, progress: Progress = unwatched) -> Chain | Non
 
 
 def true_error(
-    recipe: Recipe | None, solution: Solution | None, progress: Progress = unwatched
+    spec: SampleSpec | None, solution: Solution | None, progress: Progress = unwatched
 ) -> TrueError | None:
-    if recipe is None or solution is None or not solution.has_fit:
+    if spec is None or solution is None or not solution.has_fit:
         return None
-    X, y = populations.fresh(recipe, MOST_FRESH, "truth").problem(solution.model.task)
+    X, y = populations.fresh(spec, MOST_FRESH, "truth").problem(solution.model.task)
     return error_on(X, y, solution, progress)
 
 
@@ -109,7 +108,9 @@ def error_on(X: Floats, y: Floats, solution: Solution, progress: Progress = unwa
         return TrueError(float(missed.mean()), float(padded.std()) / math.sqrt(size), size)
 
 
-def _points_needed(analysis: Analysis, facts: Facts, progress: Progress) -> dict[str, int | None]:
+def _points_needed(
+    analysis: Analysis, facts: BoundInputs, progress: Progress
+) -> dict[str, int | None]:
     return {
         name: points_needed(BOUNDS[name], facts, bound.inputs["δ"], progress)
         for name, bound in analysis.bounds.items()

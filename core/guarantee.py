@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from marginlab import populations, sliders
-from marginlab.document import Document, Recipe, Source
+from marginlab.document import Document, Provenance, SampleSpec
 from marginlab.points import Names
 from marginlab.solvers import strength
 from marginlab.solvers.bounds import BOUNDS
-from marginlab.solvers.bounds.facts import Facts
+from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.record import exceeds
 from marginlab.solvers.bounds.settings import SETTINGS
 from marginlab.solvers.kernels import KERNELS
 from marginlab.solvers.methods import METHODS, RIDGE, SVM
 from marginlab.solvers.model import Model, Task
-from marginlab.solvers.parameters import FEATURES, SIGMA, SPELLINGS, Parameter
+from marginlab.solvers.parameters import FEATURES, PARAMETRISATIONS, SIGMA, Parameter
 
 _CHOICES = {
     "task": "The task",
@@ -29,7 +29,7 @@ _RESAMPLE = "Resample for a guarantee."
 
 
 @dataclass(frozen=True)
-class Standing:
+class GuaranteeStatus:
     guarantee: bool
     reason: str
     deltas: Mapping[str, float] = field(default_factory=dict)  # by bound; else the whole δ
@@ -39,82 +39,84 @@ class Standing:
         return "guarantee" if self.guarantee else "illustrative"
 
 
-def draw(document: Document, recipe: Recipe) -> Document:
-    """The document with the recipe's sample, and its present settings fixed in advance."""
-    points, test = populations.sample(recipe), populations.held_out(recipe)
-    before = document.source
+def draw(document: Document, spec: SampleSpec) -> Document:
+    """The document with the spec's sample, and its present settings fixed in advance."""
+    points, test = populations.sample(spec), populations.held_out(spec)
+    before = document.provenance
     drawn = replace(document, points=points, test=test, skipped_rows=0)
-    if before and populations.identity(before.recipe) == populations.identity(recipe):
+    if before and populations.identity(before.spec) == populations.identity(spec):
         return track(document, drawn)
-    if before is None or before.recipe.population != recipe.population:
-        drawn = _suited(drawn, recipe)
-    drawn = sliders.with_sigma(replace(drawn, source=_source(drawn, recipe)))
-    return replace(drawn, source=_source(drawn, recipe))
+    if before is None or before.spec.population != spec.population:
+        drawn = _suited(drawn, spec)
+    drawn = sliders.with_sigma(replace(drawn, provenance=_provenance(drawn, spec)))
+    return replace(drawn, provenance=_provenance(drawn, spec))
 
 
 def resample(document: Document) -> Document:
     """The next sample of the document's population."""
-    assert document.source is not None
-    recipe = document.source.recipe
-    return draw(document, replace(recipe, seed=recipe.seed + 1))
+    assert document.provenance is not None
+    spec = document.provenance.spec
+    return draw(document, replace(spec, seed=spec.seed + 1))
 
 
 def track(before: Document, after: Document) -> Document:
     """`after`, with a lasting record of what has been chosen since its sample was drawn."""
-    if after.source is None:
+    if after.provenance is None:
         return after
-    source = after.source
-    if before.source and _identity(before.source) == _identity(source):
-        source = _merged(before.source, source)
-    return _with_source(after, source)
+    provenance = after.provenance
+    if before.provenance and _identity(before.provenance) == _identity(provenance):
+        provenance = _merged(before.provenance, provenance)
+    return _with_provenance(after, provenance)
 
 
 class Seen:
     """Every sample that a window has shown. Undo, or an old seed, cannot make one new again."""
 
     def __init__(self) -> None:
-        self._sources: dict[str, Source] = {}
+        self._provenances: dict[str, Provenance] = {}
 
     def recall(self, document: Document) -> Document:
         """The document with all that was ever chosen in sight of its sample."""
-        if (source := document.source) is None:
+        if (provenance := document.provenance) is None:
             return document
-        key = _identity(source)
-        document = _with_source(document, _merged(self._sources.get(key, source), source))
-        assert document.source is not None
-        self._sources[key] = document.source
+        key = _identity(provenance)
+        document = _with_provenance(
+            document, _merged(self._provenances.get(key, provenance), provenance)
+        )
+        assert document.provenance is not None
+        self._provenances[key] = document.provenance
         return document
 
     def opened(self, document: Document) -> Document:
         """Like `recall`, for a stored scene: its record stands if it fixed the same settings."""
-        if (source := document.source) is not None:
-            known = self._sources.get(_identity(source))
-            if known and (known.model, known.bounds) == (source.model, source.bounds):
-                del self._sources[_identity(source)]
+        if (provenance := document.provenance) is not None:
+            known = self._provenances.get(_identity(provenance))
+            if known and (known.model, known.bounds) == (provenance.model, provenance.bounds):
+                del self._provenances[_identity(provenance)]
         return self.recall(document)
 
     def resample(self, document: Document) -> Document:
         """The next sample that has not been shown yet."""
         document = resample(document)
-        while document.source and _identity(document.source) in self._sources:
+        while document.provenance and _identity(document.provenance) in self._provenances:
             document = resample(document)
         return self.recall(document)
 
 
-def standing(document: Document, facts: Facts | None) -> Standing:
+def status_of(document: Document, facts: BoundInputs | None) -> GuaranteeStatus:
     """Whether the document's bounds are guarantees, why, and the δ that each one gets."""
-    if (source := _with_source(document, document.source).source) is None:
-        return Standing(
+    if (provenance := _with_provenance(document, document.provenance).provenance) is None:
+        return GuaranteeStatus(
             False,
             "These points are not a random sample from a known population, so no theorem applies. "
             "The numbers show what it would give if they were.",
         )
-    if flaw := _flaw(document, source, facts):
-        return Standing(False, flaw)
+    if flaw := _flaw(document, provenance, facts):
+        return GuaranteeStatus(False, flaw)
     half = document.bounds.delta / 2
-    shares = {fixed: half / _grid_size(document, source, fixed) for fixed in (False, True)}
+    shares = {fixed: half / _grid_size(document, provenance, fixed) for fixed in (False, True)}
     deltas = {name: shares[theorem.fixes_strength] for name, theorem in BOUNDS.items()}
-    tuned = [each.symbol for each in _paid_sliders(document.model) if each.name in source.moved]
+    tuned = [each.symbol for each in _paid_sliders(document.model) if each.name in provenance.moved]
     if not tuned:
         reason = "The points are an untouched random sample, and the settings were fixed before it."
     else:
@@ -122,17 +124,17 @@ def standing(document: Document, facts: Facts | None) -> Standing:
             f"The points are an untouched random sample. Tuning {' and '.join(tuned)} on it is "
             "paid for, by sharing δ among all slider positions."
         )
-    return Standing(True, reason, deltas)
+    return GuaranteeStatus(True, reason, deltas)
 
 
-def _flaw(document: Document, source: Source, facts: Facts | None) -> str | None:
+def _flaw(document: Document, provenance: Provenance, facts: BoundInputs | None) -> str | None:
     if document.model.standardize:
         return "Standardising makes the features depend on the sample, which no bound allows for."
-    if source.spoiled:
-        return f"{source.spoiled} {_RESAMPLE}"
-    if document.points != populations.sample(source.recipe):
+    if provenance.spoiled:
+        return f"{provenance.spoiled} {_RESAMPLE}"
+    if document.points != populations.sample(provenance.spec):
         return f"The points have been edited, so they are no longer a random sample. {_RESAMPLE}"
-    if document.test != populations.held_out(source.recipe):
+    if document.test != populations.held_out(provenance.spec):
         return f"The test points were not drawn with this sample. {_RESAMPLE}"
     if facts is None or not facts.solution.has_fit:
         return "There is no fit, so there is nothing to guarantee."
@@ -141,7 +143,7 @@ def _flaw(document: Document, source: Source, facts: Facts | None) -> str | None
     return _understated(document, facts)
 
 
-def _understated(document: Document, facts: Facts) -> str | None:
+def _understated(document: Document, facts: BoundInputs) -> str | None:
     """A stated limit must hold on the whole population, and not just on the sample."""
     radius, target = facts.natural_radius, facts.natural_target
     if exceeds(radius, facts.radius):
@@ -151,8 +153,8 @@ def _understated(document: Document, facts: Facts) -> str | None:
     return None
 
 
-def _identity(source: Source) -> str:
-    return populations.identity(source.recipe)
+def _identity(provenance: Provenance) -> str:
+    return populations.identity(provenance.spec)
 
 
 def for_task(model: Model, task: Task, n: int) -> Model:
@@ -162,55 +164,55 @@ def for_task(model: Model, task: Task, n: int) -> Model:
     return replace(model, task=task)
 
 
-def _suited(document: Document, recipe: Recipe) -> Document:
+def _suited(document: Document, spec: SampleSpec) -> Document:
     """Without the task, the names and any σ that were meant for quite other points."""
-    model, task = document.model, populations.population(recipe.population).task
+    model, task = document.model, populations.population(spec.population).task
     if task is None:
         return document
-    model = for_task(model, task, recipe.size)
-    widths = sliders.positions(SIGMA, Document(model=model, source=_source(document, recipe)))
+    model = for_task(model, task, spec.size)
+    widths = sliders.positions(SIGMA, Document(model=model, provenance=_provenance(document, spec)))
     if model.sigma is not None and not widths[0] <= model.sigma <= widths[-1]:
         model = replace(model, sigma=None)
     pinned = document.pinned if task == document.model.task else None
     return replace(document, model=model, pinned=pinned, names=Names())
 
 
-def _source(document: Document, recipe: Recipe) -> Source:
-    return Source(recipe, document.model, document.bounds)
+def _provenance(document: Document, spec: SampleSpec) -> Provenance:
+    return Provenance(spec, document.model, document.bounds)
 
 
-def _merged(first: Source, later: Source) -> Source:
+def _merged(first: Provenance, later: Provenance) -> Provenance:
     """Only the settings of a sample's first showing were fixed in advance."""
     return replace(first, moved=first.moved | later.moved, spoiled=first.spoiled or later.spoiled)
 
 
-def _with_source(document: Document, source: Source | None) -> Document:
-    """With the source brought up to date with the document's settings."""
-    if source is None:
+def _with_provenance(document: Document, provenance: Provenance | None) -> Document:
+    """With the provenance brought up to date with the document's settings."""
+    if provenance is None:
         return document
-    document = replace(document, source=source)
-    if source.spoiled:
+    document = replace(document, provenance=provenance)
+    if provenance.spoiled:
         return document
-    now, then = sliders.with_sigma(document), sliders.with_sigma(_as_drawn(document, source))
+    now, then = sliders.with_sigma(document), sliders.with_sigma(_as_drawn(document, provenance))
     if changed := _unpaid_choice(now, then):
         spoiled = f"{changed} was changed after the sample was seen."
-        return replace(document, source=replace(source, spoiled=spoiled))
+        return replace(document, provenance=replace(provenance, spoiled=spoiled))
     for slider in _paid_sliders(now.model):
         value = sliders.value_of(slider, now)
         if value == sliders.value_of(slider, then):
             continue
-        source = replace(source, moved=source.moved | {slider.name})
+        provenance = replace(provenance, moved=provenance.moved | {slider.name})
         if value not in sliders.positions(slider, now):
             spoiled = (
                 f"{slider.symbol} = {value:g} was chosen after the sample was seen, "
                 "and only the slider's own positions are paid for."
             )
-            source = replace(source, spoiled=spoiled)
-    return replace(document, source=source)
+            provenance = replace(provenance, spoiled=spoiled)
+    return replace(document, provenance=provenance)
 
 
-def _as_drawn(document: Document, source: Source) -> Document:
-    return replace(document, model=source.model, bounds=source.bounds)
+def _as_drawn(document: Document, provenance: Provenance) -> Document:
+    return replace(document, model=provenance.model, bounds=provenance.bounds)
 
 
 def _unpaid_choice(now: Document, then: Document) -> str | None:
@@ -223,7 +225,10 @@ def _unpaid_choice(now: Document, then: Document) -> str | None:
             return setting.symbol
     if FEATURES in _kernel_parameters(now.model) and now.model.features != then.model.features:
         return "The number of features"
-    if METHODS[now.model.method].spellings and now.model.spelling != then.model.spelling:
+    if (
+        METHODS[now.model.method].parametrisations
+        and now.model.parametrisation != then.model.parametrisation
+    ):
         return "The strength that is held"
     return None
 
@@ -234,18 +239,18 @@ def _kernel_parameters(model: Model) -> tuple[Parameter, ...]:
 
 def _paid_sliders(model: Model, with_strength: bool = True) -> list[Parameter]:
     paid = [each for each in _kernel_parameters(model) if each != FEATURES]
-    if with_strength and METHODS[model.method].spellings:
-        paid.append(SPELLINGS[model.spelling])
+    if with_strength and METHODS[model.method].parametrisations:
+        paid.append(PARAMETRISATIONS[model.parametrisation])
     return paid
 
 
-def _grid_size(document: Document, source: Source, with_strength: bool) -> int:
+def _grid_size(document: Document, provenance: Provenance, with_strength: bool) -> int:
     """Among how many settings a bound's half of δ is shared."""
     paid = _paid_sliders(document.model, with_strength)
-    if not any(slider.name in source.moved for slider in paid):
+    if not any(slider.name in provenance.moved for slider in paid):
         return 1
     # A slider may stay at a first value that lies between positions while another one moves.
-    first = sliders.with_sigma(_as_drawn(document, source))
+    first = sliders.with_sigma(_as_drawn(document, provenance))
     return math.prod(
         len({*sliders.positions(slider, document), sliders.value_of(slider, first)})
         for slider in paid

@@ -16,7 +16,7 @@ from marginlab.solvers.bounds.settings import SETTINGS, BoundSettings
 from marginlab.solvers.kernels import KERNELS, LINEAR
 from marginlab.solvers.methods import METHODS
 from marginlab.solvers.model import Model
-from marginlab.solvers.parameters import COEF0, DEGREE, FEATURES, SIGMA, SPELLINGS, Parameter
+from marginlab.solvers.parameters import COEF0, DEGREE, FEATURES, PARAMETRISATIONS, SIGMA, Parameter
 
 Options = Mapping[str, object]
 Spell = Callable[[str], str]
@@ -31,7 +31,7 @@ _CHOICES: dict[str, Collection[str]] = {
 _KERNEL_NUMBERS = {number.name: number for number in (SIGMA, RBF_GAMMA, DEGREE, COEF0, FEATURES)}
 _SWITCHES = ("offset", "standardize")
 
-MODEL_OPTIONS = (*_CHOICES, *_KERNEL_NUMBERS, *SPELLINGS, *_SWITCHES)
+MODEL_OPTIONS = (*_CHOICES, *_KERNEL_NUMBERS, *PARAMETRISATIONS, *_SWITCHES)
 BOUND_OPTIONS = tuple(SETTINGS)
 
 
@@ -148,17 +148,19 @@ def _check_combination(model: Model, given: Options, spell: Spell) -> None:
 
 
 def _with_strength(model: Model, given: Options, spell: Spell) -> Model:
-    named = [spelling for name, spelling in SPELLINGS.items() if name in given]
+    named = [parametrisation for name, parametrisation in PARAMETRISATIONS.items() if name in given]
     if not named:
         return model
     if len(named) > 1:
-        names = " and ".join(spell(spelling.name) for spelling in named)
+        names = " and ".join(spell(parametrisation.name) for parametrisation in named)
         raise ValueError(f"{names} each set the regularisation strength: give only one")
-    method, spelling = METHODS[model.method], named[0]
-    if spelling not in method.spellings:
-        own = " or ".join(spell(other.name) for other in method.spellings)
+    method, parametrisation = METHODS[model.method], named[0]
+    if parametrisation not in method.parametrisations:
+        own = " or ".join(spell(other.name) for other in method.parametrisations)
         advice = f"use {own}" if own else "it has no regularisation strength"
-        raise ValueError(f"{method.name} does not take {spell(spelling.name)}: {advice}")
-    refuses_zero = spelling.allows_zero and not method.allows_zero
-    checked = replace(spelling, allows_zero=False) if refuses_zero else spelling
-    return replace(model, spelling=spelling.name, strength=_number(checked, given, spell))
+        raise ValueError(f"{method.name} does not take {spell(parametrisation.name)}: {advice}")
+    refuses_zero = parametrisation.allows_zero and not method.allows_zero
+    checked = replace(parametrisation, allows_zero=False) if refuses_zero else parametrisation
+    return replace(
+        model, parametrisation=parametrisation.name, strength=_number(checked, given, spell)
+    )

@@ -19,7 +19,7 @@ from marginlab.solvers.arrays import Floats
 from marginlab.solvers.bounds.settings import SETTINGS
 from marginlab.solvers.kernels import KERNELS
 from marginlab.solvers.methods import METHODS
-from marginlab.solvers.parameters import SPELLINGS, Parameter
+from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 
 Positions = tuple[float, ...]
 
@@ -36,8 +36,8 @@ def positions(parameter: Parameter, document: Document) -> Positions:
 def value_of(parameter: Parameter, document: Document) -> float | None:
     """What the document sets a parameter of the model or of the bounds to, if anything."""
     model, name = document.model, parameter.name
-    if name in SPELLINGS:
-        return model.strength if name == model.spelling else None
+    if name in PARAMETRISATIONS:
+        return model.strength if name == model.parametrisation else None
     value: float | None = getattr(document.bounds if name in SETTINGS else model, name)
     return value
 
@@ -48,8 +48,8 @@ def with_value(parameter: Parameter, document: Document, value: float) -> Docume
     change: dict[str, Any] = {name: parameter.checked(value)}
     if name in SETTINGS:
         return replace(document, bounds=replace(document.bounds, **change))
-    if name in SPELLINGS:
-        change = {"spelling": name, "strength": change[name]}
+    if name in PARAMETRISATIONS:
+        change = {"parametrisation": name, "strength": change[name]}
     return replace(document, model=replace(document.model, **change))
 
 
@@ -67,9 +67,9 @@ def with_sigma(document: Document) -> Document:
 
 def input_corners(document: Document) -> Floats | None:
     """The lowest and highest inputs of the document's population, shape (2, d)."""
-    if document.source is None:
+    if document.provenance is None:
         return None
-    box = populations.box(document.source.recipe)
+    box = populations.box(document.provenance.spec)
     corners = Points.of([[box.left, box.bottom], [box.right, box.top]])
     return corners.problem(document.model.task)[0]
 

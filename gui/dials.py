@@ -11,25 +11,25 @@ from marginlab.solvers import strength
 from marginlab.solvers.bounds.settings import DELTA, NORM_BOUND, THETA
 from marginlab.solvers.fitting import parameters_of
 from marginlab.solvers.methods import METHODS
-from marginlab.solvers.parameters import SPELLINGS, Parameter
+from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 
-RECIPE_FIELDS = {SIZE: "size", NOISE: "noise", TEST_SIZE: "test_size"}
+SPEC_FIELDS = {SIZE: "size", NOISE: "noise", TEST_SIZE: "test_size"}
 
 
 def value_of(parameter: Parameter, document: Document, analysis: Analysis | None) -> float | None:
     """The value in force. For one that is not held or fixed, what it comes to."""
-    if parameter in RECIPE_FIELDS:
-        source = document.source
-        return getattr(source.recipe, RECIPE_FIELDS[parameter]) if source else None
+    if parameter in SPEC_FIELDS:
+        provenance = document.provenance
+        return getattr(provenance.spec, SPEC_FIELDS[parameter]) if provenance else None
     if (value := sliders.value_of(parameter, document)) is not None:
         return value
     fit = analysis.solution if analysis and analysis.solution.has_fit else None
-    if parameter.name in SPELLINGS:
+    if parameter.name in PARAMETRISATIONS:
         model, n = document.model, len(document.points)
         method = METHODS[model.method]
-        held = strength.to_lambda(method, model.spelling, model.strength, n)
+        held = strength.to_lambda(method, model.parametrisation, model.strength, n)
         value = None if held is None else strength.from_lambda(method, parameter.name, held, n)
-        return fit.spelled(parameter.name) if value is None and fit else value
+        return fit.strength_as(parameter.name) if value is None and fit else value
     if analysis and fit:
         return {THETA: analysis.theta, NORM_BOUND: fit.norm_w}.get(parameter)
     return None
@@ -41,11 +41,11 @@ def turned(parameter: Parameter, document: Document, value: float) -> Document:
         value = parameter.checked(value)
     except ValueError:
         raise ValueError(f"{parameter.symbol} must be {parameter.allowed}.") from None
-    if parameter in RECIPE_FIELDS and document.source:
-        change: dict[str, Any] = {RECIPE_FIELDS[parameter]: value}
-        return guarantee.draw(document, replace(document.source.recipe, **change))
+    if parameter in SPEC_FIELDS and document.provenance:
+        change: dict[str, Any] = {SPEC_FIELDS[parameter]: value}
+        return guarantee.draw(document, replace(document.provenance.spec, **change))
     method = METHODS[document.model.method]
-    if parameter.name in SPELLINGS and value == 0 and not method.allows_zero:
+    if parameter.name in PARAMETRISATIONS and value == 0 and not method.allows_zero:
         raise ValueError(f"{method.title} needs {parameter.symbol} above 0.")
     return sliders.with_value(parameter, document, value)
 
@@ -53,10 +53,12 @@ def turned(parameter: Parameter, document: Document, value: float) -> Document:
 def available(document: Document) -> list[Parameter]:
     """The sliders that have an effect, the held strength first."""
     model = document.model
-    strengths = [SPELLINGS[model.spelling]] if METHODS[model.method].spellings else []
-    shapes = [each for each in parameters_of(model) if each.name not in SPELLINGS]
+    strengths = (
+        [PARAMETRISATIONS[model.parametrisation]] if METHODS[model.method].parametrisations else []
+    )
+    shapes = [each for each in parameters_of(model) if each.name not in PARAMETRISATIONS]
     margin = [THETA] if model.task == "classify" else []
-    sample = [SIZE, NOISE] if document.source else []
+    sample = [SIZE, NOISE] if document.provenance else []
     return [*strengths, *shapes, *margin, NORM_BOUND, DELTA, *sample]
 
 

@@ -38,7 +38,7 @@ def select_all(store: Store) -> None:
 
 
 def clear(store: Store) -> None:
-    empty = replace(store.document, points=Points(), test=Points(), source=None, skipped_rows=0)
+    empty = replace(store.document, points=Points(), test=Points(), provenance=None, skipped_rows=0)
     store.edit("Clear", empty)
 
 

@@ -197,7 +197,7 @@ def _with_sigma_if_used(document: Document) -> Document:
 
 def _numbering(document: Document) -> tuple[object, ...]:
     """While this stays the same, an index means the same point."""
-    return len(document.points), document.source and document.source.recipe
+    return len(document.points), document.provenance and document.provenance.spec
 
 
 def _kind_of_fit(document: Document) -> tuple[object, ...]:

@@ -40,7 +40,7 @@ class Workspace:
 
 def _work_in(document: Document) -> object:
     """What has been seen of a sample outlasts undo, and is not work that could be lost."""
-    return replace(document, source=None), document.source and document.source.recipe
+    return replace(document, provenance=None), document.provenance and document.provenance.spec
 
 
 class Edit(QUndoCommand):

@@ -15,3 +15,8 @@ Progress = Callable[[float], None]
 
 def unwatched(share: float) -> None:
     """The Progress of work that nobody is waiting on."""
+
+
+def subprogress(progress: Progress, start: float, end: float) -> Progress:
+    """The Progress of a stage that takes the whole from `start` to `end`."""
+    return lambda share: progress(start + (end - start) * share)

@@ -24,7 +24,7 @@ from marginlab.solvers.methods import (
     newton,
 )
 from marginlab.solvers.model import Model
-from marginlab.solvers.parameters import SPELLINGS, Parameter
+from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 from marginlab.solvers.problem import Candidate, NoFit, Problem
 from marginlab.solvers.solution import Solution
 from marginlab.solvers.space import Space
@@ -65,7 +65,9 @@ def effective(model: Model, n: int = 1) -> Model:
 def parameters_of(model: Model) -> tuple[Parameter, ...]:
     """The parameters that have an effect: the kernel's, then the strength as it is spelled."""
     model = effective(model)
-    held = (SPELLINGS[model.spelling],) if METHODS[model.method].spellings else ()
+    held = (
+        (PARAMETRISATIONS[model.parametrisation],) if METHODS[model.method].parametrisations else ()
+    )
     return KERNELS[model.kernel].parameters + held
 
 
@@ -78,8 +80,8 @@ def _fit(
     if model.task == "classify" and y.min() == y.max():
         raise NoFit("needs-points", messages.ONE_CLASS)
     reg_lambda = (
-        strength.to_lambda(method, model.spelling, model.strength, len(y))
-        if method.spellings
+        strength.to_lambda(method, model.parametrisation, model.strength, len(y))
+        if method.parametrisations
         else 0.0
     )
     inputs = space.inputs(X)

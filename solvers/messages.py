@@ -63,7 +63,7 @@ def inexact(
     changes = []
     if method.hard:
         changes.append("the soft-margin SVM")
-    elif method.spellings:
+    elif method.parametrisations:
         changes.append("a larger λ" if reg_lambda else "λ above 0")
     else:
         changes.append("ridge with a small λ")

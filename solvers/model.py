@@ -17,7 +17,7 @@ class Model:
     degree: int = 3
     coef0: float = 1.0
     features: int = 1
-    spelling: str = "reg_lambda"  # which of parameters.SPELLINGS `strength` holds
+    parametrisation: str = "reg_lambda"  # which of parameters.SPELLINGS `strength` holds
     strength: float = 1.0
     offset: bool = True
     standardize: bool = False

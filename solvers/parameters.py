@@ -50,4 +50,7 @@ REG_GAMMA = Parameter("reg_gamma", "γ", "Weight of ‖w‖² beside the loss", 
 C = Parameter("C", "C", "Weight of the loss beside the penalty: 1/λ")
 CONSTRAINT = Parameter("constraint", "c", "Least squares subject to ‖w‖² ≤ c")
 
-SPELLINGS = {spelling.name: spelling for spelling in (REG_LAMBDA, REG_GAMMA, C, CONSTRAINT)}
+PARAMETRISATIONS = {
+    parametrisation.name: parametrisation
+    for parametrisation in (REG_LAMBDA, REG_GAMMA, C, CONSTRAINT)
+}

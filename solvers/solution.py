@@ -125,11 +125,11 @@ class Solution:
     def support(self) -> Indices | None:
         return None if self.kinds is None else np.flatnonzero(self.kinds)
 
-    def spelled(self, spelling: str) -> float:
+    def strength_as(self, parametrisation: str) -> float:
         """The strength of this fit in any of its method's spellings."""
-        if spelling == self.model.spelling:
+        if parametrisation == self.model.parametrisation:
             return self.model.strength
-        value = strength.from_lambda(self.method, spelling, self.reg_lambda, len(self.y))
+        value = strength.from_lambda(self.method, parametrisation, self.reg_lambda, len(self.y))
         return self.norm_w**2 if value is None else value
 
     def decision(self, Z: Floats) -> Floats:

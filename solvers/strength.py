@@ -8,22 +8,26 @@ from marginlab.solvers.model import Model
 from marginlab.solvers.parameters import CONSTRAINT, REG_GAMMA, REG_LAMBDA, C
 
 
-def to_lambda(method: Method, spelling: str, value: float, n: int) -> float | None:
+def to_lambda(method: Method, parametrisation: str, value: float, n: int) -> float | None:
     """λ for n points. None for the constraint, whose λ only a fit can find."""
-    if spelling == CONSTRAINT.name:
+    if parametrisation == CONSTRAINT.name:
         return None
-    if spelling == C.name:
+    if parametrisation == C.name:
         return _reciprocal(value)
-    return value * _lambda_per_gamma(method, n) if spelling == REG_GAMMA.name else value
+    return value * _lambda_per_gamma(method, n) if parametrisation == REG_GAMMA.name else value
 
 
-def from_lambda(method: Method, spelling: str, reg_lambda: float, n: int) -> float | None:
+def from_lambda(method: Method, parametrisation: str, reg_lambda: float, n: int) -> float | None:
     """The same strength in another spelling. None for the constraint, which is the fit's ‖w‖²."""
-    if spelling == CONSTRAINT.name:
+    if parametrisation == CONSTRAINT.name:
         return None
-    if spelling == C.name:
+    if parametrisation == C.name:
         return _reciprocal(reg_lambda)
-    return reg_lambda / _lambda_per_gamma(method, n) if spelling == REG_GAMMA.name else reg_lambda
+    return (
+        reg_lambda / _lambda_per_gamma(method, n)
+        if parametrisation == REG_GAMMA.name
+        else reg_lambda
+    )
 
 
 def switched(model: Model, method: str, n: int) -> Model:
@@ -35,15 +39,17 @@ def switched(model: Model, method: str, n: int) -> Model:
     task = model.task if model.task in new.tasks else new.default_task
     is_same = (method, task) == (model.method, model.task)
     result = model if is_same else replace(model, method=method, task=task)
-    if not new.spellings:
+    if not new.parametrisations:
         return result
     takes_value = model.strength > 0 or new.allows_zero
-    if takes_value and any(model.spelling == spelling.name for spelling in new.spellings):
+    if takes_value and any(
+        model.parametrisation == parametrisation.name for parametrisation in new.parametrisations
+    ):
         return result
-    reg_lambda = to_lambda(METHODS[model.method], model.spelling, model.strength, n)
+    reg_lambda = to_lambda(METHODS[model.method], model.parametrisation, model.strength, n)
     if reg_lambda is None or not takes_value:
         reg_lambda = Model().strength
-    return replace(result, spelling=REG_LAMBDA.name, strength=reg_lambda)
+    return replace(result, parametrisation=REG_LAMBDA.name, strength=reg_lambda)
 
 
 def _lambda_per_gamma(method: Method, n: int) -> float:

@@ -102,6 +102,6 @@ def _cells(analysis: Analysis) -> tuple[str, ...]:
     numbers = (solution.objective, 6), (margin, 6), (scores.train, 4), (scores.test, 4)
     bound, leading = analysis.bounds[analysis.leading], "-"
     if bound.value is not None:
-        marks = [analysis.leading, analysis.standing.word] + ["vacuous"] * bound.vacuous
+        marks = [analysis.leading, analysis.guarantee_status.word] + ["vacuous"] * bound.vacuous
         leading = f"{rounded_up(bound.value)} ({', '.join(marks)})"
     return *start, *("-" if v is None else number(v, digits) for v, digits in numbers), leading

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from marginlab import files, guarantee, populations, sliders
 from marginlab.cli import convert, inputs, settings
-from marginlab.document import Document, Recipe, Scene, Source
+from marginlab.document import Document, Provenance, SampleSpec, Scene
 from marginlab.populations import DRAWING, NOISE, POPULATIONS, SIZE, TEST_SIZE
 
 USAGE = "%(prog)s POPULATION [--n N] [--seed S] -o OUT [options]"
@@ -27,12 +27,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> int:
     population = populations.population(given.population)
     noise = population.noise if given.noise is None else given.noise
-    recipe = Recipe(population.name, noise, given.n, given.seed, test_size=given.test_size)
-    drawn = guarantee.draw(Document(), recipe)
+    spec = SampleSpec(population.name, noise, given.n, given.seed, test_size=given.test_size)
+    drawn = guarantee.draw(Document(), spec)
     document = settings.laid_over(replace(drawn, model=replace(drawn.model, sigma=None)), given)
     if document.model.task != population.task:
         raise ValueError(f"The population {population.name} is for --task {population.task}.")
     # Nobody has seen the sample yet, so these settings count as fixed in advance.
     document = sliders.with_sigma(document)
-    source = Source(recipe, document.model, document.bounds)
-    return convert.save(Scene(replace(document, source=source)), given.output)
+    provenance = Provenance(spec, document.model, document.bounds)
+    return convert.save(Scene(replace(document, provenance=provenance)), given.output)

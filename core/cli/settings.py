@@ -12,7 +12,7 @@ from marginlab.solvers.bounds.settings import SETTINGS
 from marginlab.solvers.kernels import KERNELS
 from marginlab.solvers.methods import METHODS
 from marginlab.solvers.model import Model, Task
-from marginlab.solvers.parameters import SPELLINGS, Parameter
+from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 
 _NAMES = (*options.MODEL_OPTIONS, *options.BOUND_OPTIONS)
 
@@ -31,7 +31,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         text = f"{', '.join(table)} (default: {getattr(Model(), name)})"
         model.add_argument(f"--{name}", choices=list(table), metavar="NAME", help=text)
     of_kernels = dict.fromkeys(each for kernel in KERNELS.values() for each in kernel.parameters)
-    for parameter in (*of_kernels, options.RBF_GAMMA, *SPELLINGS.values()):
+    for parameter in (*of_kernels, options.RBF_GAMMA, *PARAMETRISATIONS.values()):
         add_number(model, parameter)
     model.add_argument("--gamma", nargs="?", action=_Ambiguous, help=argparse.SUPPRESS)
     switch = argparse.BooleanOptionalAction

@@ -67,12 +67,12 @@ def key_of(text: str) -> Key:
 @lru_cache(maxsize=2)  # a dialog asks again at every change
 def labels_of(column: Column) -> Labels:
     cells = column.cells()
-    spellings: dict[Key, list[str]] = {}
+    parametrisations: dict[Key, list[str]] = {}
     counts = Counter(cells)
     for cell, _ in counts.most_common():
         if cell.lower() not in numerals.MISSING_LABELS:
-            spellings.setdefault(key_of(unguard_cell(cell)), []).append(cell)
-    groups = [spellings[key] for key in sorted(spellings)]
+            parametrisations.setdefault(key_of(unguard_cell(cell)), []).append(cell)
+    groups = [parametrisations[key] for key in sorted(parametrisations)]
     code_of = {cell: code for code, group in enumerate(groups) for cell in group}
     codes = np.array([code_of.get(cell, -1) for cell in cells], dtype=np.intp)
     first_rows = np.unique(codes, return_index=True)[1][-len(groups) :].tolist()

@@ -1,6 +1,6 @@
 """Seeded distributions to draw points from.
 
-Every field of a recipe enters the random stream's key, so two recipes that differ at all give
+Every field of a spec enters the random stream's key, so two specs that differ at all give
 independent samples. Nothing learnt from one sample says anything about the luck of another.
 """
 
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from numbers import Integral
 
-from marginlab.document import Recipe
+from marginlab.document import SampleSpec
 from marginlab.points import Box, Points
 from marginlab.populations import shapes
 from marginlab.populations.chance import uniforms
@@ -72,55 +72,55 @@ def population(name: str) -> Population:
     return POPULATIONS[name]
 
 
-def check(recipe: Recipe) -> None:
-    """Raise a ValueError that names the cause if nothing can be drawn from the recipe."""
-    NOISE.checked(recipe.noise)
-    SIZE.checked(recipe.size)
-    TEST_SIZE.checked(recipe.test_size)
-    if not isinstance(recipe.seed, Integral) or recipe.seed < 0:
-        raise ValueError(f"seed must be a whole number of 0 or more, not {recipe.seed!r}")
-    box(recipe)
+def check(spec: SampleSpec) -> None:
+    """Raise a ValueError that names the cause if nothing can be drawn from the spec."""
+    NOISE.checked(spec.noise)
+    SIZE.checked(spec.size)
+    TEST_SIZE.checked(spec.test_size)
+    if not isinstance(spec.seed, Integral) or spec.seed < 0:
+        raise ValueError(f"seed must be a whole number of 0 or more, not {spec.seed!r}")
+    box(spec)
 
 
-def box(recipe: Recipe) -> Box:
+def box(spec: SampleSpec) -> Box:
     """The fixed box that holds every possible draw."""
-    return population(recipe.population).kind.box(recipe)
+    return population(spec.population).kind.box(spec)
 
 
-def identity(recipe: Recipe) -> str:
-    """Equal for two recipes exactly when they give the same sample."""
-    return f"{_distribution(recipe)} {int(recipe.size)} {int(recipe.test_size)} {int(recipe.seed)}"
+def identity(spec: SampleSpec) -> str:
+    """Equal for two specs exactly when they give the same sample."""
+    return f"{_distribution(spec)} {int(spec.size)} {int(spec.test_size)} {int(spec.seed)}"
 
 
-def sample(recipe: Recipe) -> Points:
-    check(recipe)
-    return _drawn_once(recipe, int(recipe.size), "sample")
+def sample(spec: SampleSpec) -> Points:
+    check(spec)
+    return _drawn_once(spec, int(spec.size), "sample")
 
 
-def held_out(recipe: Recipe) -> Points:
+def held_out(spec: SampleSpec) -> Points:
     """The test points that come with the sample."""
-    return _drawn_once(recipe, int(recipe.test_size), "test")
+    return _drawn_once(spec, int(spec.test_size), "test")
 
 
-def fresh(recipe: Recipe, size: int, purpose: str) -> Points:
+def fresh(spec: SampleSpec, size: int, purpose: str) -> Points:
     """Points independent of every sample, and of those drawn for any other purpose."""
-    return _draw(recipe, size, f"fresh {purpose} {_distribution(recipe)}")
+    return _draw(spec, size, f"fresh {purpose} {_distribution(spec)}")
 
 
 @lru_cache(maxsize=2)  # every frame of a drag asks whether the points are still the sample
-def _drawn_once(recipe: Recipe, size: int, role: str) -> Points:
-    return _draw(recipe, size, f"{role} {identity(recipe)}")
+def _drawn_once(spec: SampleSpec, size: int, role: str) -> Points:
+    return _draw(spec, size, f"{role} {identity(spec)}")
 
 
-def _draw(recipe: Recipe, size: int, key: str) -> Points:
-    return population(recipe.population).kind.points(recipe, uniforms(key, size, UNIFORMS))
+def _draw(spec: SampleSpec, size: int, key: str) -> Points:
+    return population(spec.population).kind.points(spec, uniforms(key, size, UNIFORMS))
 
 
-def _distribution(recipe: Recipe) -> str:
-    key = f"{recipe.population} {abs(float(recipe.noise))!r}"
-    if recipe.population != DRAWING.name or recipe.drawing is None:
+def _distribution(spec: SampleSpec) -> str:
+    key = f"{spec.population} {abs(float(spec.noise))!r}"
+    if spec.population != DRAWING.name or spec.drawing is None:
         return key
     # Adding 0 turns −0 into 0, which a file may not tell apart.
-    arrays = (recipe.drawing.xy, recipe.drawing.labels)
+    arrays = (spec.drawing.xy, spec.drawing.labels)
     content = b"".join((each + 0.0).astype("<f8").tobytes() for each in arrays)
     return f"{key} {hashlib.sha256(content).hexdigest()}"

@@ -6,7 +6,7 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
-from marginlab.document import Recipe
+from marginlab.document import SampleSpec
 from marginlab.points import Box, Points
 from marginlab.populations.chance import DECIMALS, REACH, jitter
 from marginlab.populations.shapes import AMPLITUDE, Shape
@@ -19,10 +19,10 @@ UNIFORMS = 4  # for each point: two for the shape and two for the noise
 class Kind(Protocol):
     task: ClassVar[Task | None]  # None: it serves either
 
-    def box(self, recipe: Recipe) -> Box:
+    def box(self, spec: SampleSpec) -> Box:
         """Limits that no draw exceeds. They depend on neither the seed nor the size."""
 
-    def points(self, recipe: Recipe, chance: Floats) -> Points:
+    def points(self, spec: SampleSpec, chance: Floats) -> Points:
         """One point for each row of uniforms, and from that row alone."""
 
 
@@ -34,12 +34,12 @@ class Pattern:
     noise_limit: float = np.inf
     task: ClassVar[Task | None] = "classify"
 
-    def box(self, recipe: Recipe) -> Box:
+    def box(self, spec: SampleSpec) -> Box:
         return Box(-1.0, 1.0, -1.0, 1.0)
 
-    def points(self, recipe: Recipe, chance: Floats) -> Points:
+    def points(self, spec: SampleSpec, chance: Floats) -> Points:
         places, labels = self.shape(chance[:, :2])
-        noisy = places + jitter(chance[:, 2:], recipe.noise, self.noise_limit)
+        noisy = places + jitter(chance[:, 2:], spec.noise, self.noise_limit)
         reflected = np.abs((noisy - 1) % 4 - 2) - 1
         return Points(reflected.round(DECIMALS), labels)
 
@@ -51,13 +51,13 @@ class Curve:
     shape: Callable[[Floats], Shape]
     task: ClassVar[Task | None] = "regress"
 
-    def box(self, recipe: Recipe) -> Box:
-        top = float(np.round(AMPLITUDE + REACH * recipe.noise, DECIMALS))
+    def box(self, spec: SampleSpec) -> Box:
+        top = float(np.round(AMPLITUDE + REACH * spec.noise, DECIMALS))
         return Box(-1.0, 1.0, -top, top)
 
-    def points(self, recipe: Recipe, chance: Floats) -> Points:
+    def points(self, spec: SampleSpec, chance: Floats) -> Points:
         places, labels = self.shape(chance[:, :2])
-        noisy = places + jitter(chance[:, 2:], recipe.noise) * [0.0, 1.0]
+        noisy = places + jitter(chance[:, 2:], spec.noise) * [0.0, 1.0]
         return Points(noisy.round(DECIMALS), labels)
 
 
@@ -67,23 +67,23 @@ class Drawing:
 
     task: ClassVar[Task | None] = None
 
-    def box(self, recipe: Recipe) -> Box:
-        drawn = _drawn(recipe).xy
-        reach = np.round(REACH * recipe.noise, DECIMALS) * _half_extent(drawn)
+    def box(self, spec: SampleSpec) -> Box:
+        drawn = _drawn(spec).xy
+        reach = np.round(REACH * spec.noise, DECIMALS) * _half_extent(drawn)
         (left, bottom), (right, top) = drawn.min(axis=0) - reach, drawn.max(axis=0) + reach
         return Box(float(left), float(right), float(bottom), float(top))
 
-    def points(self, recipe: Recipe, chance: Floats) -> Points:
-        drawn = _drawn(recipe)
+    def points(self, spec: SampleSpec, chance: Floats) -> Points:
+        drawn = _drawn(spec)
         picked = drawn.only((chance[:, 0] * len(drawn)).astype(np.intp))
-        moves = jitter(chance[:, 2:], recipe.noise).round(DECIMALS) * _half_extent(drawn.xy)
+        moves = jitter(chance[:, 2:], spec.noise).round(DECIMALS) * _half_extent(drawn.xy)
         return Points(picked.xy + moves, picked.labels)
 
 
-def _drawn(recipe: Recipe) -> Points:
-    if recipe.drawing is None or not len(recipe.drawing):
+def _drawn(spec: SampleSpec) -> Points:
+    if spec.drawing is None or not len(spec.drawing):
         raise ValueError("Draw some points first: this population is made from a drawing.")
-    return recipe.drawing
+    return spec.drawing
 
 
 def _half_extent(xy: Floats) -> Floats:

@@ -61,7 +61,7 @@ def _printing(analysis: Analysis) -> list[str]:
     if len(document.test):
         lines.append(f"print({score.format('test', '_test')})")
     lines.append("")
-    if document.source:
+    if document.provenance:
         lines.append("# These know nothing of the population, so they differ from the window's.")
     test = ", test=(X_test, y_test)" if len(document.test) else ""
     return [

@@ -4,13 +4,13 @@ from typing import Any
 
 from marginlab.solvers.fitting import effective, parameters_of
 from marginlab.solvers.model import Model
-from marginlab.solvers.parameters import SPELLINGS, Parameter
+from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 
 
 def parameter_values(model: Model) -> dict[Parameter, float | None]:
     """Those that have an effect. The strength is in the spelling that is held."""
     return {
-        each: model.strength if each.name in SPELLINGS else getattr(model, each.name)
+        each: model.strength if each.name in PARAMETRISATIONS else getattr(model, each.name)
         for each in parameters_of(model)
     }
 

@@ -12,7 +12,7 @@ from marginlab.report.data import class_counts
 from marginlab.report.settings import parameter_values
 from marginlab.solvers.bounds import BOUNDS, rounded_up
 from marginlab.solvers.bounds.rademacher import Chain
-from marginlab.solvers.parameters import FEATURES, SPELLINGS
+from marginlab.solvers.parameters import FEATURES, PARAMETRISATIONS
 from marginlab.solvers.solution import BOUNDED, FREE, Solution
 
 WIDTH, INDENT = 96, 21
@@ -75,12 +75,12 @@ def _model(solution: Solution) -> str:
     parts += [
         f"{parameter.symbol} = {number(value)}"
         for parameter, value in parameter_values(model).items()
-        if parameter.name not in SPELLINGS and (parameter, value) != (FEATURES, 1)
+        if parameter.name not in PARAMETRISATIONS and (parameter, value) != (FEATURES, 1)
     ]
     parts += [
-        f"{each.symbol} = {number(solution.spelled(each.name))}"
-        for each in method.spellings
-        if solution.has_fit or each.name == model.spelling
+        f"{each.symbol} = {number(solution.strength_as(each.name))}"
+        for each in method.parametrisations
+        if solution.has_fit or each.name == model.parametrisation
     ]
     parts += ["no offset"] * (not model.offset) + ["standardised"] * model.standardize
     return ", ".join(parts)
@@ -131,7 +131,10 @@ def _bounds(analysis: Analysis) -> Iterator[Entry]:
     bounds = {name: each for name, each in analysis.bounds.items() if BOUNDS[name].task == task}
     subject = "error rate" if task == "classify" else "mean squared error"
     delta = analysis.document.bounds.delta
-    yield "Bounds", f"{analysis.standing.word}; each on the true {subject}, at δ = {delta:g}"
+    yield (
+        "Bounds",
+        f"{analysis.guarantee_status.word}; each on the true {subject}, at δ = {delta:g}",
+    )
     for name, bound in sorted(bounds.items(), key=lambda item: item[1].value is None):
         if bound.value is None:
             yield f"  {name}", f"does not apply. {bound.reason}"
@@ -142,5 +145,8 @@ def _bounds(analysis: Analysis) -> Iterator[Entry]:
 
 
 def _verdict(analysis: Analysis) -> list[Entry]:
-    standing = analysis.standing
-    return [(standing.word.capitalize(), standing.reason), ("Leading bound", analysis.statement())]
+    guarantee_status = analysis.guarantee_status
+    return [
+        (guarantee_status.word.capitalize(), guarantee_status.reason),
+        ("Leading bound", analysis.statement()),
+    ]

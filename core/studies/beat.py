@@ -125,7 +125,10 @@ def _strength(solution: Solution) -> float:
 
 
 def _constraint(solution: Solution) -> float:
-    held = CONSTRAINT in solution.method.spellings and solution.model.spelling == CONSTRAINT.name
+    held = (
+        CONSTRAINT in solution.method.parametrisations
+        and solution.model.parametrisation == CONSTRAINT.name
+    )
     return solution.model.strength if held else math.inf
 
 

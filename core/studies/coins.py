@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab.analysis import Analysis, facts_of
-from marginlab.solvers.arrays import Floats, Progress, unwatched
+from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds import estimates
-from marginlab.solvers.bounds.portion import portion
 from marginlab.solvers.bounds.rademacher import Chain, l2_forms
 from marginlab.solvers.functions import Expansion
 from marginlab.solvers.solution import Function
@@ -48,7 +47,7 @@ def flips(analysis: Analysis, count: int, progress: Progress = unwatched) -> Fli
     if (facts := facts_of(analysis.document, solution, analysis.scores)) is None:
         raise ValueError("Add some points first: each one gets a coin.")
     n, count, radius = facts.n, max(count, 1), facts.settings.norm_bound or 1.0
-    root = estimates.root_of(facts, portion(progress, 0, 0.5))
+    root = estimates.root_of(facts, subprogress(progress, 0, 0.5))
     block, squares = max(1, int(estimates.STEP // (root.Z.size + 30 * n))), []
     for first in range(0, count, block):
         progress(0.5 + first / count / 2)

@@ -44,7 +44,7 @@ class System:
 class Dual:
     shown: Indices  # the point of each row and column of `gram`; if many, by class and then by x
     gram: Floats
-    spellings: tuple[Multipliers, ...]  # none where the fit has no multipliers
+    parametrisations: tuple[Multipliers, ...]  # none where the fit has no multipliers
     system: System | None
     note: str
 

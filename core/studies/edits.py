@@ -29,8 +29,8 @@ def only_support_vectors(analysis: Analysis) -> Document:
 def steady_model(solution: Solution) -> Model:
     """The fitted model, spelled so that removing points changes neither σ nor λ."""
     model = solution.model
-    if model.spelling == REG_GAMMA.name and solution.method.averages_loss:
-        return replace(model, spelling=REG_LAMBDA.name, strength=solution.reg_lambda)
+    if model.parametrisation == REG_GAMMA.name and solution.method.averages_loss:
+        return replace(model, parametrisation=REG_LAMBDA.name, strength=solution.reg_lambda)
     return model
 
 
@@ -68,11 +68,11 @@ def split(document: Document, share: float, seed: int = 0) -> Document:
         return document
     held = np.sort(shuffled(len(pool), f"split {seed}")[:count])
     document = replace(document, points=pool.without(held), test=pool.only(held))
-    if (source := document.source) is None:
+    if (provenance := document.provenance) is None:
         return document
-    recipe = replace(source.recipe, size=len(document.points), test_size=count)
+    spec = replace(provenance.spec, size=len(document.points), test_size=count)
     spoiled = "The split was made after the sample was seen."
-    return replace(document, source=replace(source, recipe=recipe, spoiled=spoiled))
+    return replace(document, provenance=replace(provenance, spec=spec, spoiled=spoiled))
 
 
 def shuffled(n: int, key: str) -> Indices:

@@ -6,8 +6,7 @@ import numpy as np
 
 from marginlab.analysis import Analysis, misses
 from marginlab.picture import Lattice, Paths
-from marginlab.solvers.arrays import Indices, Progress, unwatched
-from marginlab.solvers.bounds.portion import portion
+from marginlab.solvers.arrays import Indices, Progress, subprogress, unwatched
 from marginlab.solvers.fitting import fit
 from marginlab.studies.edits import steady_model
 from marginlab.studies.outline import outline
@@ -37,7 +36,7 @@ def leave_one_out(
         tried = np.flatnonzero(pulls)
     model, outlines, missed = steady_model(solution), [], np.full(len(tried), np.nan)
     for step, index in enumerate(tried):
-        stage = portion(progress, step / len(tried), (step + 1) / len(tried))
+        stage = subprogress(progress, step / len(tried), (step + 1) / len(tried))
         stage(0.0)
         rest = fit(np.delete(X, index, axis=0), np.delete(y, index), model, solution, stage)
         changed = pulls[index] > 0 or not solution.method.has_support

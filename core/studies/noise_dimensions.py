@@ -6,15 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab import populations, sliders
-from marginlab.document import Document, Recipe
+from marginlab.document import Document, SampleSpec
 from marginlab.extras import error_on
 from marginlab.populations.chance import uniforms
 from marginlab.solvers import kernels
-from marginlab.solvers.arrays import Floats, Progress
+from marginlab.solvers.arrays import Floats, Progress, subprogress
 from marginlab.solvers.bounds import evaluate_all
-from marginlab.solvers.bounds.facts import gather
+from marginlab.solvers.bounds.inputs import gather
 from marginlab.solvers.bounds.margin import MARGIN_L1, MARGIN_L2
-from marginlab.solvers.bounds.portion import portion
 from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.fitting import fit
 from marginlab.solvers.methods import L1_LOGISTIC, LOGISTIC_REGRESSION
@@ -45,11 +44,11 @@ class _Padded:
 
 def noise_dimensions(document: Document, progress: Progress) -> Sweep:
     """Each bound is taken on the fit that is penalised in its own norm."""
-    assert document.source is not None
-    recipe, settings = document.source.recipe, BoundSettings(document.bounds.delta)
+    assert document.provenance is not None
+    spec, settings = document.provenance.spec, BoundSettings(document.bounds.delta)
     degree = min(document.model.features, HIGHEST_DEGREE)
-    train = _padded(document, recipe, degree, SIZE, f"noise dimensions {recipe.seed}")
-    fresh = _padded(document, recipe, degree, FRESH, "truth")
+    train = _padded(document, spec, degree, SIZE, f"noise dimensions {spec.seed}")
+    fresh = _padded(document, spec, degree, FRESH, "truth")
     errors, bounds, statuses = [], [], ["optimal"] * len(COUNTS)
     for side, (norm, method, theorem) in enumerate(_PAIRS):
         # Noise correlates with the labels by about √n, so this λ keeps its l1 weights near 0.
@@ -57,7 +56,7 @@ def noise_dimensions(document: Document, progress: Progress) -> Sweep:
         true, values = [], []
         for row, count in enumerate(COUNTS):
             step, steps = side * len(COUNTS) + row, 2 * len(COUNTS)
-            stage = portion(progress, step / steps, (step + 1) / steps)
+            stage = subprogress(progress, step / steps, (step + 1) / steps)
             stage(0.0)
             solution = fit(train.columns(count), train.y, model, solution, stage)
             facts = gather(solution, settings, np.ones((1, train.useful + count)))
@@ -83,8 +82,8 @@ def noise_dimensions(document: Document, progress: Progress) -> Sweep:
     )
 
 
-def _padded(document: Document, recipe: Recipe, degree: int, size: int, purpose: str) -> _Padded:
-    points, corners = populations.fresh(recipe, size, purpose), sliders.input_corners(document)
+def _padded(document: Document, spec: SampleSpec, degree: int, size: int, purpose: str) -> _Padded:
+    points, corners = populations.fresh(spec, size, purpose), sliders.input_corners(document)
     assert corners is not None
     half = np.ptp(corners, axis=0) / 2
     unit = (points.xy - corners.mean(axis=0)) / np.where(half > 0, half, 1.0)

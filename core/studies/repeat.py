@@ -11,8 +11,7 @@ from marginlab.document import Document
 from marginlab.extras import TrueError, error_on
 from marginlab.picture import Lattice, Paths
 from marginlab.solvers import bounds
-from marginlab.solvers.arrays import Floats, Progress, unwatched
-from marginlab.solvers.bounds.portion import portion
+from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.solution import Solution
 from marginlab.studies.outline import outline
 
@@ -77,21 +76,21 @@ def repeat(
     progress: Progress = unwatched,
     times: int = TIMES,
 ) -> Repeats:
-    if document.source is None:
+    if document.provenance is None:
         raise ValueError("Choose a population first: repeating needs fresh samples.")
-    task, recipe = document.model.task, document.source.recipe
-    X, y = populations.fresh(recipe, CLOSE, "truth").problem(task)
+    task, spec = document.model.task, document.provenance.spec
+    X, y = populations.fresh(spec, CLOSE, "truth").problem(task)
     outlines, truths, training, limits = [], [], [], []
     for index, sample in enumerate(samples(document, times)):
-        stage = portion(progress, index / times, (index + 1) / times)
+        stage = subprogress(progress, index / times, (index + 1) / times)
         stage(0.0)
-        solution = fitted(sample, sample.model, None, portion(stage, 0, 0.5))
+        solution = fitted(sample, sample.model, None, subprogress(stage, 0, 0.5))
         if not solution.has_fit:
             continue
-        scores = scored(solution, sample.test, portion(stage, 0.5, 0.6))[0]
+        scores = scored(solution, sample.test, subprogress(stage, 0.5, 0.6))[0]
         found = bounds.evaluate_all(facts_of(sample, solution, scores), {})
         limits.append([bound.value for bound in found.values()])
-        truths.append(_true_error(X, y, solution, limits[-1], portion(stage, 0.6, 1)))
+        truths.append(_true_error(X, y, solution, limits[-1], subprogress(stage, 0.6, 1)))
         training.append(scores.train)
         outlines.append(outline(solution, lattice))
     true_errors = np.array([each.value for each in truths])
@@ -110,19 +109,19 @@ def repeat(
         precisions=precisions,
         tallies=tuple(each for each in tallies if each.applied),
         training=tally("train", title, np.array(training), true_errors, precisions),
-        leading=bounds.leading(document.model, recipe.test_size > 0),
+        leading=bounds.leading(document.model, spec.test_size > 0),
         line=float(np.mean(y**2)) if task == "regress" else 1.0,
     )
 
 
 def samples(document: Document, times: int) -> Iterator[Document]:
     """The document with one fresh sample after another. Resample never shows any of them."""
-    assert document.source is not None
-    recipe, document = document.source.recipe, sliders.with_sigma(document)
+    assert document.provenance is not None
+    spec, document = document.provenance.spec, sliders.with_sigma(document)
     for index in range(times):
-        purpose = f"{index} after {populations.identity(recipe)}"
-        points = populations.fresh(recipe, recipe.size, f"sample {purpose}")
-        test = populations.fresh(recipe, recipe.test_size, f"test {purpose}")
+        purpose = f"{index} after {populations.identity(spec)}"
+        points = populations.fresh(spec, spec.size, f"sample {purpose}")
+        test = populations.fresh(spec, spec.test_size, f"test {purpose}")
         yield replace(document, points=points, test=test)
 
 
@@ -135,7 +134,7 @@ def tally(name: str, title: str, values: Floats, true_errors: Floats, precisions
 def _true_error(
     X: Floats, y: Floats, solution: Solution, limits: list[float | None], progress: Progress
 ) -> TrueError:
-    rough = error_on(X[:ROUGH], y[:ROUGH], solution, portion(progress, 0, 0.1))
+    rough = error_on(X[:ROUGH], y[:ROUGH], solution, subprogress(progress, 0, 0.1))
     if all(each is None or abs(each - rough.value) > 1.5 * rough.precision for each in limits):
         return rough
-    return error_on(X, y, solution, portion(progress, 0.1, 1))
+    return error_on(X, y, solution, subprogress(progress, 0.1, 1))

@@ -11,14 +11,13 @@ from marginlab.document import Document
 from marginlab.extras import error_on
 from marginlab.points import Points
 from marginlab.solvers import messages, monomials
-from marginlab.solvers.arrays import Floats, Progress, unwatched
+from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds import BOUNDS, evaluate_all
-from marginlab.solvers.bounds.portion import portion
 from marginlab.solvers.bounds.settings import THETA
 from marginlab.solvers.fitting import parameters_of
 from marginlab.solvers.kernels import KERNELS
 from marginlab.solvers.methods import METHODS
-from marginlab.solvers.parameters import SPELLINGS, Parameter
+from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 from marginlab.solvers.solution import Solution
 from marginlab.studies.curves import Curve, Sweep, error_curve
 from marginlab.studies.edits import shuffled
@@ -45,11 +44,11 @@ class _Row:
 def parameters(document: Document) -> tuple[Parameter, ...]:
     """What this document can be swept over."""
     model = document.model
-    others = (each for each in parameters_of(model) if each.name not in SPELLINGS)
-    found = [*METHODS[model.method].spellings, *others]
+    others = (each for each in parameters_of(model) if each.name not in PARAMETRISATIONS)
+    found = [*METHODS[model.method].parametrisations, *others]
     if model.task == "regress":
         return (*found, populations.SIZE)
-    return (*found, THETA, populations.SIZE, *([NOISE_DIMENSIONS] if document.source else []))
+    return (*found, THETA, populations.SIZE, *([NOISE_DIMENSIONS] if document.provenance else []))
 
 
 def positions(document: Document, parameter: Parameter) -> tuple[float, ...]:
@@ -57,7 +56,7 @@ def positions(document: Document, parameter: Parameter) -> tuple[float, ...]:
     if parameter != populations.SIZE:
         return stops
     largest = n = len(document.points)
-    if document.source is not None:
+    if document.provenance is not None:
         # The ridge bound says nothing until there are thousands of points, and its fits are cheap.
         cheap = document.model.task == "regress" and KERNELS[document.model.kernel].explicit
         largest = max(n, LARGEST_FOR_WEIGHTS if cheap else LARGEST_SAMPLE)
@@ -70,8 +69,8 @@ def adopt(document: Document, parameter: Parameter, value: float) -> Document:
         return document  # the plane has no room for them
     if parameter != populations.SIZE:
         return guarantee.track(document, sliders.with_value(parameter, document, value))
-    if document.source is not None:
-        return guarantee.draw(document, replace(document.source.recipe, size=int(value)))
+    if document.provenance is not None:
+        return guarantee.draw(document, replace(document.provenance.spec, size=int(value)))
     return replace(document, points=_resized(document, int(value)))
 
 
@@ -99,9 +98,13 @@ def _rows(
 ) -> Iterator[_Row]:
     by_size = parameter == populations.SIZE
     scorer, shares = _Scorer(document), _shares(values, by_size)
-    deltas = scorer.score(document, portion(progress, 0, 0))[0].standing.deltas if by_size else {}
+    deltas = (
+        scorer.score(document, subprogress(progress, 0, 0))[0].guarantee_status.deltas
+        if by_size
+        else {}
+    )
     for index, value in enumerate(values):
-        stage = portion(progress, shares[index], shares[index + 1])
+        stage = subprogress(progress, shares[index], shares[index + 1])
         stage(0.0)
         if by_size:
             at = replace(document, points=_resized(document, int(value)))
@@ -116,13 +119,13 @@ def _rows(
             {name: bound.value for name, bound in bounds.items()},
             solution.status,
             solution.w if _shows_weights(solution, parameter) else None,
-            analysis.standing.guarantee,
+            analysis.guarantee_status.guarantee,
         )
 
 
 def _shows_weights(solution: Solution, parameter: Parameter) -> bool:
     """Always for l1; and for l2 on monomials, so that the two paths can be compared."""
-    on_monomials = solution.model.features > 1 and parameter.name in SPELLINGS
+    on_monomials = solution.model.features > 1 and parameter.name in PARAMETRISATIONS
     return solution.method.penalty == "l1" or on_monomials
 
 
@@ -136,8 +139,8 @@ class _Scorer:
     """Scores documents in turn, with each fit starting from the one before."""
 
     def __init__(self, document: Document) -> None:
-        source = document.source
-        self._fresh = populations.fresh(source.recipe, FRESH, "truth") if source else None
+        provenance = document.provenance
+        self._fresh = populations.fresh(provenance.spec, FRESH, "truth") if provenance else None
         self._whole: Solution | None = None
         self._folds: dict[int, Solution] = {}
         self._errors: tuple[float | None, ...] = ()
@@ -147,14 +150,14 @@ class _Scorer:
     ) -> tuple[Analysis, tuple[float | None, ...]]:
         if self._whole is not None and not refit:
             return assess(document, self._whole, lambda _: progress(0.0)), self._errors
-        self._whole = fitted(document, document.model, self._whole, portion(progress, 0, 0.2))
+        self._whole = fitted(document, document.model, self._whole, subprogress(progress, 0, 0.2))
         analysis = assess(document, self._whole, lambda _: progress(0.2))
         crossed = true = None
         if self._whole.has_fit:
-            crossed = self._cross_validated(document, portion(progress, 0.2, 0.9))
+            crossed = self._cross_validated(document, subprogress(progress, 0.2, 0.9))
         if self._whole.has_fit and self._fresh is not None:
             X, y = self._fresh.problem(document.model.task)
-            true = error_on(X, y, self._whole, portion(progress, 0.9, 1)).value
+            true = error_on(X, y, self._whole, subprogress(progress, 0.9, 1)).value
         self._errors = (analysis.scores.train, crossed, analysis.scores.test, true)
         return analysis, self._errors
 
@@ -167,24 +170,27 @@ class _Scorer:
         count = min(FOLDS, len(points)) if len(points) <= MOST_FOR_ALL_FOLDS else 1
         missed = []
         for fold in range(count):
-            stage, held = portion(progress, fold / count, (fold + 1) / count), order[fold::FOLDS]
+            stage, held = (
+                subprogress(progress, fold / count, (fold + 1) / count),
+                order[fold::FOLDS],
+            )
             rest = replace(document, points=points.without(held))
             start = self._folds.get(fold, self._whole)
-            self._folds[fold] = fit = fitted(rest, rest.model, start, portion(stage, 0, 0.9))
+            self._folds[fold] = fit = fitted(rest, rest.model, start, subprogress(stage, 0, 0.9))
             if not fit.has_fit:
                 return None
             X, y = points.only(held[evenly(len(held), MOST_IN_A_FOLD)]).problem(task)
-            missed.append(misses(task, y, values_at(fit, X, portion(stage, 0.9, 1))))
+            missed.append(misses(task, y, values_at(fit, X, subprogress(stage, 0.9, 1))))
         return float(np.concatenate(missed).mean())
 
 
 def _resized(document: Document, size: int) -> Points:
     """Nested samples: some of the document's points, or all of them and more."""
     points = document.points
-    if size <= len(points) or document.source is None:
+    if size <= len(points) or document.provenance is None:
         return points.only(np.sort(shuffled(len(points), "subset")[:size]))
-    recipe = document.source.recipe
-    return points.joined(populations.fresh(recipe, size - len(points), f"more {recipe.seed}"))
+    spec = document.provenance.spec
+    return points.joined(populations.fresh(spec, size - len(points), f"more {spec.seed}"))
 
 
 def _gathered(
@@ -228,7 +234,7 @@ def _note(document: Document, by_size: bool, largest: float) -> str:
     note = f"Cross-validation uses {FOLDS} folds."
     if largest > MOST_FOR_ALL_FOLDS:
         note += f" Above {MOST_FOR_ALL_FOLDS:,} points, only part of one fold is scored."
-    if document.source is None:
+    if document.provenance is None:
         return note
     if by_size:
         return f"{note} Each sample holds the smaller ones; adopting a size draws a new one."

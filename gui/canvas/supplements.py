@@ -39,8 +39,8 @@ class Supplements(QObject):
 
     def _check_cloud(self) -> None:
         """The cloud outlives the extras that brought it, or it would blink during a drag."""
-        source = self._store.document.source
-        population = source and replace(source.recipe, size=0, seed=0, test_size=0)
+        provenance = self._store.document.provenance
+        population = provenance and replace(provenance.spec, size=0, seed=0, test_size=0)
         if population != self._population:
             self._population, self.cloud = population, None
 

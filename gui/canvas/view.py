@@ -142,5 +142,5 @@ class CanvasView(Plot):
         self.go_to(view.box, view.equal_scales)
 
     def _population_now(self) -> str | None:
-        source = self.store.document.source
-        return source.recipe.population if source else None
+        provenance = self.store.document.provenance
+        return provenance.spec.population if provenance else None

@@ -18,8 +18,8 @@ _HEADROOM = 0.08  # for the legend
 def fitted(document: Document) -> tuple[Box, bool]:
     """A box around everything, and whether equal scales suit it."""
     xy = np.vstack([document.points.xy, document.test.xy])
-    if document.source:
-        left, right, bottom, top = populations.box(document.source.recipe)
+    if document.provenance:
+        left, right, bottom, top = populations.box(document.provenance.spec)
         xy = np.vstack([xy, [(left, bottom), (right, top)]])
     if not len(xy):
         return EMPTY, True

@@ -163,7 +163,7 @@ def _sampling(menu: Menu, window: "Window") -> None:
         "R",
         icon="resample",
         help="Draw a new sample from the population",
-        enabled=lambda: store.document.source,
+        enabled=lambda: store.document.provenance,
     )
     menu.add(
         "Use My &Drawing as the Population",

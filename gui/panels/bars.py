@@ -24,7 +24,7 @@ from marginlab.gui.figure.symbols import pen_of
 from marginlab.gui.formats import number, tip
 from marginlab.gui.panels.readings import bound_value
 from marginlab.gui.theme import LIGHT, Theme, translucent
-from marginlab.solvers.bounds import BOUNDS, TERMS, Bound, rounded_up
+from marginlab.solvers.bounds import BOUNDS, TERMS, BoundValue, rounded_up
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -51,7 +51,7 @@ class BoundBars(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.bounds: dict[str, Bound] = {}
+        self.bounds: dict[str, BoundValue] = {}
         self.selected: str | None = None
         self._leading, self._theme = "", LIGHT
         self._errors: dict[str, float] = {}
@@ -63,7 +63,7 @@ class BoundBars(QWidget):
         self.bounds = {name: b for name, b in analysis.bounds.items() if b.value is not None}
         self._leading, self._theme = analysis.leading, theme
         true = extras.true_error.value if extras and extras.true_error else None
-        unseen = ("true", true) if analysis.document.source else ("test", analysis.scores.test)
+        unseen = ("true", true) if analysis.document.provenance else ("test", analysis.scores.test)
         errors = (("training", analysis.scores.train), unseen)
         self._errors = {name: value for name, value in errors if value is not None}
         self.setFixedHeight(round(self._row * (len(self.bounds) + 2.7)) if self.bounds else 0)
@@ -143,7 +143,7 @@ class BoundBars(QWidget):
         figures = max(advance("0.0000"), *(advance(bound_value(b)) for b in self.bounds.values()))
         return _Axis(titles + 10, self.width() - figures - 10, math.ceil(wanted / step) * step)
 
-    def _draw_bar(self, painter: QPainter, axis: _Axis, name: str, bound: Bound) -> None:
+    def _draw_bar(self, painter: QPainter, axis: _Axis, name: str, bound: BoundValue) -> None:
         theme, row = self._theme, self.row_of(name)
         if name == self.selected:
             painter.fillRect(row, QColor(translucent(theme.accent, 0.18)))

@@ -62,7 +62,7 @@ class Explanation(QFrame):
             return
         title = f"{BOUNDS[self.topic].title} bound"
         if analysis and (bound := analysis.bounds[self.topic]).value is not None:
-            words = [analysis.standing.word, *(["vacuous"] if bound.vacuous else [])]
+            words = [analysis.guarantee_status.word, *(["vacuous"] if bound.vacuous else [])]
             title += f": {bound_value(bound)} ({', '.join(words)})"
         self.title.setText(title)
         self.bound_page.show_bound(self.topic, analysis)
@@ -116,6 +116,6 @@ class BoundPage(QWidget):
 
 def _share_of_delta(analysis: Analysis, name: str) -> str:
     whole, share = analysis.document.bounds.delta, analysis.bounds[name].inputs.get("δ")
-    if share is None or not analysis.standing.guarantee:
+    if share is None or not analysis.guarantee_status.guarantee:
         return ""
     return f"It gets {number(share, 2)} of δ = {whole:g}, and the rest pays for tuning."

@@ -106,7 +106,7 @@ def _tiles(analysis: Analysis, extras: Extras | None, theme: Theme) -> Iterator[
         yield Tile("Zero weights", str((w == 0).sum()), f"of {len(w)}", optional=True)
     counts = f"{scores.train_errors:,} of {size:,}" if classifies else ""
     yield Tile(f"Training {noun}", number(scores.train, 3), counts, optional=True)
-    if document.source:
+    if document.provenance:
         true = extras.true_error if extras else None
         value, remark = true.text.split(" ", 1) if true else (PENDING, "")
         yield Tile(f"True {noun}", value, remark)
@@ -116,13 +116,16 @@ def _tiles(analysis: Analysis, extras: Extras | None, theme: Theme) -> Iterator[
         trace = analysis.rademacher.trace * (document.bounds.norm_bound or 1.0)
         yield Tile("Rademacher", number(trace, 3), "trace bound")
     for name in dict.fromkeys((margin_bound(analysis), analysis.leading)):
-        bound, standing = analysis.bounds[name], analysis.standing
-        remark, colour = standing.word, theme.good if standing.guarantee else theme.caution
+        bound, guarantee_status = analysis.bounds[name], analysis.guarantee_status
+        remark, colour = (
+            guarantee_status.word,
+            theme.good if guarantee_status.guarantee else theme.caution,
+        )
         if solution.status != "optimal":
             remark, colour = "inexact fit", theme.bad
         elif bound.value is None or bound.vacuous:
             remark, colour = "vacuous" if bound.vacuous else "does not apply", theme.bad
-        elif standing.guarantee and document.source and document.source.moved:
+        elif guarantee_status.guarantee and document.provenance and document.provenance.moved:
             remark = "guarantee, tuned"
         title = BOUNDS[name].title
         yield Tile(

@@ -19,7 +19,7 @@ from marginlab.solvers.fitting import parameters_of
 from marginlab.solvers.kernels import KERNELS
 from marginlab.solvers.methods import METHODS
 from marginlab.solvers.model import Model, Task
-from marginlab.solvers.parameters import SPELLINGS, Parameter
+from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 
 TASKS = (
     ("classify", "Classification", "Tell the two classes apart in the plane"),
@@ -43,7 +43,7 @@ class ModelPanel(QWidget):
         describe(card, "What is minimised, and the kernel")
         shapes = dict.fromkeys(each for kernel in KERNELS.values() for each in kernel.parameters)
         self.dials = {each: Dial(session, each) for each in shapes}
-        self.holds = {each: self._hold_button(each) for each in SPELLINGS.values()}
+        self.holds = {each: self._hold_button(each) for each in PARAMETRISATIONS.values()}
         self.dials |= {each: Dial(session, each, hold) for each, hold in self.holds.items()}
         self.offset = check_box(
             "Offset b",
@@ -83,12 +83,13 @@ class ModelPanel(QWidget):
         """σ is in the fitted units, so it starts afresh."""
         self._set("Change Standardising", replace(self._model, standardize=on, sigma=None))
 
-    def _hold_button(self, spelling: Parameter) -> QRadioButton:
-        hold = QRadioButton(spelling.symbol)
+    def _hold_button(self, parametrisation: Parameter) -> QRadioButton:
+        symbol = parametrisation.symbol
+        hold = QRadioButton(symbol)
         hold.setAutoExclusive(False)
-        help = f"{spelling.help}. Hold {spelling.symbol} as points are added; the others follow."
-        describe(hold, f"Hold {spelling.symbol}", help)
-        hold.clicked.connect(partial(self._hold, spelling))
+        help = f"{parametrisation.help}. Hold {symbol} as points are added; the others follow."
+        describe(hold, f"Hold {symbol}", help)
+        hold.clicked.connect(partial(self._hold, parametrisation))
         return hold
 
     def _set(self, name: str, model: Model) -> None:
@@ -103,13 +104,15 @@ class ModelPanel(QWidget):
     def _choose_kernel(self, name: str) -> None:
         self._set("Change Kernel", replace(self._model, kernel=name))
 
-    def _hold(self, spelling: Parameter) -> None:
+    def _hold(self, parametrisation: Parameter) -> None:
         document = self._store.document
-        value = dials.value_of(spelling, document, self._session.runner.analysis)
-        if value is None or not math.isfinite(value) or not (value or spelling.allows_zero):
+        value = dials.value_of(parametrisation, document, self._session.runner.analysis)
+        if value is None or not math.isfinite(value) or not (value or parametrisation.allows_zero):
             value = 1.0
-        self._store.edit(f"Hold {spelling.symbol}", dials.turned(spelling, document, value))
-        self.holds[spelling].setChecked(True)
+        self._store.edit(
+            f"Hold {parametrisation.symbol}", dials.turned(parametrisation, document, value)
+        )
+        self.holds[parametrisation].setChecked(True)
 
     def _refresh(self) -> None:
         model = self._model  # a slider's step must not rearrange the panel
@@ -133,14 +136,14 @@ class ModelPanel(QWidget):
         describe(self.method, "Method", method.help)
         describe(self.kernel, "Kernel", kernel.help if method.takes_kernels else why)
         has_features = kernel.explicit and model.features > 1
-        objective = rf"\min \; {method.formula(model.spelling)}"
+        objective = rf"\min \; {method.formula(model.parametrisation)}"
         lines = objective, _FEATURES if has_features else kernel.formula
         self.formula.show_lines(lines, self._store.theme.ink)
-        used = {*parameters_of(model), *method.spellings}
+        used = {*parameters_of(model), *method.parametrisations}
         for parameter, dial in self.dials.items():
             dial.setVisible(parameter in used)
-        for spelling, hold in self.holds.items():
-            hold.setChecked(spelling.name == model.spelling)
+        for parametrisation, hold in self.holds.items():
+            hold.setChecked(parametrisation.name == model.parametrisation)
         self.offset.setChecked(model.offset)
         self.standardize.setChecked(model.standardize)
 

@@ -93,9 +93,9 @@ class PointsModel(QAbstractTableModel):
 
     def _label(self, text: str) -> float:
         names, typed = self._document.names, text.strip().replace("−", "-").casefold()
-        for label, spellings in ((1, ("1", "+1", "+")), (-1, ("-1", "-", "0"))):
+        for label, parametrisations in ((1, ("1", "+1", "+")), (-1, ("-1", "-", "0"))):
             own = names.positive if label > 0 else names.negative
-            if typed in spellings or (own and typed == own.casefold()):
+            if typed in parametrisations or (own and typed == own.casefold()):
                 return label
         raise ValueError(f"A label is +1, −1 or the name of a class, and “{text}” is none of them.")
 

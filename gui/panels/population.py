@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from marginlab import guarantee
-from marginlab.document import Recipe
+from marginlab.document import SampleSpec
 from marginlab.gui import dials
 from marginlab.gui.panels.dial import NAME_WIDTH, Dial
 from marginlab.gui.session import Session
@@ -27,7 +27,7 @@ class PopulationPanel(QWidget):
         self.chooser = Chooser("Population", help, self.choose)
         self.dials = {
             each: Dial(session, each, label("test") if each is TEST_SIZE else None)
-            for each in dials.RECIPE_FIELDS
+            for each in dials.SPEC_FIELDS
         }
         self.seed = NumberField("Seed", "The same seed gives the same sample", self._set_seed)
         self.seed.refused.connect(session.notice)
@@ -42,11 +42,11 @@ class PopulationPanel(QWidget):
 
     def choose(self, name: str) -> None:
         document = self._store.document
-        old = document.source.recipe if document.source else None
+        old = document.provenance.spec if document.provenance else None
         if name == (old.population if old else ""):
             return
         if not name:
-            self._store.edit("Leave Population", replace(document, source=None))
+            self._store.edit("Leave Population", replace(document, provenance=None))
         elif name == DRAWING.name:
             self.use_drawing()
         else:
@@ -61,35 +61,37 @@ class PopulationPanel(QWidget):
             self._draw(DRAWING.name)
 
     def resample(self) -> None:
-        if self._store.document.source:
+        if self._store.document.provenance:
             self._store.edit("Resample", self._store.seen.resample(self._store.document))
 
     def _draw(self, name: str) -> None:
         document, population = self._store.document, POPULATIONS[name]
-        old = document.source.recipe if document.source else Recipe(name, 0, _FIRST_SIZE, 1)
+        old = (
+            document.provenance.spec if document.provenance else SampleSpec(name, 0, _FIRST_SIZE, 1)
+        )
         drawing = document.points if population is DRAWING else None
-        recipe = replace(old, population=name, noise=population.noise, drawing=drawing)
-        self._store.edit(f"Draw from {population.title}", guarantee.draw(document, recipe))
+        spec = replace(old, population=name, noise=population.noise, drawing=drawing)
+        self._store.edit(f"Draw from {population.title}", guarantee.draw(document, spec))
 
     def _set_seed(self, seed: float) -> None:
         document = self._store.document
         if not (seed.is_integer() and 0 <= seed < 1e15):
             raise ValueError("The seed must be a whole number of 0 or more, of up to 15 digits.")
-        if document.source:
-            recipe = replace(document.source.recipe, seed=int(seed))
-            self._store.edit("Change Seed", guarantee.draw(document, recipe))
+        if document.provenance:
+            spec = replace(document.provenance.spec, seed=int(seed))
+            self._store.edit("Change Seed", guarantee.draw(document, spec))
 
     def _refresh(self) -> None:
-        source = self._store.document.source
-        recipe = source.recipe if source else None
-        if recipe is self._shown:
+        provenance = self._store.document.provenance
+        spec = provenance.spec if provenance else None
+        if spec is self._shown:
             return
-        self._shown, name = recipe, recipe.population if recipe else ""
+        self._shown, name = spec, spec.population if spec else ""
         options = [(each.name, _title(each, name), each.help) for each in POPULATIONS.values()]
         self.chooser.offer([_NONE, *options], name)
-        self._details.setVisible(recipe is not None)
-        if recipe:
-            self.seed.show_value(recipe.seed)
+        self._details.setVisible(spec is not None)
+        if spec:
+            self.seed.show_value(spec.seed)
             for dial in self.dials.values():
                 dial.refresh()
 

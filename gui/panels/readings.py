@@ -9,7 +9,7 @@ from marginlab.gui.formats import MISSING, number, percent
 from marginlab.gui.widgets.readout import Reading
 from marginlab.solvers import monomials
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.bounds import BOUNDS, Bound, rounded_up
+from marginlab.solvers.bounds import BOUNDS, BoundValue, rounded_up
 from marginlab.solvers.bounds.margin import MARGIN_L2
 from marginlab.solvers.bounds.rademacher import Chain
 from marginlab.solvers.bounds.ridge import RIDGE
@@ -37,7 +37,7 @@ def fit_rows(analysis: Analysis, extras: Extras | None) -> list[Row]:
 def errors(analysis: Analysis, extras: Extras | None) -> Iterator[Reading]:
     document = analysis.document
     yield from scores(analysis.scores, len(document.points), len(document.test))
-    if document.source:
+    if document.provenance:
         name = "True error" if document.model.task == "classify" else "True MSE"
         if extras and (true := extras.true_error):
             help = f"On {true.size:,} fresh points from the population, with a 95% interval"
@@ -71,7 +71,7 @@ def margin_bound(analysis: Analysis) -> str:
     return (MARGIN_L2 if analysis.document.model.task == "classify" else RIDGE).name
 
 
-def bound_value(bound: Bound) -> str:
+def bound_value(bound: BoundValue) -> str:
     return MISSING if bound.value is None else rounded_up(bound.value)
 
 
@@ -158,12 +158,12 @@ def _optimum(solution: Solution) -> Iterator[Row]:
 
 def _objective_as_typeset(solution: Solution) -> tuple[str, str, float]:
     """The names of its two parts, and what turns the λ form into it."""
-    method, spelling = solution.method, solution.model.spelling
+    method, parametrisation = solution.method, solution.model.parametrisation
     norm = "‖w‖₁" if method.penalty == "l1" else "½‖w‖²"
-    if not method.spellings or spelling == CONSTRAINT.name:
+    if not method.parametrisations or parametrisation == CONSTRAINT.name:
         return norm if method.hard else "", "Σ loss", 1.0
-    if spelling == C.name:
+    if parametrisation == C.name:
         return norm, "C·Σ loss", solution.model.strength
-    if spelling == REG_GAMMA.name and method.averages_loss:
+    if parametrisation == REG_GAMMA.name and method.averages_loss:
         return "γ‖w‖²", "Mean loss", 1 / len(solution.y)
-    return "γ‖w‖²" if spelling == REG_GAMMA.name else f"λ·{norm}", "Σ loss", 1.0
+    return "γ‖w‖²" if parametrisation == REG_GAMMA.name else f"λ·{norm}", "Σ loss", 1.0

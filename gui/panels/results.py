@@ -29,7 +29,10 @@ class ResultsPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._store, self._runner = session.store, session.runner
-        self.status, self.standing = Badge("Status of the fit"), Badge("Standing of the bounds")
+        self.status, self.guarantee_status = (
+            Badge("Status of the fit"),
+            Badge("Standing of the bounds"),
+        )
         self.vacuous = Badge("Whether the leading bound is vacuous")
         self.message, self.statement = label(wrap=True), label(wrap=True)
         self.statement.setMinimumHeight(3 * self.fontMetrics().lineSpacing())  # or the bars jump
@@ -46,7 +49,7 @@ class ResultsPanel(QWidget):
         self._absent_menu.aboutToShow.connect(self._list_absent)
         self.absent.setMenu(self._absent_menu)
         self.absent.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        heading = row(label("Bounds", "heading"), None, self.vacuous, self.standing)
+        heading = row(label("Bounds", "heading"), None, self.vacuous, self.guarantee_status)
         links = row(self.complexity, None, self.absent)
         parts = column(
             heading, self.statement, self.bars, self.theory, links, self.reason, spacing=5
@@ -84,11 +87,17 @@ class ResultsPanel(QWidget):
             self._show_bounds(analysis)
 
     def _show_bounds(self, analysis: Analysis) -> None:
-        theme, extras, standing = self._store.theme, self._runner.extras, analysis.standing
-        self.standing.say(standing.word, theme.good if standing.guarantee else theme.caution)
+        theme, extras, guarantee_status = (
+            self._store.theme,
+            self._runner.extras,
+            analysis.guarantee_status,
+        )
+        self.guarantee_status.say(
+            guarantee_status.word, theme.good if guarantee_status.guarantee else theme.caution
+        )
         self.vacuous.say("vacuous" if analysis.bounds[analysis.leading].vacuous else "", theme.bad)
         self.statement.setText(analysis.statement())
-        self.reason.setText(standing.reason)
+        self.reason.setText(guarantee_status.reason)
         self.bars.show_bounds(analysis, extras, theme)
         self.theory.show_rows(theory_rows(analysis, extras))
         count = len(self._absent())

@@ -124,7 +124,7 @@ def _numbers(
         return
     for reading in scores(found, len(document.points), len(document.test)):
         yield reading.name, reading.value
-    if document.source:
+    if document.provenance:
         yield "True error", true.text if true else PENDING
     yield "‖w‖", number(solution.norm_w)
     if model.task == "classify" and solution.margin:

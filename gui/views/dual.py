@@ -45,17 +45,17 @@ class DualView(TeachingView):
     def build(self) -> None:
         self.result: Dual | None = None
         self._term: tuple[int, Picture] | None = None
-        self.spelling = Chooser(
+        self.parametrisation = Chooser(
             "Spelling", "The same dual, scaled in two ways", lambda _: self.redraw()
         )
         self.numbers = Readout("The balance and the two objectives")
         self._equation = Formula(self.session.typesetter, "The ridge system", largest=0.85)
         self.system = Grid(self.session.typesetter, "The ridge system, written out", spacing=4)
         self.system.setFont(self.store.theme.font(10))
-        self._spelling_row = holder(row(label("Multipliers"), self.spelling, None))
+        self._parametrisation_row = holder(row(label("Multipliers"), self.parametrisation, None))
         gram, multipliers = self.chart("The Gram matrix"), self.chart("The multipliers")
         gram.pressed = self._pick_row
-        parts = self._spelling_row, self.numbers, self._equation, self.system, self.note
+        parts = self._parametrisation_row, self.numbers, self._equation, self.system, self.note
         self.arrange(gram, multipliers, *parts)
 
     def forget(self) -> None:
@@ -101,11 +101,13 @@ class DualView(TeachingView):
 
     def figures(self) -> Sequence[Figure]:
         found, analysis = self.result, self.runner.analysis
-        spellings = found.spellings if found else ()
-        offered = [(str(at), each.title, each.objective) for at, each in enumerate(spellings)]
-        self.spelling.offer(offered, self.spelling.key)
-        self._spelling_row.setVisible(len(spellings) > 1)
-        form = spellings[self.spelling.currentIndex()] if spellings else None
+        parametrisations = found.parametrisations if found else ()
+        offered = [
+            (str(at), each.title, each.objective) for at, each in enumerate(parametrisations)
+        ]
+        self.parametrisation.offer(offered, self.parametrisation.key)
+        self._parametrisation_row.setVisible(len(parametrisations) > 1)
+        form = parametrisations[self.parametrisation.currentIndex()] if parametrisations else None
         self.numbers.show_rows(_readings(form, self.store.selection) if form else [])
         self._write_out(found.system if found else None)
         hint = "Select a point to see its term of f on the canvas."

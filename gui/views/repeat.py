@@ -71,7 +71,7 @@ class RepeatView(TeachingView):
 
     def figures(self) -> Sequence[Figure]:
         found = self.result
-        self.again.setVisible(bool(self.obstacle) and self.store.document.source is not None)
+        self.again.setVisible(bool(self.obstacle) and self.store.document.provenance is not None)
         self.note.setText(f"{found.note} {_TOO_CLOSE}" if found else "")
         fitted = found is not None and len(found.true_errors) > 0
         self.tallies.show_cells(_cells(found) if found and fitted else [], self.store.theme.ink)
@@ -94,7 +94,7 @@ class RepeatView(TeachingView):
 
     def _subject(self) -> object:
         document = self.store.document
-        return document.source and document.source.recipe, document.model, document.bounds
+        return document.provenance and document.provenance.spec, document.model, document.bounds
 
     def _receive(self, result: Repeats) -> None:
         self.result = result

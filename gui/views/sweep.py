@@ -54,7 +54,7 @@ class SweepView(TeachingView):
     @property
     def parameter(self) -> Parameter:
         choices = sweep.parameters(self.store.document)
-        wanted = self.store.view.slider, self.store.document.model.spelling
+        wanted = self.store.view.slider, self.store.document.model.parametrisation
         return next((each for name in wanted for each in choices if each.name == name), choices[0])
 
     def forget(self) -> None:
@@ -123,9 +123,20 @@ class SweepView(TeachingView):
         document, parameter = self.store.document, self.parameter
         if parameter not in (SIZE, NOISE_DIMENSIONS):
             document = dials.turned(parameter, document, 1)
-        source = document.source
-        standing = source and (source.recipe, source.moved - {parameter.name}, source.spoiled)
-        return parameter, document.points, document.test, document.model, document.bounds, standing
+        provenance = document.provenance
+        guarantee_status = provenance and (
+            provenance.spec,
+            provenance.moved - {parameter.name},
+            provenance.spoiled,
+        )
+        return (
+            parameter,
+            document.points,
+            document.test,
+            document.model,
+            document.bounds,
+            guarantee_status,
+        )
 
     def _receive(self, result: Sweep) -> None:
         self.result, self._stale = result, False

@@ -7,11 +7,11 @@ import numpy as np
 
 from marginlab.solvers.arrays import Floats, Progress, unwatched
 from marginlab.solvers.bounds.compression import COMPRESSION
-from marginlab.solvers.bounds.facts import Facts, gather
 from marginlab.solvers.bounds.holdout import HOLDOUT
+from marginlab.solvers.bounds.inputs import BoundInputs, gather
 from marginlab.solvers.bounds.margin import MARGIN_L1, MARGIN_L2, MARGIN_L2_TEXTBOOK
 from marginlab.solvers.bounds.pac_bayes import PAC_BAYES
-from marginlab.solvers.bounds.record import TERMS, Bound, Inapplicable, Theorem, rounded_up
+from marginlab.solvers.bounds.record import TERMS, Bound, BoundValue, Inapplicable, rounded_up
 from marginlab.solvers.bounds.ridge import RIDGE, RIDGE_TEXTBOOK
 from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.bounds.stability import STABILITY
@@ -24,7 +24,7 @@ __all__ = [
     "BOUNDS",
     "TERMS",
     "Bound",
-    "Theorem",
+    "BoundValue",
     "evaluate",
     "evaluate_all",
     "leading",
@@ -50,7 +50,7 @@ BOUNDS = {
 
 MOST_POINTS = 1e10  # beyond this, no number of points is said to help
 _SUBJECTS = {"classify": "classification", "regress": "regression"}
-_NO_FIT = Bound(reason="There is no fit.")
+_NO_FIT = BoundValue(reason="There is no fit.")
 
 
 def evaluate(
@@ -58,7 +58,7 @@ def evaluate(
     settings: BoundSettings,
     test_values: Floats | None = None,
     test_y: Floats | None = None,
-) -> dict[str, Bound]:
+) -> dict[str, BoundValue]:
     """Every bound on a fit to points of unknown origin, each with the whole δ."""
     facts = gather(solution, settings) if solution.has_fit else None
     if facts and test_values is not None and test_y is not None:
@@ -67,7 +67,7 @@ def evaluate(
     return evaluate_all(facts, {})
 
 
-def evaluate_all(facts: Facts | None, deltas: Mapping[str, float]) -> dict[str, Bound]:
+def evaluate_all(facts: BoundInputs | None, deltas: Mapping[str, float]) -> dict[str, BoundValue]:
     """Every bound by id. `deltas` holds the δ of those that get less than the whole."""
     if facts is None or not facts.solution.has_fit:
         return dict.fromkeys(BOUNDS, _NO_FIT)
@@ -87,7 +87,7 @@ def leading(model: Model, has_test: bool) -> str:
 
 
 def points_needed(
-    theorem: Theorem, facts: Facts, delta: float, progress: Progress = unwatched
+    theorem: Bound, facts: BoundInputs, delta: float, progress: Progress = unwatched
 ) -> int | None:
     """About how many points, spread like these and with this fit, would make a bound say something.
 
@@ -110,15 +110,15 @@ def points_needed(
     return int(float(rounded_up(np.ceil(high), digits=2)))
 
 
-def _attempt(theorem: Theorem, facts: Facts, delta: float) -> Bound:
+def _attempt(theorem: Bound, facts: BoundInputs, delta: float) -> BoundValue:
     if theorem.task != facts.task:
-        return Bound(reason=f"It is a bound for {_SUBJECTS[theorem.task]}.")
+        return BoundValue(reason=f"It is a bound for {_SUBJECTS[theorem.task]}.")
     try:
         with np.errstate(all="ignore"):
             return theorem.compute(facts, delta)
     except Inapplicable as refusal:
-        return Bound(reason=str(refusal))
+        return BoundValue(reason=str(refusal))
     except ArithmeticError:
-        return Bound(
+        return BoundValue(
             reason="Its numbers are too large or too small to compute. Rescale the points."
         )

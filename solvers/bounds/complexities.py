@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marginlab.solvers.arrays import Progress
+from marginlab.solvers.arrays import Progress, subprogress
 from marginlab.solvers.bounds import estimates
-from marginlab.solvers.bounds.facts import Facts
-from marginlab.solvers.bounds.portion import portion
+from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.rademacher import Chain
 from marginlab.solvers.bounds.record import Inapplicable
 from marginlab.solvers.bounds.ridge import class_of
@@ -50,20 +49,20 @@ class NormPair:
     borrowed_formula: str
 
 
-def complexities(facts: Facts, progress: Progress) -> tuple[Complexity, ...]:
+def complexities(facts: BoundInputs, progress: Progress) -> tuple[Complexity, ...]:
     """The balls have radius B where that is fixed, and else 1, as in the margin bounds."""
     radius = facts.settings.norm_bound or 1.0
     with np.errstate(all="ignore"):
-        root = estimates.root_of(facts, portion(progress, 0, 0.3))
-        l2 = estimates.l2_ball(facts, portion(progress, 0.3, 0.5), root).times(radius)
+        root = estimates.root_of(facts, subprogress(progress, 0, 0.3))
+        l2 = estimates.l2_ball(facts, subprogress(progress, 0.3, 0.5), root).times(radius)
         found = [Complexity("l2 ball", f"‖w‖₂ ≤ {radius:g}", _L2, l2, l2.times(2))]
         if facts.columns is not None:
-            l1 = estimates.l1_ball(facts, portion(progress, 0.5, 0.6)).times(radius)
+            l1 = estimates.l1_ball(facts, subprogress(progress, 0.5, 0.6)).times(radius)
             found.append(Complexity("l1 ball", f"‖w‖₁ ≤ {radius:g}", _L1, l1, l1.times(2)))
-        return (*found, *_squared(facts, root, portion(progress, 0.6, 1)))
+        return (*found, *_squared(facts, root, subprogress(progress, 0.6, 1)))
 
 
-def _squared(facts: Facts, root: estimates.Root, progress: Progress) -> list[Complexity]:
+def _squared(facts: BoundInputs, root: estimates.Root, progress: Progress) -> list[Complexity]:
     if facts.task != "regress" or not facts.solution.has_fit:
         return []
     try:
@@ -75,7 +74,7 @@ def _squared(facts: Facts, root: estimates.Root, progress: Progress) -> list[Com
     return [Complexity("Squared loss", f"{size} ≤ {losses.c:.3g}", _SQUARED, plain, absolute)]
 
 
-def norm_pairs(facts: Facts) -> tuple[NormPair, ...]:
+def norm_pairs(facts: BoundInputs) -> tuple[NormPair, ...]:
     """l2/l2 and l1/l∞, for a fit with explicit features."""
     if facts.columns is None or (l1_norm := facts.solution.norm_w1) is None:
         return ()

@@ -5,23 +5,23 @@ from functools import lru_cache
 
 import numpy as np
 
-from marginlab.solvers.bounds.facts import Facts
+from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.record import (
     IID,
     Bound,
+    BoundValue,
     Inapplicable,
-    Theorem,
     require_optimum,
     stated_radius,
 )
 
 
-def _eta(facts: Facts) -> float:
+def _eta(facts: BoundInputs) -> float:
     """How far f can be from the exact optimum's, anywhere within R."""
     return stated_radius(facts) * facts.distance_to_optimum
 
 
-def essential(facts: Facts) -> int:
+def essential(facts: BoundInputs) -> int:
     """k: the points that are not strictly outside the band for every optimal offset."""
     allowance = 2 * _eta(facts)
     y = facts.y
@@ -56,17 +56,17 @@ def risk(k: int, n: int, delta: float) -> float:
     return high
 
 
-def _bound(facts: Facts, delta: float) -> Bound:
+def _bound(facts: BoundInputs, delta: float) -> BoundValue:
     if not facts.solution.method.has_support:
         raise Inapplicable("It counts support vectors, which only the l2 SVMs have.")
     require_optimum(facts)
     k = round(essential(facts) * facts.growth)
     share = k / facts.n
     terms = {"complexity": share, "confidence": risk(k, facts.n, delta) - share}
-    return Bound.of(terms, {"n": facts.n, "δ": delta, "k": k, "η": _eta(facts)})
+    return BoundValue.of(terms, {"n": facts.n, "δ": delta, "k": k, "η": _eta(facts)})
 
 
-COMPRESSION = Theorem(
+COMPRESSION = Bound(
     name="compression",
     title="Compression",
     task="classify",

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from marginlab.solvers.arrays import Floats, Progress, unwatched
-from marginlab.solvers.bounds.facts import Facts
-from marginlab.solvers.bounds.portion import portion
+from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
+from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.rademacher import (
     Chain,
     SquaredClass,
@@ -46,7 +45,7 @@ def signs(n: int, first: int, count: int) -> Floats:
     return np.unpackbits(octets.reshape(count, -1), axis=1, count=n) * 2.0 - 1.0
 
 
-def root_of(facts: Facts, progress: Progress = unwatched) -> Root:
+def root_of(facts: BoundInputs, progress: Progress = unwatched) -> Root:
     space, X = facts.solution.space, facts.solution.X
     n = len(X)
     rank = max(8, min(MOST_RANK, FACTOR_ENTRIES // n))
@@ -63,12 +62,12 @@ def root_of(facts: Facts, progress: Progress = unwatched) -> Root:
     return Root(Z, remainder, float(np.mean(left_out**2)))
 
 
-def l2_ball(facts: Facts, progress: Progress = unwatched, root: Root | None = None) -> Chain:
+def l2_ball(facts: BoundInputs, progress: Progress = unwatched, root: Root | None = None) -> Chain:
     """(1/n) E √(s'Ks), for the unit ball."""
     forms, n = l2_forms(facts), facts.n
     if not 0 < forms.trace < math.inf:
         return replace(forms, empirical=forms.trace, exact=True)
-    root = root or root_of(facts, portion(progress, 0, 0.5))
+    root = root or root_of(facts, subprogress(progress, 0, 0.5))
     trace = facts.diagonal.sum()
 
     def best_fit(s: Floats) -> Floats:
@@ -77,7 +76,7 @@ def l2_ball(facts: Facts, progress: Progress = unwatched, root: Root | None = No
         share = root.quadratic(s) / trace
         return np.asarray(forms.trace * (np.sqrt(share) - (share - 1) / 2))
 
-    draws = _over_signs(best_fit, n, root.Z.size, portion(progress, 0.5, 1))
+    draws = _over_signs(best_fit, n, root.Z.size, subprogress(progress, 0.5, 1))
     chain = _averaged(forms, draws, n)
     # Taking s'Es at its mean overstates the result by about this much.
     bias = forms.trace * root.spread / 4
@@ -88,7 +87,7 @@ def l2_ball(facts: Facts, progress: Progress = unwatched, root: Root | None = No
     )
 
 
-def l1_ball(facts: Facts, progress: Progress = unwatched) -> Chain:
+def l1_ball(facts: BoundInputs, progress: Progress = unwatched) -> Chain:
     """(1/n) E ‖X's‖∞, for the unit ball."""
     features, n = facts.solution.space.features(facts.solution.X), facts.n
     assert features is not None
@@ -97,10 +96,13 @@ def l1_ball(facts: Facts, progress: Progress = unwatched) -> Chain:
 
 
 def squared_class(
-    facts: Facts, losses: SquaredClass, progress: Progress = unwatched, root: Root | None = None
+    facts: BoundInputs,
+    losses: SquaredClass,
+    progress: Progress = unwatched,
+    root: Root | None = None,
 ) -> tuple[Chain, Chain]:
     """Rad and R̂ of the squared losses."""
-    root = root or root_of(facts, portion(progress, 0, 0.2))
+    root = root or root_of(facts, subprogress(progress, 0, 0.2))
     n, y = facts.n, facts.y
     Z = math.sqrt(losses.c) * np.column_stack([root.Z, np.full(n, losses.constant)])
     # What the factor leaves out still correlates with the signs, as one direction of its own.
@@ -116,7 +118,7 @@ def squared_class(
 
     rank = Z.shape[1]
     cost = Z.size * (rank + 10) + 40 * rank**3 + 5000 * rank
-    draws = _over_signs(suprema, n, cost, portion(progress, 0.2, 1))
+    draws = _over_signs(suprema, n, cost, subprogress(progress, 0.2, 1))
     plain, absolute = squared_forms(facts, losses)
     return _averaged(plain, draws[:, 0], n), _averaged(absolute, draws[:, 1], n)
 

@@ -1,7 +1,7 @@
 """The exact binomial limit of Clopper and Pearson, from errors on test points."""
 
-from marginlab.solvers.bounds.facts import Facts
-from marginlab.solvers.bounds.record import Bound, Inapplicable, Theorem
+from marginlab.solvers.bounds.inputs import BoundInputs
+from marginlab.solvers.bounds.record import Bound, BoundValue, Inapplicable
 
 
 def upper_limit(errors: int, trials: int, delta: float) -> float:
@@ -11,16 +11,16 @@ def upper_limit(errors: int, trials: int, delta: float) -> float:
     return 1.0 if errors >= trials else float(betainccinv(errors + 1, trials - errors, delta))
 
 
-def _bound(facts: Facts, delta: float) -> Bound:
+def _bound(facts: BoundInputs, delta: float) -> BoundValue:
     if not facts.test_size:
         raise Inapplicable("It needs test points.")
     errors, size = (round(each * facts.growth) for each in (facts.test_errors, facts.test_size))
     share = errors / size
     terms = {"empirical": share, "confidence": upper_limit(errors, size, delta) - share}
-    return Bound.of(terms, {"m": size, "δ": delta, "e": errors})
+    return BoundValue.of(terms, {"m": size, "δ": delta, "e": errors})
 
 
-HOLDOUT = Theorem(
+HOLDOUT = Bound(
     name="holdout",
     title="Held-out points",
     task="classify",

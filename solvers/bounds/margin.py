@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.bounds.facts import Facts
+from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.rademacher import l1_forms, l2_forms
 from marginlab.solvers.bounds.record import (
     FIXED_KERNEL,
     IID,
     Bound,
+    BoundValue,
     Inapplicable,
-    Theorem,
     deviation,
     exceeds,
     stated_radius,
@@ -42,11 +42,11 @@ def within(margins: Floats) -> Floats:
     return (margins <= 1 + 1e-9).astype(np.float64)
 
 
-def _l2(facts: Facts) -> Ball:
+def _l2(facts: BoundInputs) -> Ball:
     return Ball("‖w‖", facts.solution.norm_w, "R", stated_radius(facts), l2_forms(facts).trace)
 
 
-def _l1(facts: Facts) -> Ball:
+def _l1(facts: BoundInputs) -> Ball:
     if facts.columns is None:
         raise Inapplicable("It needs explicit features, and so the linear kernel.")
     return Ball(
@@ -54,7 +54,7 @@ def _l1(facts: Facts) -> Ball:
     )
 
 
-def _divisor(facts: Facts, ball: Ball) -> float:
+def _divisor(facts: BoundInputs, ball: Ball) -> float:
     """What w is divided by to bring it into the unit ball."""
     fixed = facts.settings.norm_bound
     if ball.norm == 0:
@@ -64,7 +64,7 @@ def _divisor(facts: Facts, ball: Ball) -> float:
     return fixed or ball.norm
 
 
-def _thetas(facts: Facts, ball: Ball) -> Floats:
+def _thetas(facts: BoundInputs, ball: Ball) -> Floats:
     settings = facts.settings
     if settings.theta is not None:
         return np.array([settings.theta / (settings.norm_bound or 1.0)])
@@ -72,7 +72,7 @@ def _thetas(facts: Facts, ball: Ball) -> Floats:
     return np.asarray(ball.radius * 2.0 ** (-np.arange(count) / 2))
 
 
-def _margins(facts: Facts, ball: Ball, divisor: float) -> Floats:
+def _margins(facts: BoundInputs, ball: Ball, divisor: float) -> Floats:
     """Normalised margins, each at the worst offset of the cell that holds the fitted one."""
     scores: Floats = (facts.values - facts.b) / divisor
     if not facts.offset:
@@ -84,12 +84,12 @@ def _margins(facts: Facts, ball: Ball, divisor: float) -> Floats:
 
 
 def _bound(
-    facts: Facts,
+    facts: BoundInputs,
     delta: float,
     ball: Ball,
     loss: Callable[[Floats], Floats],
     confidence: Callable[[float], float],
-) -> Bound:
+) -> BoundValue:
     divisor = _divisor(facts, ball)
     thetas, margins = _thetas(facts, ball), _margins(facts, ball, divisor)
     classes = len(thetas) * (len(OFFSET_CUTS) + 1 if facts.offset else 1)
@@ -112,21 +112,21 @@ def _bound(
         "Rad": ball.complexity * scale,
         "N": classes,
     }
-    return Bound.of(terms, inputs)
+    return BoundValue.of(terms, inputs)
 
 
-def _sharp_l2(facts: Facts, delta: float) -> Bound:
+def _sharp_l2(facts: BoundInputs, delta: float) -> BoundValue:
     # Where k(x, x) = 1 the trace is not random, and needs no share of the deviation.
     factor = 1 if facts.solution.space.kernel.local else 2
     bound = _bound(facts, delta, _l2(facts), ramp, lambda d: factor * deviation(facts.n, d))
     return replace(bound, inputs={**bound.inputs, "κ": factor})
 
 
-def _textbook_l2(facts: Facts, delta: float) -> Bound:
+def _textbook_l2(facts: BoundInputs, delta: float) -> BoundValue:
     return _bound(facts, delta, _l2(facts), within, lambda d: 3 * deviation(facts.n, d / 2))
 
 
-def _sharp_l1(facts: Facts, delta: float) -> Bound:
+def _sharp_l1(facts: BoundInputs, delta: float) -> BoundValue:
     return _bound(facts, delta, _l1(facts), ramp, lambda d: 2 * deviation(facts.n, d))
 
 
@@ -141,7 +141,7 @@ _ASSUMPTIONS = (
     "mᵢ is point i's margin at the worst offset of the cell.",
 )
 
-MARGIN_L2 = Theorem(
+MARGIN_L2 = Bound(
     name="margin-l2",
     title="Margin",
     task="classify",
@@ -155,7 +155,7 @@ MARGIN_L2 = Theorem(
     "any method and any λ.",
 )
 
-MARGIN_L2_TEXTBOOK = Theorem(
+MARGIN_L2_TEXTBOOK = Bound(
     name="margin-l2-textbook",
     title="Margin, textbook",
     task="classify",
@@ -172,7 +172,7 @@ MARGIN_L2_TEXTBOOK = Theorem(
     "sample loss, and once for the Rademacher complexity of the sample.",
 )
 
-MARGIN_L1 = Theorem(
+MARGIN_L1 = Bound(
     name="margin-l1",
     title="Margin, l1",
     task="classify",

@@ -7,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.bounds.facts import Facts
-from marginlab.solvers.bounds.record import FIXED_KERNEL, IID, Bound, Theorem, stated_radius
+from marginlab.solvers.bounds.inputs import BoundInputs
+from marginlab.solvers.bounds.record import FIXED_KERNEL, IID, Bound, BoundValue, stated_radius
 
 BINS = 96  # the search for μ sees the margins in this many groups; the bound sees them all
 GOLDEN = (math.sqrt(5) - 1) / 2
@@ -39,7 +39,7 @@ def xi(n: int) -> float:
     return 1 + float(np.cumprod(1 - np.arange(significant) / n).sum())
 
 
-def _cosines(facts: Facts, a: float) -> Floats:
+def _cosines(facts: BoundInputs, a: float) -> Floats:
     """ρ: the cosine between w and each point's y·φ(x), with the offset as one more feature."""
     norm = math.hypot(facts.solution.norm_w, facts.b / a if a else 0.0)
     divisor = norm * np.sqrt(facts.diagonal + a * a)
@@ -75,7 +75,7 @@ def _lowest(function: Callable[[float], float], top: float) -> float:
     return inner if least < heights[best] else scan[best]
 
 
-def _bound(facts: Facts, delta: float) -> Bound:
+def _bound(facts: BoundInputs, delta: float) -> BoundValue:
     from scipy.special import ndtr
 
     n, a = facts.n, stated_radius(facts) / 2 if facts.offset else 0.0
@@ -94,10 +94,10 @@ def _bound(facts: Facts, delta: float) -> Bound:
         "complexity": 2 * (moved - randomised),
         "confidence": 2 * (total - moved),
     }
-    return Bound.of(terms, {"n": n, "δ": delta, "μ": mu, "q": randomised, "a": a, "ξ": xi(n)})
+    return BoundValue.of(terms, {"n": n, "δ": delta, "μ": mu, "q": randomised, "a": a, "ξ": xi(n)})
 
 
-PAC_BAYES = Theorem(
+PAC_BAYES = Bound(
     name="pac-bayes",
     title="PAC-Bayes",
     task="classify",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.bounds.facts import Facts
+from marginlab.solvers.bounds.inputs import BoundInputs
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,13 @@ class SquaredClass:
     target_bound: float
 
 
-def l2_forms(facts: Facts) -> Chain:
+def l2_forms(facts: BoundInputs) -> Chain:
     """For the unit l2 ball."""
     root = math.sqrt(facts.n)
     return Chain(math.sqrt(facts.diagonal.mean()) / root, max(facts.radius, facts.reach) / root)
 
 
-def l1_forms(facts: Facts) -> Chain:
+def l1_forms(facts: BoundInputs) -> Chain:
     """For the unit l1 ball, which needs explicit features."""
     assert facts.columns is not None
     corners = 2 * math.log(2 * len(facts.columns))
@@ -53,7 +53,7 @@ def l1_forms(facts: Facts) -> Chain:
     return Chain(trace, facts.feature_limit * math.sqrt(corners / facts.n))
 
 
-def squared_forms(facts: Facts, losses: SquaredClass) -> tuple[Chain, Chain]:
+def squared_forms(facts: BoundInputs, losses: SquaredClass) -> tuple[Chain, Chain]:
     """Rad, and R̂ = E sup |(2/n) Σ sᵢg(zᵢ)|, which for this class is more than twice Rad."""
     length = np.sqrt(losses.c * (facts.diagonal + losses.constant**2))  # the largest |f(xᵢ)|
     longest, target = math.sqrt(losses.c) * losses.radius, losses.target_bound

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, Context, Decimal
 
-from marginlab.solvers.bounds.facts import Facts
+from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.model import Task
 
 TERMS = ("empirical", "complexity", "confidence")  # every bound's terms are among these
@@ -18,7 +18,7 @@ class Inapplicable(Exception):
 
 
 @dataclass(frozen=True)
-class Bound:
+class BoundValue:
     """One bound on one fit. The value is the sum of the terms, and is never clipped."""
 
     value: float | None = None
@@ -28,11 +28,15 @@ class Bound:
     line: float = 1.0  # from here on it says nothing
 
     @staticmethod
-    def of(terms: Mapping[str, float], inputs: Mapping[str, float], line: float = 1.0) -> "Bound":
+    def of(
+        terms: Mapping[str, float], inputs: Mapping[str, float], line: float = 1.0
+    ) -> "BoundValue":
         value = math.fsum(terms.values())
         if not math.isfinite(value):
             raise OverflowError
-        return Bound(value, {name: float(term) for name, term in terms.items()}, None, inputs, line)
+        return BoundValue(
+            value, {name: float(term) for name, term in terms.items()}, None, inputs, line
+        )
 
     @property
     def vacuous(self) -> bool:
@@ -45,11 +49,11 @@ class Bound:
 
 
 @dataclass(frozen=True)
-class Theorem:
+class Bound:
     name: str
     title: str
     task: Task
-    compute: Callable[[Facts, float], Bound]  # at a given δ
+    compute: Callable[[BoundInputs, float], BoundValue]  # at a given δ
     formula: tuple[str, ...]  # short lines of LaTeX
     terms: Mapping[str, str]  # what each term is called in this bound
     assumptions: tuple[str, ...]
@@ -70,7 +74,7 @@ def deviation(n: int, delta: float) -> float:
     return math.sqrt(-math.log(delta) / (2 * n))
 
 
-def stated_radius(facts: Facts) -> float:
+def stated_radius(facts: BoundInputs) -> float:
     """R, unless the sample exceeds it."""
     if exceeds(facts.reach, facts.radius):
         raise Inapplicable(
@@ -85,6 +89,6 @@ def exceeds(value: float, limit: float) -> bool:
     return value > limit * (1 + 1e-9)
 
 
-def require_optimum(facts: Facts) -> None:
+def require_optimum(facts: BoundInputs) -> None:
     if facts.solution.status != "optimal":
         raise Inapplicable("It is a statement about the exact optimum, and this fit is inexact.")

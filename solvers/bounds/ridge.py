@@ -5,21 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from marginlab.solvers.bounds.facts import Facts
+from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.rademacher import SquaredClass, squared_forms
 from marginlab.solvers.bounds.record import (
     FIXED_KERNEL,
     IID,
     Bound,
+    BoundValue,
     Inapplicable,
-    Theorem,
     deviation,
     exceeds,
     stated_radius,
 )
 
 
-def class_of(facts: Facts) -> tuple[SquaredClass, float]:
+def class_of(facts: BoundInputs) -> tuple[SquaredClass, float]:
     """The class of losses that holds the fit, and the share of δ that it is given."""
     radius, target = stated_radius(facts), facts.target_bound
     largest = float(np.abs(facts.y).max())
@@ -40,7 +40,7 @@ def class_of(facts: Facts) -> tuple[SquaredClass, float]:
     return replace(found, c=first * 2 ** (j / 2)), 1 / ((j + 1) * (j + 2))
 
 
-def _bound(facts: Facts, delta: float, textbook: bool) -> Bound:
+def _bound(facts: BoundInputs, delta: float, textbook: bool) -> BoundValue:
     losses, share = class_of(facts)
     largest = (math.sqrt(losses.c) * losses.radius + losses.target_bound) ** 2
     plain, absolute = squared_forms(facts, losses)
@@ -59,7 +59,7 @@ def _bound(facts: Facts, delta: float, textbook: bool) -> Bound:
         "M": largest,
         "N": round(1 / share),
     }
-    return Bound.of(terms, inputs, line=float(np.mean(facts.y**2)))
+    return BoundValue.of(terms, inputs, line=float(np.mean(facts.y**2)))
 
 
 _LINES = (
@@ -68,7 +68,7 @@ _LINES = (
 )
 _LARGEST_LOSS = r"M = (\sqrt{c} R + R_y)^2"
 
-RIDGE = Theorem(
+RIDGE = Bound(
     name="ridge",
     title="Ridge",
     task="regress",

@@ -2,13 +2,13 @@
 
 import math
 
-from marginlab.solvers.bounds.facts import Facts
+from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.margin import ramp
 from marginlab.solvers.bounds.record import (
     IID,
     Bound,
+    BoundValue,
     Inapplicable,
-    Theorem,
     deviation,
     require_optimum,
     stated_radius,
@@ -18,7 +18,7 @@ from marginlab.solvers.losses import HINGE, LOGISTIC
 SLOPES = {HINGE: 1.0, LOGISTIC: 1 / math.log(2)}  # of the losses whose slope has a limit
 
 
-def _bound(facts: Facts, delta: float) -> Bound:
+def _bound(facts: BoundInputs, delta: float) -> BoundValue:
     method = facts.solution.method
     if (slope := SLOPES.get(method.loss)) is None or method.penalty != "l2" or method.hard:
         raise Inapplicable("It covers only the soft-margin SVM and logistic regression, with l2.")
@@ -35,10 +35,10 @@ def _bound(facts: Facts, delta: float) -> Bound:
         "confidence": (4 * n * beta + 1) * deviation(n, delta),
     }
     inputs = {"n": n, "δ": delta, "R": radius, "λ": strength, "L": slope, "β": beta}
-    return Bound.of(terms, inputs)
+    return BoundValue.of(terms, inputs)
 
 
-STABILITY = Theorem(
+STABILITY = Bound(
     name="stability",
     title="Stability",
     task="classify",

@@ -2,11 +2,11 @@
 
 from decimal import Decimal
 
-from marginlab.solvers.bounds.record import Bound, rounded_up
+from marginlab.solvers.bounds.record import BoundValue, rounded_up
 from marginlab.solvers.model import Task
 
 
-def statement(bound: Bound, task: Task, delta: float, guarantee: bool = False) -> str:
+def statement(bound: BoundValue, task: Task, delta: float, guarantee: bool = False) -> str:
     """What the bound says, in one sentence. δ is the whole of it, before any split."""
     if bound.value is None:
         return bound.reason or ""

@@ -17,7 +17,7 @@ class Method:
     help: str
     loss: Loss
     penalty: Literal["l2", "l1"] | None
-    spellings: tuple[Parameter, ...] = ()  # of its strength; none if it has no strength
+    parametrisations: tuple[Parameter, ...] = ()  # of its strength; none if it has no strength
     tasks: tuple[Task, ...] = ("classify",)  # the default first
     allows_zero: bool = False  # λ = 0
     has_support: bool = False
@@ -32,7 +32,7 @@ class Method:
     def takes_kernels(self) -> bool:
         return self.penalty != "l1"
 
-    def formula(self, spelling: str = REG_LAMBDA.name) -> str:
+    def formula(self, parametrisation: str = REG_LAMBDA.name) -> str:
         """The objective in LaTeX. A spelling that the method lacks gives the λ form."""
         total = rf"\sum_i {self.loss.formula}"
         if self.penalty is None:
@@ -46,8 +46,8 @@ class Method:
             C: rf"{penalty} + C {total}",
             CONSTRAINT: rf"{total} \quad \text{{subject to}} \quad \|w\|^2 \leq c",
         }
-        for parameter in self.spellings:
-            if parameter.name == spelling and parameter in forms:
+        for parameter in self.parametrisations:
+            if parameter.name == parametrisation and parameter in forms:
                 return forms[parameter]
         return rf"\lambda \cdot {penalty} + {total}"
 

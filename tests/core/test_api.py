@@ -124,9 +124,9 @@ def test_bounds():
 
 
 def test_options_lie_over_a_stored_model():
-    stored = Model(kernel="rbf", sigma=2.0, spelling="C", strength=4.0)
+    stored = Model(kernel="rbf", sigma=2.0, parametrisation="C", strength=4.0)
     model = options.model_from({"method": "logistic", "rbf_gamma": 2, "C": None}, stored)
-    assert (model.kernel, model.spelling, model.strength) == ("rbf", "reg_lambda", 0.25)
+    assert (model.kernel, model.parametrisation, model.strength) == ("rbf", "reg_lambda", 0.25)
     assert model.sigma == 0.5
     assert options.ignored({"degree": 2, "rbf_gamma": 2, "coef0": None}, model) == ["degree"]
     assert options.model_from({"method": "ridge"}).task == "regress"

@@ -12,7 +12,7 @@ import marginlab
 from marginlab.files import reading
 from marginlab.files.content import Format
 from marginlab.files.table import Heading, table_of
-from marginlab.solvers.bounds import BOUNDS, Bound, Theorem
+from marginlab.solvers.bounds import BOUNDS, Bound, BoundValue
 from marginlab.solvers.kernels import KERNELS, Kernel
 from marginlab.solvers.losses import Loss
 from marginlab.solvers.methods import METHODS, Method
@@ -54,13 +54,13 @@ def test_a_method_with_a_new_smooth_loss(monkeypatch):
 
 def test_a_bound_and_a_format(monkeypatch, tmp_path):
     def compute(facts, delta):
-        return Bound.of({"confidence": 1 / (facts.n * delta)}, {"n": facts.n, "δ": delta})
+        return BoundValue.of({"confidence": 1 / (facts.n * delta)}, {"n": facts.n, "δ": delta})
 
     def read(content):
         rows = [(line, text.split("~")) for line, text in content.lines() if text]
         return table_of([Heading(None)] * 3, rows)
 
-    theorem = Theorem("new", "New", "classify", compute, (), {"confidence": "All of it"}, (), "")
+    theorem = Bound("new", "New", "classify", compute, (), {"confidence": "All of it"}, (), "")
     monkeypatch.setitem(BOUNDS, theorem.name, theorem)
     tildes = Format("Tildes", (".til",), lambda content: b"~" in content.data, read)
     monkeypatch.setattr(reading, "FORMATS", (tildes, *reading.FORMATS))

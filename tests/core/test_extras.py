@@ -6,7 +6,7 @@ import pytest
 from scipy.spatial import ConvexHull
 
 from marginlab.analysis import analyse
-from marginlab.document import Document, Recipe
+from marginlab.document import Document, SampleSpec
 from marginlab.extras import TrueError, extras
 from marginlab.guarantee import draw
 from marginlab.points import Points
@@ -18,7 +18,9 @@ from support.scenes import Cancelled, cancel_after, changed, drawn, sampled
 def test_true_error_of_a_known_fit():
     # One spot in five has the label of the other side.
     drawing = Points.of([[-1, 0], [-1, 0], [1, 0], [1, 0], [1, 0]], [-1, -1, 1, 1, -1])
-    found = extras(analyse(draw(Document(), Recipe("drawing", 0.01, 300, 0, drawing)))).true_error
+    found = extras(
+        analyse(draw(Document(), SampleSpec("drawing", 0.01, 300, 0, drawing)))
+    ).true_error
     assert abs(found.value - 0.2) < 1.5 * found.precision
     assert found.standard_error == pytest.approx(np.sqrt(0.16 / found.size), rel=0.02)
 

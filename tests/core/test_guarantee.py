@@ -7,7 +7,7 @@ import pytest
 
 from marginlab import files, guarantee, sliders
 from marginlab.analysis import analyse, assess
-from marginlab.document import Recipe, Scene
+from marginlab.document import SampleSpec, Scene
 from marginlab.guarantee import Seen, draw, resample, track
 from marginlab.points import Names, Points
 from marginlab.solvers.model import Model
@@ -21,17 +21,17 @@ WIDTHS, STRENGTHS = (len(sliders.positions(each, MOONS)) for each in (SIGMA, C))
 
 def deltas(document):
     analysis = analyse(document)
-    assert analysis.standing.guarantee, analysis.standing.reason
+    assert analysis.guarantee_status.guarantee, analysis.guarantee_status.reason
     return {name: bound.inputs["δ"] for name, bound in analysis.bounds.items() if bound.inputs}
 
 
 def flaw(document):
     analysis = analyse(document)
-    assert not analysis.standing.guarantee
+    assert not analysis.guarantee_status.guarantee
     used = {bound.inputs["δ"] for bound in analysis.bounds.values() if bound.inputs}
     assert used == {document.bounds.delta}
     assert not analysis.statement().startswith("With")
-    return analysis.standing.reason
+    return analysis.guarantee_status.reason
 
 
 def tuned(document, **settings):
@@ -70,7 +70,7 @@ def test_settings_without_effect_cost_nothing():
 @pytest.mark.parametrize(
     "change",
     [
-        {"method": "logistic", "spelling": "reg_lambda"},
+        {"method": "logistic", "parametrisation": "reg_lambda"},
         {"kernel": "laplacian"},
         {"offset": False},
         {"standardize": True},
@@ -80,7 +80,7 @@ def test_settings_without_effect_cost_nothing():
         {"radius": 3.0},
         {"sigma": 0.31},
         {"C": 11},
-        {"spelling": "reg_lambda"},
+        {"parametrisation": "reg_lambda"},
     ],
     ids=str,
 )
@@ -89,7 +89,7 @@ def test_any_other_change_ends_it_until_the_next_sample(change):
     assert flaw(after) == flaw(changed(MOONS, **change))
     back = track(after, replace(after, model=MOONS.model, bounds=MOONS.bounds))
     assert "after the sample was seen" in flaw(back)
-    assert analyse(resample(after)).standing.guarantee == ("standardize" not in change)
+    assert analyse(resample(after)).guarantee_status.guarantee == ("standardize" not in change)
 
 
 def test_features_are_not_paid_for():
@@ -126,27 +126,27 @@ def test_stated_limits_must_cover_the_population():
 
 def test_an_inexact_fit_guarantees_nothing():
     analysis = assess(MOONS, replace(analyse(MOONS).solution, status="inexact"))
-    assert not analysis.standing.guarantee
+    assert not analysis.guarantee_status.guarantee
     assert analysis.bounds["compression"].value is None
 
 
 def test_drawing_the_same_sample_again_forgets_nothing():
-    assert flaw(draw(tuned(MOONS, sigma=0.31), MOONS.source.recipe))
+    assert flaw(draw(tuned(MOONS, sigma=0.31), MOONS.provenance.spec))
 
 
 def test_returning_to_an_old_seed_forgets_nothing():
     seen = Seen()
     elsewhere = seen.resample(seen.recall(MOONS))
-    back = seen.recall(draw(changed(elsewhere, sigma=0.5), MOONS.source.recipe))
+    back = seen.recall(draw(changed(elsewhere, sigma=0.5), MOONS.provenance.spec))
     assert deltas(back)["margin-l2"] == pytest.approx(0.025 / WIDTHS)
-    assert flaw(seen.recall(draw(changed(elsewhere, kernel="poly"), MOONS.source.recipe)))
+    assert flaw(seen.recall(draw(changed(elsewhere, kernel="poly"), MOONS.provenance.spec)))
 
 
 def test_undo_forgets_nothing_and_resample_skips_what_was_seen():
     seen = Seen()
     seen.recall(changed(seen.recall(MOONS), sigma=0.5))
     assert deltas(seen.recall(MOONS))["margin-l2"] == pytest.approx(0.025 / WIDTHS)
-    seeds = [seen.resample(MOONS).source.recipe.seed for _ in range(3)]
+    seeds = [seen.resample(MOONS).provenance.spec.seed for _ in range(3)]
     assert seeds == [2, 3, 4]
 
 
@@ -171,7 +171,7 @@ def test_a_file_keeps_the_record():
     assert deltas(saved(moved)) == deltas(moved) != deltas(MOONS)
     assert flaw(saved(tuned(tuned(MOONS, offset=False), offset=True)))
     drawing = Points.of([[-0.0, 0.1], [1 / 3, 7], [2, 2]], [1, -1, 1])
-    assert deltas(saved(draw(MOONS, Recipe("drawing", 0.1, 30, 0, drawing))))
+    assert deltas(saved(draw(MOONS, SampleSpec("drawing", 0.1, 30, 0, drawing))))
 
 
 def test_a_split_is_a_guarantee_from_the_next_sample_on():
@@ -184,7 +184,7 @@ def test_a_split_is_a_guarantee_from_the_next_sample_on():
 
 def test_a_new_population_gets_a_model_that_suits_it():
     pixels = replace(drawn([[0, 0, 1], [600, 400, -1]], sigma=100.0, C=10), names=Names(x="px"))
-    document = guarantee.draw(pixels, Recipe("sine", 0.1, 20, 0))
+    document = guarantee.draw(pixels, SampleSpec("sine", 0.1, 20, 0))
     assert (document.model.task, document.model.method) == ("regress", "ridge")
     assert (document.model.sigma, document.names) == (1 / 3, Names())
     assert deltas(document)

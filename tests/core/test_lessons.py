@@ -44,7 +44,7 @@ def test_a_scene_opens_fitted_and_in_view(entry):
     analysis, seen, box = analyse(scene.document), scene.document.points.box(), scene.view.box
     assert entry.title == scene.document.title != ""
     assert analysis.solution.status == "optimal"
-    assert analysis.standing.guarantee == (scene.document.source is not None)
+    assert analysis.guarantee_status.guarantee == (scene.document.provenance is not None)
     assert box.left < seen.left < seen.right < box.right
     assert box.bottom < seen.bottom < seen.top < box.top
     sweepable = [each.name for each in sweep.parameters(scene.document)]
@@ -65,7 +65,7 @@ def test_the_opening_example_usually_guarantees_less_than_a_half():
     assert len(document.points) == 50
     for _ in range(101):
         analysis = analyse(document := resample(document))
-        assert analysis.standing.guarantee
+        assert analysis.guarantee_status.guarantee
         values.append(analysis.bounds[analysis.leading].value)
     assert np.median(values) < 0.45
 
@@ -181,7 +181,7 @@ def test_the_margin_bound_is_lowest_at_a_middling_theta():
     assert small.terms["complexity"] > middling.terms["complexity"] > large.terms["complexity"]
     assert small.terms["empirical"] < middling.terms["empirical"] < large.terms["empirical"]
     assert 1.5 * middling.value < min(small.value, large.value)
-    assert [each.standing.guarantee for each in analyses] == [True, False, False]
+    assert [each.guarantee_status.guarantee for each in analyses] == [True, False, False]
 
 
 def test_the_ridge_bound_needs_thousands_of_points():

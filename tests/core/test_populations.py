@@ -7,7 +7,7 @@ from scipy import stats
 
 from marginlab import populations, sliders
 from marginlab.analysis import analyse
-from marginlab.document import Recipe
+from marginlab.document import SampleSpec
 from marginlab.points import Points
 from marginlab.populations import POPULATIONS, sample
 from marginlab.solvers.parameters import REG_LAMBDA, SIGMA, C
@@ -19,33 +19,33 @@ DRAWING = Points.of([[10, 5000], [30, 9000], [20, 7000], [11, 8000]], [1, -1, -1
 @pytest.mark.parametrize("name", POPULATIONS)
 @pytest.mark.parametrize("noise", [0, 0.07, 1])
 def test_the_box_holds_every_draw(name, noise):
-    recipe = Recipe(name, noise, 20_000, 0, DRAWING)
-    box, seen = populations.box(recipe), sample(recipe).box()
+    spec = SampleSpec(name, noise, 20_000, 0, DRAWING)
+    box, seen = populations.box(spec), sample(spec).box()
     assert box.left <= seen.left < seen.right <= box.right
     assert box.bottom <= seen.bottom < seen.top <= box.top
-    assert populations.box(replace(recipe, seed=5, size=3)) == box
+    assert populations.box(replace(spec, seed=5, size=3)) == box
 
 
 @pytest.mark.parametrize(("name", "share"), [("moons", 0.5), ("xor", 0.5), ("unbalanced", 0.15)])
 def test_class_sizes_are_binomial(name, share):
-    counts = [np.sum(sample(Recipe(name, 0.1, 40, seed)).labels > 0) for seed in range(400)]
+    counts = [np.sum(sample(SampleSpec(name, 0.1, 40, seed)).labels > 0) for seed in range(400)]
     assert np.mean(counts) == pytest.approx(40 * share, rel=0.06)
     assert np.var(counts) == pytest.approx(40 * share * (1 - share), rel=0.25)
 
 
 def test_separable_blobs_stay_separable_at_any_noise():
-    points = sample(Recipe("blobs", 1.0, 50_000, 0))
+    points = sample(SampleSpec("blobs", 1.0, 50_000, 0))
     assert (points.labels * (points.xy @ [0.45, 0.35])).min() > 0.03
 
 
 def test_regression_noise_is_centred_and_nearly_gaussian():
-    x, y = sample(Recipe("sine", 0.1, 5000, 0)).xy.T
+    x, y = sample(SampleSpec("sine", 0.1, 5000, 0)).xy.T
     assert stats.kstest(x, stats.uniform(-1, 2).cdf).pvalue > 0.01
     assert stats.kstest((y - 0.7 * np.sin(np.pi * x)) / 0.1, stats.norm.cdf).statistic < 0.025
 
 
 def test_a_drawing_gives_its_points_with_their_labels():
-    points = sample(Recipe("drawing", 0.01, 4000, 0, DRAWING))
+    points = sample(SampleSpec("drawing", 0.01, 4000, 0, DRAWING))
     distances = np.linalg.norm((points.xy[:, None] - DRAWING.xy) / [10, 2000], axis=2)
     assert 0.025 < distances.min(axis=1).max() < 0.03001
     assert np.array_equal(points.labels, DRAWING.labels[distances.argmin(axis=1)])
@@ -53,18 +53,18 @@ def test_a_drawing_gives_its_points_with_their_labels():
 
 
 def test_recipes_that_differ_at_all_share_no_luck():
-    recipe = Recipe("line", 0.1, 2000, 1, test_size=2000)
+    spec = SampleSpec("line", 0.1, 2000, 1, test_size=2000)
     others = [
-        sample(replace(recipe, **change))
+        sample(replace(spec, **change))
         for change in ({"seed": 2}, {"size": 3000}, {"noise": 0.11}, {"population": "sine"})
     ]
-    for other in (*others, populations.held_out(recipe), populations.fresh(recipe, 2000, "truth")):
-        assert abs(np.corrcoef(sample(recipe).xy[:, 0], other.xy[:2000, 0])[0, 1]) < 0.08
+    for other in (*others, populations.held_out(spec), populations.fresh(spec, 2000, "truth")):
+        assert abs(np.corrcoef(sample(spec).xy[:, 0], other.xy[:2000, 0])[0, 1]) < 0.08
 
 
 def test_samples_never_change():
     """Stored scenes are checked against their recipes, so a change would end their guarantees."""
-    drawn_now = (sample(Recipe(name, 0.1, 50, 7, DRAWING)) for name in sorted(POPULATIONS))
+    drawn_now = (sample(SampleSpec(name, 0.1, 50, 7, DRAWING)) for name in sorted(POPULATIONS))
     text = repr([((each.xy + 0.0).tolist(), each.labels.tolist()) for each in drawn_now])
     assert hashlib.sha256(text.encode()).hexdigest()[:16] == "05955b623478d80c"
 
@@ -81,7 +81,7 @@ def test_samples_never_change():
 )
 def test_a_bad_recipe_is_refused(change, says):
     with pytest.raises(ValueError, match=says):
-        sample(replace(Recipe("moons", 0.1, 10, 0), **change))
+        sample(replace(SampleSpec("moons", 0.1, 10, 0), **change))
 
 
 def test_sigma_comes_from_the_box_and_not_from_the_sample():

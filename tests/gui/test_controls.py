@@ -19,7 +19,7 @@ def visible_symbols(ui):
 def test_it_opens_on_a_fitted_example_with_a_guarantee(ui):
     results = ui.sidebar.results
     assert "Marginlab" in ui.window.windowTitle()
-    assert (results.status.text(), results.standing.text()) == ("optimal", "guarantee")
+    assert (results.status.text(), results.guarantee_status.text()) == ("optimal", "guarantee")
     assert not ui.window.isWindowModified() and not ui.window.commands["Undo"].isEnabled()
 
 
@@ -34,11 +34,11 @@ def test_ripleys_points(windows):
     assert results.numbers.value("Support vectors").startswith("96 ")
     assert results.numbers.value("Training errors").startswith("28 of 250")
     assert results.theory.value("Margin bound") == "0.857"
-    assert results.standing.text() == "illustrative"
+    assert results.guarantee_status.text() == "illustrative"
 
 
 def test_the_numbers_of_a_worked_example(ui):
-    ui.load([(0, 0), (2, 0)], [-1, 1], spelling="reg_gamma", strength=0.25)
+    ui.load([(0, 0), (2, 0)], [-1, 1], parametrisation="reg_gamma", strength=0.25)
     value = ui.sidebar.results.numbers.value
     shown = [value(name) for name in ("Margin", "Band width", "w", "b", "Objective")]
     assert shown == ["1", "2", "1,  0", "−1", "0.25"]  # γ‖w‖² + mean loss
@@ -57,7 +57,7 @@ def test_only_the_controls_that_apply_are_shown(ui):
 
 
 def test_with_gamma_held_a_new_point_changes_c(ui):
-    ui.load([(-1, 0), (1, 0)], [-1, 1], spelling="C", strength=2.0)
+    ui.load([(-1, 0), (1, 0)], [-1, 1], parametrisation="C", strength=2.0)
     dials = ui.window.model.dials
     assert [dials[each].field.text() for each in (REG_LAMBDA, REG_GAMMA)] == ["0.5", "0.125"]
     ui.push(ui.window.model.holds[REG_GAMMA])
@@ -80,7 +80,7 @@ def test_a_slider_drag_is_one_step_and_stops_at_a_paid_position(ui):
     ui.settle()
     assert ui.steps == ["Change σ"]
     assert ui.document.model.sigma in sliders.positions(SIGMA, ui.document)
-    assert ui.runner.analysis.standing.guarantee and "σ" in ui.sidebar.results.reason.text()
+    assert ui.runner.analysis.guarantee_status.guarantee and "σ" in ui.sidebar.results.reason.text()
 
 
 @pytest.mark.parametrize("text", ["0", "-1", "1O", "1e999", "1,500"])
@@ -116,17 +116,17 @@ def test_hovering_tells_of_the_spot_and_the_point(ui):
 
 
 def test_an_edit_ends_the_guarantee_and_undo_cannot_hide_tuning(ui):
-    standing = ui.sidebar.results.standing
+    guarantee_status = ui.sidebar.results.guarantee_status
     ui.drag(ui.xy[0], (0, 0.9))
     ui.settle()
-    assert standing.text() == "illustrative"
+    assert guarantee_status.text() == "illustrative"
     ui.key("R")
     ui.settle()
-    assert standing.text() == "guarantee"
+    assert guarantee_status.text() == "guarantee"
     ui.choose(ui.window.model.kernel, "linear")
     ui.key("Ctrl+Z")
     ui.settle()
-    assert standing.text() == "illustrative"
+    assert guarantee_status.text() == "illustrative"
 
 
 def test_a_drawing_becomes_a_population(ui):
@@ -137,7 +137,7 @@ def test_a_drawing_becomes_a_population(ui):
     ui.settle()
     assert (len(ui.xy), len(ui.document.test)) == (80, 200)
     assert ((ui.xy[:, 0] > 0) == (ui.document.points.labels > 0)).all()
-    assert ui.runner.analysis.leading == "holdout" and ui.runner.analysis.standing.guarantee
+    assert ui.runner.analysis.leading == "holdout" and ui.runner.analysis.guarantee_status.guarantee
     assert "±" in ui.sidebar.results.numbers.value("True error")
 
 

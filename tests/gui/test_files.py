@@ -72,7 +72,8 @@ def test_the_dialog_asks_for_columns_and_classes(ui, write):
 
 
 def test_every_public_data_file_opens(ui):
-    paths = [path for path in public_data("synth.tr").parent.iterdir() if path.suffix != ".md"]
+    folder = public_data("synth.tr").parent
+    paths = [path for path in folder.iterdir() if path.is_file() and path.suffix != ".md"]
     for path in paths:
         opened(ui, path)
         for dialog in ui.window.findChildren(ImportDialog):
@@ -125,11 +126,11 @@ def test_a_saved_scene_gives_the_same_picture_and_numbers(ui, windows, tmp_path)
 
 
 def test_saving_never_writes_over_an_imported_file(ui, windows, write, tmp_path):
-    opened(ui, source := write(TWO))
+    opened(ui, provenance := write(TWO))
     ui.click((1, 0.3))
     windows.pick(tmp_path / "scene.mlab")
     ui.key("Ctrl+S")
-    assert source.read_text() == TWO and (tmp_path / "scene.mlab").exists()
+    assert provenance.read_text() == TWO and (tmp_path / "scene.mlab").exists()
 
 
 def test_unsaved_work_is_asked_about_and_a_failed_save_keeps_the_window(ui, windows, tmp_path):

@@ -119,17 +119,19 @@ def test_the_callers_thread_limit_is_restored():
 def test_unused_settings_have_no_effect():
     X, y = moons(30)
     plain = fit(X, y, Model(method="l1-svm"))
-    cluttered = Model(method="l1-svm", kernel="rbf", sigma=9.0, spelling="constraint", strength=5.0)
+    cluttered = Model(
+        method="l1-svm", kernel="rbf", sigma=9.0, parametrisation="constraint", strength=5.0
+    )
     assert np.array_equal(fit(X, y, cluttered).values, plain.values)
     assert [p.name for p in parameters_of(cluttered)] == ["features", "reg_lambda"]
     assert [p.name for p in parameters_of(Model(method="hard-svm", kernel="rbf"))] == ["sigma"]
 
 
 def test_spellings_name_one_strength():
-    solution = fit(*moons(20), Model(spelling="C", strength=4.0))
-    assert [solution.spelled(name) for name in ("reg_lambda", "reg_gamma")] == [0.25, 0.25 / 40]
+    solution = fit(*moons(20), Model(parametrisation="C", strength=4.0))
+    assert [solution.strength_as(name) for name in ("reg_lambda", "reg_gamma")] == [0.25, 0.25 / 40]
     ridge = switched(solution.model, "ridge", 20)
-    assert (ridge.spelling, ridge.strength) == ("reg_lambda", 0.25)
+    assert (ridge.parametrisation, ridge.strength) == ("reg_lambda", 0.25)
     assert fitting.effective(replace(ridge, method="svm", strength=0.0)).strength == 1
 
 

@@ -32,7 +32,7 @@ def test_svm_agrees_with_clarabel(kernel, offset, upper):
     X, y = moons(60)
     if upper is None:
         X[:, 1] += 1.2 * y
-    strength = {"spelling": "C", "strength": upper} if upper else {"method": "hard-svm"}
+    strength = {"parametrisation": "C", "strength": upper} if upper else {"method": "hard-svm"}
     solution = optimal(X, y, kernel=kernel, offset=offset, **strength)
     K = references.gram(solution.model, X, X)
     expected = references.svm_dual_value(K, y, upper, offset)
@@ -66,7 +66,7 @@ def test_svm_meets_the_kkt_conditions(n, kernel, sigma, upper, offset):
 
 def test_svm_agrees_with_libsvm():
     X, y = moons(200)
-    solution = optimal(X, y, kernel="rbf", sigma=0.5, spelling="C", strength=3)
+    solution = optimal(X, y, kernel="rbf", sigma=0.5, parametrisation="C", strength=3)
     theirs = SVC(C=3, gamma=2, tol=1e-10).fit(X, y)
     assert_allclose(solution.values, theirs.decision_function(X), atol=1e-5)
     assert solution.support.tolist() == sorted(theirs.support_)
@@ -77,7 +77,12 @@ def test_svm_agrees_with_libsvm():
 @pytest.mark.parametrize(("n", "gamma"), [(40, 0.3), (900, 0.3), (900, 1e-4)])
 def test_ridge_solves_its_dual_system(kernel, offset, n, gamma):
     X, y = moons(n)
-    settings = {"kernel": kernel, "offset": offset, "spelling": "reg_gamma", "strength": gamma}
+    settings = {
+        "kernel": kernel,
+        "offset": offset,
+        "parametrisation": "reg_gamma",
+        "strength": gamma,
+    }
     solution = optimal(X, y, method="ridge", **settings)
     K, ones = references.gram(solution.model, X, X), np.full((n, 1), float(offset))
     system = np.block([[K + gamma * np.eye(n), ones], [ones.T, np.full((1, 1), 1.0 - offset)]])
@@ -182,9 +187,13 @@ def test_any_number_of_columns(method, kernel, dimensions):
 @pytest.mark.parametrize("limit", [1e-3, 0.3])
 def test_the_constraint_is_ridge_at_some_strength(kernel, limit):
     X, y = moons(50)
-    solution = optimal(X, y, method="ridge", kernel=kernel, spelling="constraint", strength=limit)
+    solution = optimal(
+        X, y, method="ridge", kernel=kernel, parametrisation="constraint", strength=limit
+    )
     assert solution.norm_w**2 == pytest.approx(limit, rel=1e-9)
-    same = replace(solution.model, spelling="reg_gamma", strength=solution.spelled("reg_gamma"))
+    same = replace(
+        solution.model, parametrisation="reg_gamma", strength=solution.strength_as("reg_gamma")
+    )
     assert_allclose(fit(X, y, same).values, solution.values, atol=1e-9)
 
 

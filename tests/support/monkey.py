@@ -245,7 +245,7 @@ def assert_shows_a_fresh_fit(ui):
         return  # near the limits of float64, one of the two may just reach the optimum
     assert ours.status == theirs.status
     assert (ui.runner.frame.picture is not None) == theirs.has_fit
-    assert shown.standing.guarantee == fresh.standing.guarantee
+    assert shown.guarantee_status.guarantee == fresh.guarantee_status.guarantee
     if not theirs.has_fit:
         return
     floor = 1e-9 * float(theirs.y @ theirs.y)

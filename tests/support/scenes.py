@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from marginlab import guarantee
-from marginlab.document import Document, Recipe
+from marginlab.document import Document, SampleSpec
 from marginlab.points import Points
 from marginlab.populations import POPULATIONS
 from marginlab.solvers.bounds.settings import SETTINGS, BoundSettings
@@ -15,7 +15,7 @@ from marginlab.solvers.model import Model
 def changed(document, **settings):
     """With fields of the model or of the bound settings replaced. `C=` sets that spelling."""
     if "C" in settings:
-        settings |= {"spelling": "C", "strength": settings.pop("C")}
+        settings |= {"parametrisation": "C", "strength": settings.pop("C")}
     bounds = {name: settings.pop(name) for name in list(settings) if name in SETTINGS}
     return replace(
         document,
@@ -35,8 +35,8 @@ def drawn(rows, **settings):
 
 def sampled(name="moons", size=50, seed=1, noise=None, test_size=0, **settings):
     noise = POPULATIONS[name].noise if noise is None else noise
-    recipe = Recipe(name, noise, size, seed, test_size=test_size)
-    return guarantee.draw(changed(Document(), **settings), recipe)
+    spec = SampleSpec(name, noise, size, seed, test_size=test_size)
+    return guarantee.draw(changed(Document(), **settings), spec)
 
 
 class Cancelled(Exception):

@@ -64,7 +64,7 @@ def test_margins_pass_through_the_free_support_vectors(ui):
 def test_rings_sit_on_the_support_vectors_and_crosses_on_the_errors(themed):
     xy = [(-1, 0), (1, 0), (-1.7, 1), (1.7, -1), (1.5, 1.5)]
     layers = View(layers={**BARE.layers, "slack": False, "band": False})
-    themed.load(xy, [-1, 1, -1, 1, -1], spelling="C", strength=1.0, view=layers)
+    themed.load(xy, [-1, 1, -1, 1, -1], parametrisation="C", strength=1.0, view=layers)
     solution, picture, theme = themed.solution, themed.picture(), themed.store.theme
     assert set(solution.kinds) == {0, 1, 2}
     for spot, kind, margin in zip(xy, solution.kinds, solution.y * solution.values, strict=True):

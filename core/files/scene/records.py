@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import asdict
 
 from marginlab import populations
-from marginlab.document import Document, Recipe, Scene, Source, View
+from marginlab.document import Document, Provenance, SampleSpec, Scene, View
 from marginlab.files import limits
 from marginlab.files.errors import FileError, listed, printable, quoted
 from marginlab.files.scene import v1
@@ -20,7 +20,7 @@ from marginlab.solvers.bounds.settings import SETTINGS, BoundSettings
 from marginlab.solvers.kernels import KERNELS
 from marginlab.solvers.methods import METHODS
 from marginlab.solvers.model import Model
-from marginlab.solvers.parameters import COEF0, DEGREE, FEATURES, SIGMA, SPELLINGS
+from marginlab.solvers.parameters import COEF0, DEGREE, FEATURES, PARAMETRISATIONS, SIGMA
 
 
 def from_scene(scene: Scene) -> v1.Scene:
@@ -33,7 +33,7 @@ def from_scene(scene: Scene) -> v1.Scene:
         model=_stored_model(document.model),
         pinned=_stored_model(document.pinned) if document.pinned else None,
         bounds=_stored_bounds(document.bounds),
-        source=_stored_source(document.source) if document.source else None,
+        source=_stored_provenance(document.provenance) if document.provenance else None,
         skipped_rows=document.skipped_rows,
         view=v1.View(box, view.equal_scales, dict(view.layers), view.opened, view.slider),
         points=_stored_points(document.points),
@@ -50,7 +50,7 @@ def to_scene(stored: v1.Scene) -> Scene:
         model=_model(stored.model, "model"),
         pinned=_model(stored.pinned, "pinned") if stored.pinned else None,
         bounds=_bounds(stored.bounds, "bounds"),
-        source=_source(stored.source) if stored.source else None,
+        provenance=_provenance(stored.source) if stored.source else None,
         skipped_rows=_count(stored.skipped_rows, "skipped_rows"),
         title=stored.title,
         note=stored.note,
@@ -79,24 +79,27 @@ def _points(rows: v1.Rows, where: str) -> Points:
 
 
 def _stored_model(model: Model) -> v1.Model:
-    return v1.Model(**vars(model))
+    entries = vars(model).copy()
+    return v1.Model(spelling=entries.pop("parametrisation"), **entries)
 
 
 def _model(stored: v1.Model, where: str) -> Model:
     method = METHODS[_one_of(METHODS, stored.method, f"{where}.method")]
     _one_of(KERNELS, stored.kernel, f"{where}.kernel")
     _one_of(method.tasks, stored.task, f"{where}.task, for {method.name},")
-    spellings = [each.name for each in method.spellings] or SPELLINGS
-    spelling = SPELLINGS[_one_of(spellings, stored.spelling, f"{where}.spelling")]
+    parametrisations = [each.name for each in method.parametrisations] or PARAMETRISATIONS
+    parametrisation = PARAMETRISATIONS[
+        _one_of(parametrisations, stored.spelling, f"{where}.spelling")
+    ]
     entries = asdict(stored)
     with _within(where):
-        spelling.checked(stored.strength)
+        parametrisation.checked(stored.strength)
         for parameter in (SIGMA, DEGREE, COEF0, FEATURES):
             if (value := entries[parameter.name]) is not None:
                 entries[parameter.name] = parameter.checked(value)
-    if method.spellings and not method.allows_zero and not stored.strength:
+    if method.parametrisations and not method.allows_zero and not stored.strength:
         raise wrong(f"{where}.strength, for {method.name},", "above 0", stored.strength)
-    return Model(**entries)
+    return Model(parametrisation=entries.pop("spelling"), **entries)
 
 
 def _stored_bounds(bounds: BoundSettings) -> v1.Bounds:
@@ -115,23 +118,21 @@ def _bounds(stored: v1.Bounds, where: str) -> BoundSettings:
     )
 
 
-def _stored_source(source: Source) -> v1.Source:
-    recipe = source.recipe
-    drawing = None if recipe.drawing is None else _stored_points(recipe.drawing)
+def _stored_provenance(provenance: Provenance) -> v1.Source:
+    spec = provenance.spec
+    drawing = None if spec.drawing is None else _stored_points(spec.drawing)
     return v1.Source(
-        v1.Recipe(
-            recipe.population, recipe.noise, recipe.size, recipe.seed, drawing, recipe.test_size
-        ),
-        _stored_model(source.model),
-        _stored_bounds(source.bounds),
-        sorted(source.moved),
-        source.spoiled,
+        v1.Recipe(spec.population, spec.noise, spec.size, spec.seed, drawing, spec.test_size),
+        _stored_model(provenance.model),
+        _stored_bounds(provenance.bounds),
+        sorted(provenance.moved),
+        provenance.spoiled,
     )
 
 
-def _source(stored: v1.Source) -> Source:
+def _provenance(stored: v1.Source) -> Provenance:
     given, where = stored.recipe, "source.recipe"
-    recipe = Recipe(
+    spec = SampleSpec(
         given.population,
         given.noise,
         _count(given.size, f"{where}.size"),
@@ -140,9 +141,9 @@ def _source(stored: v1.Source) -> Source:
         _count(given.test_size, f"{where}.test_size"),
     )
     with _within(where):
-        populations.check(recipe)
+        populations.check(spec)
     model, bounds = _model(stored.model, "source.model"), _bounds(stored.bounds, "source.bounds")
-    return Source(recipe, model, bounds, frozenset(stored.moved), stored.spoiled)
+    return Provenance(spec, model, bounds, frozenset(stored.moved), stored.spoiled)
 
 
 def _box(stored: v1.Box) -> Box:

@@ -7,7 +7,7 @@ from pytest import approx
 
 from marginlab import files, guarantee, report
 from marginlab.analysis import analyse
-from marginlab.document import Document, Recipe
+from marginlab.document import Document, SampleSpec
 from marginlab.points import Names, Points
 from marginlab.solvers import strength
 from marginlab.solvers.bounds.settings import BoundSettings
@@ -17,13 +17,14 @@ from support.commands import python
 from support.tables import read
 
 LINE = Document(Points.of([[0, 0], [2, 0], [5, 0], [1.5, 0]], [-1, 1, 1, -1]))
-BLOBS = guarantee.draw(Document(), Recipe("blobs", 0.2, 30, 1, test_size=10))
+BLOBS = guarantee.draw(Document(), SampleSpec("blobs", 0.2, 30, 1, test_size=10))
 MODELS = [
     *(replace(strength.switched(Model(), name, 30), task=task, kernel="rbf")
       for name, method in METHODS.items() for task in method.tasks),
-    Model(kernel="poly", degree=2, coef0=0.5, spelling="reg_gamma", strength=0.01, offset=False),
-    Model(features=2, spelling="C", strength=30.0, standardize=True),
-    Model(task="regress", method="ridge", spelling="constraint", strength=0.01),
+    Model(kernel="poly", degree=2, coef0=0.5, parametrisation="reg_gamma", strength=0.01,
+          offset=False),
+    Model(features=2, parametrisation="C", strength=30.0, standardize=True),
+    Model(task="regress", method="ridge", parametrisation="constraint", strength=0.01),
 ]  # fmt: skip
 
 
@@ -51,7 +52,7 @@ def test_the_point_table_keeps_names_as_text_and_reads_back():
 
 
 def test_bounds_are_shown_rounded_up_and_marked():
-    for document, word in ((replace(BLOBS, source=None), "illustrative"), (BLOBS, "guarantee")):
+    for document, word in ((replace(BLOBS, provenance=None), "illustrative"), (BLOBS, "guarantee")):
         analysis = analyse(document)
         text = report.results_text(analysis)
         assert word in line_of(text, "Bounds")
@@ -75,7 +76,9 @@ def test_every_report_can_say_that_there_is_no_fit(points, capsys):
 
 @pytest.mark.parametrize("model", MODELS, ids=lambda model: f"{model.method}-{model.task}")
 def test_the_script_reproduces_the_fit_and_the_bounds(model, capsys):
-    analysis = analyse(replace(BLOBS, source=None, model=model, bounds=BoundSettings(delta=0.1)))
+    analysis = analyse(
+        replace(BLOBS, provenance=None, model=model, bounds=BoundSettings(delta=0.1))
+    )
     scope = {}
     exec(report.python_script(analysis), scope)
     np.testing.assert_array_equal(scope["fit"].values, analysis.solution.values)

@@ -47,7 +47,7 @@ def test_without_an_offset_the_line_is_moved_to_the_origin():
 
 
 def test_a_constraint_rules_out_steep_lines():
-    analysis = analyse(drawn([[-1, -2], [1, 2]], spelling="constraint", strength=1.0))
+    analysis = analyse(drawn([[-1, -2], [1, 2]], parametrisation="constraint", strength=1.0))
     assert "matched" in beat(analysis, [[0, 0], [1, 1]]).verdict
     assert "too steep" in beat(analysis, [[0, 0], [1, 2]]).verdict
     with pytest.raises(ValueError, match="vertical"):

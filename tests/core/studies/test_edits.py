@@ -9,8 +9,8 @@ from support.scenes import sampled
 
 
 def test_keeping_the_support_vectors_keeps_the_fit_even_with_gamma_held():
-    document = sampled(noise=0.2, kernel="rbf", spelling="reg_gamma", strength=0.001)
-    before = analyse(replace(document, source=None, model=replace(document.model, sigma=None)))
+    document = sampled(noise=0.2, kernel="rbf", parametrisation="reg_gamma", strength=0.001)
+    before = analyse(replace(document, provenance=None, model=replace(document.model, sigma=None)))
     after = analyse(edits.only_support_vectors(before))
     assert len(after.document.points) == len(before.solution.support) < 40
     assert after.solution.decision(document.points.xy) == pytest.approx(before.solution.values)
@@ -33,7 +33,7 @@ def test_a_scale_that_would_lose_the_points_is_refused(factor):
 
 
 def test_a_split_loses_no_point_and_depends_on_its_seed():
-    document = replace(sampled(size=100), source=None)
+    document = replace(sampled(size=100), provenance=None)
     split = edits.split(document, 0.3, seed=4)
     assert (len(split.points), len(split.test)) == (70, 30)
     assert split == edits.split(document, 0.3, seed=4) != edits.split(document, 0.3, seed=5)

@@ -26,7 +26,7 @@ def test_a_row_is_what_adopting_its_value_gives(parameter, kernel):
     assert tuple(found.values) == sliders.positions(parameter, document)
     for row in range(0, len(found.values), 9):
         analysis = analyse(adopt(document, parameter, found.values[row]))
-        assert found.guarantees[row] == analysis.standing.guarantee == (parameter != THETA)
+        assert found.guarantees[row] == analysis.guarantee_status.guarantee == (parameter != THETA)
         assert found.curve("train_error").values[row] == analysis.scores.train
         assert found.curve("test_error").values[row] == analysis.scores.test
         true = extras(analysis).true_error.value
@@ -37,7 +37,7 @@ def test_a_row_is_what_adopting_its_value_gives(parameter, kernel):
 
 
 def test_cross_validation_of_five_points_is_leave_one_out():
-    document = replace(sampled("sine", 5), source=None)
+    document = replace(sampled("sine", 5), provenance=None)
     found = sweep(document, REG_GAMMA)
     X, y = document.points.problem("regress")
     for row in (40, 70, 90):
@@ -65,8 +65,8 @@ def test_a_sweep_over_n_passes_through_the_document():
     row, curve = list(found.values).index(33), found.curve("compression").values
     assert curve[row] == pytest.approx(analyse(document).bounds["compression"].value)
     assert curve[-1] < curve[row] / 5
-    assert analyse(adopt(document, SIZE, 200)).standing.guarantee
-    by_hand = replace(document, source=None)
+    assert analyse(adopt(document, SIZE, 200)).guarantee_status.guarantee
+    by_hand = replace(document, provenance=None)
     assert sweep(by_hand, SIZE).values[-1] == 33
     assert len(adopt(by_hand, SIZE, 10).points) == 10
 
@@ -92,7 +92,7 @@ def test_the_table_has_every_column_and_gaps_where_there_is_no_fit():
 
 def test_a_parameter_without_effect_is_refused():
     assert parameters(sampled("line")) == (
-        *analyse(sampled("line")).solution.method.spellings,
+        *analyse(sampled("line")).solution.method.parametrisations,
         FEATURES,
         SIZE,
     )

@@ -48,7 +48,7 @@ def test_the_svm_dual_in_both_spellings():
     reference = SVC(C=4, gamma=2, tol=1e-10).fit(X, y)
     a, gram = np.zeros(40), rbf_kernel(X, gamma=2)
     a[reference.support_] = np.abs(reference.dual_coef_[0])
-    by_c, by_gamma = found.spellings
+    by_c, by_gamma = found.parametrisations
     assert by_c.alpha == pytest.approx(a, abs=1e-3)
     assert by_c.primal == pytest.approx(by_c.dual)
     assert by_c.dual == pytest.approx(a.sum() - (a * y) @ gram @ (a * y) / 2)

@@ -6,7 +6,7 @@ import pytest
 from scipy import optimize, special, stats
 
 from marginlab.analysis import analyse
-from marginlab.solvers.bounds import Bound, rounded_up, statement
+from marginlab.solvers.bounds import BoundValue, rounded_up, statement
 from marginlab.solvers.bounds.compression import risk
 from marginlab.solvers.bounds.holdout import upper_limit
 from marginlab.solvers.bounds.pac_bayes import kl_inverse, xi
@@ -92,11 +92,15 @@ def test_values_are_shown_rounded_up(value, text):
 
 
 def test_statement_claims_no_more_than_it_may():
-    assert statement(Bound(0.4121), "classify", 0.05, guarantee=True) == (
+    assert statement(BoundValue(0.4121), "classify", 0.05, guarantee=True) == (
         "With 95% confidence, this fit gets at most 41.3% of new points wrong."
     )
-    assert statement(Bound(0.4121), "classify", 0.001).startswith("If its assumptions")
-    assert "99.9%" in statement(Bound(0.4121), "classify", 0.001)
-    assert "1.37, which says nothing" in statement(Bound(1.361), "classify", 0.05, guarantee=True)
-    assert "1, which says nothing" in statement(Bound(0.9997), "classify", 0.05, guarantee=True)
-    assert "predicting 0 gives 2" in statement(Bound(3.0, line=2.0), "regress", 0.05)
+    assert statement(BoundValue(0.4121), "classify", 0.001).startswith("If its assumptions")
+    assert "99.9%" in statement(BoundValue(0.4121), "classify", 0.001)
+    assert "1.37, which says nothing" in statement(
+        BoundValue(1.361), "classify", 0.05, guarantee=True
+    )
+    assert "1, which says nothing" in statement(
+        BoundValue(0.9997), "classify", 0.05, guarantee=True
+    )
+    assert "predicting 0 gives 2" in statement(BoundValue(3.0, line=2.0), "regress", 0.05)

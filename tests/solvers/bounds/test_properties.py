@@ -47,8 +47,10 @@ def documents(draw):
         standardize=draw(st.booleans()),
     )
     document = Document(points, points.only(np.arange(len(points)) % 3 == 0), model=model)
-    spelling = [draw(st.sampled_from(method.spellings))] if method.spellings else []
-    for parameter in (*kernel.parameters, *spelling, DELTA, NORM_BOUND, THETA):
+    parametrisation = (
+        [draw(st.sampled_from(method.parametrisations))] if method.parametrisations else []
+    )
+    for parameter in (*kernel.parameters, *parametrisation, DELTA, NORM_BOUND, THETA):
         document = at_an_end(parameter, document)
     return document
 
@@ -58,7 +60,7 @@ def documents(draw):
 def test_a_bound_is_a_finite_sum_above_the_training_error_or_has_a_reason(document):
     analysis = analyse(document)
     json.dumps([bound.as_json() for bound in analysis.bounds.values()], allow_nan=False)
-    assert not analysis.standing.guarantee
+    assert not analysis.guarantee_status.guarantee
     for name, bound in analysis.bounds.items():
         assert analysis.statement(name).endswith(".")
         assert (bound.value is None) != (bound.reason is None)
@@ -91,7 +93,7 @@ def test_more_confidence_never_lowers_a_bound(document):
 @pytest.mark.parametrize("scale", [1e-6, 1e6])
 @pytest.mark.parametrize("offset", [True, False])
 def test_bounds_do_not_depend_on_the_unit_of_length(scale, offset):
-    document = replace(sampled("overlapping-blobs", 80, offset=offset), source=None)
+    document = replace(sampled("overlapping-blobs", 80, offset=offset), provenance=None)
     points = Points(document.points.xy * scale, document.points.labels)
     stretched = analyse(changed(replace(document, points=points), strength=scale**2)).bounds
     for name, bound in analyse(document).bounds.items():

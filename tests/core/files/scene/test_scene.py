@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from marginlab import files
-from marginlab.document import Document, Recipe, Scene, Source, View
+from marginlab.document import Document, Provenance, SampleSpec, Scene, View
 from marginlab.points import Box, Names, Points
 from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.model import Model
@@ -20,10 +20,10 @@ SCENE = Scene(
         test=Points.of([[2, 3]], 1),
         names=Names("Größe", "mass", "kind", "=1+1", "b"),
         model=Model("classify", "svm", "rbf", 0.3, 2, 0.5, 3, "C", 10, False, True),
-        pinned=Model(method="fisher", spelling="reg_gamma", strength=0),
+        pinned=Model(method="fisher", parametrisation="reg_gamma", strength=0),
         bounds=BoundSettings(0.1, 2, 3, 0.25, 4),
-        source=Source(
-            Recipe("drawing", 0.06, 2, 7, Points.of([[0, 0], [1, 1]], [-1, 1]), 1),
+        provenance=Provenance(
+            SampleSpec("drawing", 0.06, 2, 7, Points.of([[0, 0], [1, 1]], [-1, 1]), 1),
             Model(kernel="rbf", sigma=0.5),
             BoundSettings(0.1),
             frozenset({"C", "sigma"}),

@@ -14,7 +14,7 @@ LEAST_GAP = 1e-12  # of the objective: a smaller duality gap is not believed
 
 
 @dataclass(frozen=True, eq=False)
-class Facts:
+class BoundInputs:
     solution: Solution
     settings: BoundSettings
     diagonal: Floats  # k(x, x) at each point
@@ -75,7 +75,7 @@ def gather(
     settings: BoundSettings,
     corners: Floats | None = None,
     target_limit: float = 0.0,
-) -> Facts:
+) -> BoundInputs:
     """The facts of a fit on at least one point.
 
     `corners` span the box of the population's inputs, and `target_limit` is its largest |y|.
@@ -93,4 +93,4 @@ def gather(
             if (largest := space.features(farthest)) is not None:
                 feature_limit = max(feature_limit, float(largest.max()))
     target = max(target_limit, float(np.abs(solution.y).max()))
-    return Facts(solution, settings, diagonal, columns, reach, radius, target, feature_limit)
+    return BoundInputs(solution, settings, diagonal, columns, reach, radius, target, feature_limit)
