@@ -4,8 +4,8 @@ from benchmarks.frames import SIZES, points_for
 from benchmarks.stage import Stage, stage
 from benchmarks.tables import figure, print_table
 from benchmarks.timing import median_and_95th
+from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.points import Points
 from marginlab.solvers.methods import METHODS, Method
 from marginlab.solvers.model import Model
 from marginlab.solvers.parameters import FEATURES, REG_LAMBDA
@@ -37,7 +37,9 @@ def _rates(shown: Stage, method: Method, n: int) -> list[str]:
     X, y = points_for(n, method)
     task = method.default_task
     points = (
-        Points.of(X, y) if task == "classify" else Points.of(list(zip(X[:, 0], y, strict=True)))
+        Dataset.from_signs(X, y)
+        if task == "classify"
+        else Dataset.of(list(zip(X[:, 0], y, strict=True)))
     )
     kernel = "rbf" if _has_kernel(method) else "linear"
     shown.show(Document(points, model=Model(task, method.name, kernel, sigma=0.7, features=3)))

@@ -77,7 +77,7 @@ class Stage:
     def drag(self, index: int) -> list[QPoint]:
         """The path of a drag of one point. It starts where the button goes down."""
         canvas = self.window.canvas
-        x, y = canvas.mapping.to_pixels(self.window.store.document.points.xy[index])[0]
+        x, y = canvas.mapping.to_pixels(self.window.store.document.points.values[index])[0]
         start = canvas.mapTo(self.window, QPoint(round(x), round(y)))
         return [start + QPoint(3, 2) * step for step in _there_and_back(10)]
 

@@ -14,8 +14,8 @@ from benchmarks.samples import moons
 from benchmarks.stage import Stage, scratch_home, stage
 from benchmarks.tables import figure, milliseconds, print_table, verdict
 from benchmarks.timing import side_by_side
+from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.points import Points
 from marginlab.solvers.model import Model
 
 CASES = [(gamma, C) for gamma in (1, 30) for C in (1, 1000)]
@@ -61,7 +61,7 @@ def run() -> None:
 def _frame(shown: Stage, gamma: float, C: float) -> tuple[float, float, float, float]:
     X, y = moons(1000)
     model = Model(kernel="rbf", sigma=(2 * gamma) ** -0.5, parametrisation="C", strength=C)
-    shown.show(Document(Points.of(X, y), model=model))
+    shown.show(Document(Dataset.from_signs(X, y), model=model))
     frame = shown.runner.frame
     assert frame and frame.picture
     solution = frame.analysis.solution

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from marginlab import guarantee, populations, sliders
+from marginlab.dataset import Dataset
 from marginlab.document import Document
 from marginlab.guarantee import GuaranteeStatus
-from marginlab.points import Points
 from marginlab.solvers import bounds
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds import BoundValue
@@ -156,7 +156,7 @@ def misses(task: Task, y: Floats, values: Floats) -> Floats:
         return np.square(y - values) if task == "regress" else np.where(y * values > 0, 0.0, 1.0)
 
 
-def scored(solution: Solution, test: Points, progress: Progress) -> tuple[Scores, Floats]:
+def scored(solution: Solution, test: Dataset, progress: Progress) -> tuple[Scores, Floats]:
     """The errors of a fit, and its values at the test points."""
     if not solution.has_fit:
         return Scores(), np.empty(0)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from marginlab.points import Box, Names, Points
+from marginlab.box import Box
+from marginlab.dataset import Dataset
 from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.model import Model
 
@@ -16,7 +17,7 @@ class SampleSpec:
     noise: float
     size: int
     seed: int
-    drawing: Points | None = field(default=None, hash=False)  # if that is the population
+    drawing: Dataset | None = field(default=None, hash=False)  # if that is the population
     test_size: int = 0  # test points drawn along with the sample
 
 
@@ -33,9 +34,8 @@ class Provenance:
 
 @dataclass(frozen=True)
 class Document:
-    points: Points = field(default_factory=Points)
-    test: Points = field(default_factory=Points)  # scored and never fitted
-    names: Names = field(default_factory=Names)
+    points: Dataset = field(default_factory=Dataset)
+    test: Dataset = field(default_factory=Dataset)  # scored and never fitted
     model: Model = field(default_factory=Model)
     pinned: Model | None = None  # a second model, fitted to the same points for comparison
     bounds: BoundSettings = field(default_factory=BoundSettings)
@@ -43,6 +43,11 @@ class Document:
     skipped_rows: int = 0  # rows of the imported file that had a missing value
     title: str = ""
     note: str = ""
+
+    def __post_init__(self) -> None:
+        """The test points always have the columns and classes of the training points."""
+        test = self.test.named_like(self.points) if len(self.test) else self.points.emptied()
+        object.__setattr__(self, "test", test)
 
 
 @dataclass(frozen=True)

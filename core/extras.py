@@ -9,8 +9,8 @@ import numpy as np
 
 from marginlab import populations
 from marginlab.analysis import Analysis, facts_of, misses, terms_in, values_at
+from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec
-from marginlab.points import Points
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds import BOUNDS, estimates, points_needed
 from marginlab.solvers.bounds.complexities import Complexity, NormPair, complexities, norm_pairs
@@ -53,7 +53,7 @@ class Extras:
     pinned_true_error: TrueError | None = None
     points_needed: Mapping[str, int | None] = field(default_factory=dict)  # for each vacuous bound
     hulls: Hulls | None = None  # when a hard margin finds that no line separates the classes
-    cloud: Points | None = None  # the population, to draw faintly
+    cloud: Dataset | None = None  # the population, to draw faintly
 
     def remedy(self, name: str) -> str:
         """What would make a vacuous bound say something, in a sentence. Empty for any other."""

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 from marginlab import populations, sliders
 from marginlab.document import Document, Provenance, SampleSpec
-from marginlab.points import Names
 from marginlab.solvers import strength
 from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.inputs import BoundInputs
@@ -43,10 +42,13 @@ def draw(document: Document, spec: SampleSpec) -> Document:
     """The document with the spec's sample, and its present settings fixed in advance."""
     points, test = populations.sample(spec), populations.held_out(spec)
     before = document.provenance
+    same_population = before is not None and before.spec.population == spec.population
+    if same_population or spec.population == populations.DRAWING.name:
+        points = points.named_like(document.points)
     drawn = replace(document, points=points, test=test, skipped_rows=0)
     if before and populations.identity(before.spec) == populations.identity(spec):
         return track(document, drawn)
-    if before is None or before.spec.population != spec.population:
+    if not same_population:
         drawn = _suited(drawn, spec)
     drawn = sliders.with_sigma(replace(drawn, provenance=_provenance(drawn, spec)))
     return replace(drawn, provenance=_provenance(drawn, spec))
@@ -132,9 +134,9 @@ def _flaw(document: Document, provenance: Provenance, facts: BoundInputs | None)
         return "Standardising makes the features depend on the sample, which no bound allows for."
     if provenance.spoiled:
         return f"{provenance.spoiled} {_RESAMPLE}"
-    if document.points != populations.sample(provenance.spec):
+    if document.points != populations.sample(provenance.spec).named_like(document.points):
         return f"The points have been edited, so they are no longer a random sample. {_RESAMPLE}"
-    if document.test != populations.held_out(provenance.spec):
+    if document.test != populations.held_out(provenance.spec).named_like(document.test):
         return f"The test points were not drawn with this sample. {_RESAMPLE}"
     if facts is None or not facts.solution.has_fit:
         return "There is no fit, so there is nothing to guarantee."
@@ -165,7 +167,7 @@ def for_task(model: Model, task: Task, n: int) -> Model:
 
 
 def _suited(document: Document, spec: SampleSpec) -> Document:
-    """Without the task, the names and any σ that were meant for quite other points."""
+    """Without the task and any σ that were meant for quite other points."""
     model, task = document.model, populations.population(spec.population).task
     if task is None:
         return document
@@ -174,7 +176,7 @@ def _suited(document: Document, spec: SampleSpec) -> Document:
     if model.sigma is not None and not widths[0] <= model.sigma <= widths[-1]:
         model = replace(model, sigma=None)
     pinned = document.pinned if task == document.model.task else None
-    return replace(document, model=model, pinned=pinned, names=Names())
+    return replace(document, model=model, pinned=pinned)
 
 
 def _provenance(document: Document, spec: SampleSpec) -> Provenance:

@@ -8,7 +8,7 @@ import numpy as np
 from contourpy import LineType, contour_generator
 from numpy.typing import NDArray
 
-from marginlab.points import Box
+from marginlab.box import Box
 from marginlab.solvers.arrays import Floats, Mask
 from marginlab.solvers.model import Task
 from marginlab.solvers.solution import Function

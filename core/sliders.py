@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from marginlab import populations
+from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.points import Points
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.bounds.settings import SETTINGS
 from marginlab.solvers.kernels import KERNELS
@@ -70,7 +70,7 @@ def input_corners(document: Document) -> Floats | None:
     if document.provenance is None:
         return None
     box = populations.box(document.provenance.spec)
-    corners = Points.of([[box.left, box.bottom], [box.right, box.top]])
+    corners = Dataset.of([[box.left, box.bottom], [box.right, box.top]])
     return corners.problem(document.model.task)[0]
 
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from marginlab.dataset import Dataset
 from marginlab.document import Document
 from marginlab.files.errors import counted
 from marginlab.gui.store import Store
-from marginlab.points import Points
 
 LARGEST_COORDINATE = 1e150  # its square is still a number
 
@@ -28,7 +28,7 @@ def relabel(store: Store) -> None:
     """Gives the selected points the other class, or one class if they are mixed."""
     points, which = store.document.points, store.selection
     if len(which):
-        label = -1.0 if (points.labels[which] > 0).all() else 1.0
+        label = 0 if (points.labels[which] == 1).all() else 1
         document = replace(store.document, points=points.relabelled(which, label))
         store.edit(f"Relabel {counted(len(which), 'Point')}", document)
 
@@ -38,12 +38,13 @@ def select_all(store: Store) -> None:
 
 
 def clear(store: Store) -> None:
-    empty = replace(store.document, points=Points(), test=Points(), provenance=None, skipped_rows=0)
+    points = store.document.points.emptied()
+    empty = replace(store.document, points=points, test=Dataset(), provenance=None, skipped_rows=0)
     store.edit("Clear", empty)
 
 
 def remove_test_points(store: Store) -> None:
-    store.edit("Remove Test Points", replace(store.document, test=Points()))
+    store.edit("Remove Test Points", replace(store.document, test=Dataset()))
 
 
 def selected(store: Store) -> Document:

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
@@ -163,10 +164,9 @@ class Opening:
             self._session.notice.emit(
                 f"Skipped {counted(data.skipped_rows, 'row')} with a missing value."
             )
-        box = data.points.box()
-        if is_test or box is None or data.model.task != "classify":
+        if is_test or not len(data.points) or data.model.task != "classify":
             return
-        narrow, wide = sorted((box.width, box.height))
+        narrow, wide = sorted(np.ptp(data.points.values, axis=0).tolist())
         if wide > _UNEQUAL_SPREAD * narrow > 0 and not self._store.document.model.standardize:
             standardise = partial(self._window.model.set_standardize, True)
             self._window.toasts.say(_STANDARDISE, {"Standardise": standardise})

@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from marginlab import guarantee
+from marginlab.box import Box
 from marginlab.document import Document, Scene, View
 from marginlab.gui.theme import LIGHT, Theme
 from marginlab.gui.workspace import Edit, Exchange, Origin, Workspace
-from marginlab.points import Box
 from marginlab.sliders import with_sigma
 from marginlab.solvers.arrays import Indices
 from marginlab.solvers.fitting import parameters_of

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from marginlab.dataset import SIGNS
 from marginlab.document import Document, Scene
 from marginlab.files import classes, numerals
 from marginlab.files.atomic import write_text
@@ -44,14 +45,15 @@ def save_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]
 def point_columns(document: Document) -> tuple[list[str], list[Sequence[Cell]]]:
     """The header and the columns of the points, in the data's own words."""
     points, roles = document.points, ROLES[document.model.task]
-    header = [_one_line(getattr(document.names, role) or "") or role for role in roles]
+    names = (*points.columns, points.label_column)
+    header = [_one_line(name or "") or role for name, role in zip(names, roles, strict=False)]
     folded = [name.casefold() for name in header]
     if sorted(folded) == sorted(roles) and folded != list(roles):  # would be read back swapped
         header = [f"{name} (as {role})" for name, role in zip(header, roles, strict=True)]
-    columns: list[Sequence[Cell]] = list(points.xy.T.tolist())
+    columns: list[Sequence[Cell]] = list(points.values.T.tolist())
     if "label" in roles:
         texts = _class_texts(document)
-        columns.append([texts[label] for label in points.labels.astype(int).tolist()])
+        columns.append([texts[label] for label in points.signs.astype(int).tolist()])
     return header, columns
 
 
@@ -92,9 +94,9 @@ def _libsvm_line(inputs: list[float], target: float) -> str:
 
 def _class_texts(document: Document) -> dict[int, str]:
     """The classes' names, with their signs added where reading back would get those wrong."""
-    names = {-1: document.names.negative, 1: document.names.positive}
+    names = dict(zip(SIGNS, document.points.classes, strict=True))
     texts = {sign: _one_line(name or "") or str(sign) for sign, name in names.items()}
-    if _read_back_alike(texts, document.points.labels):
+    if _read_back_alike(texts, document.points.signs):
         return texts
     return {sign: text + classes.SIGN_SUFFIXES[sign] for sign, text in texts.items()}
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from marginlab.dataset import SIGNS, Dataset
 from marginlab.document import Document, Scene
 from marginlab.files import classes, numerals
 from marginlab.files.choice import Choice, guess, settle_columns, with_likely_classes
 from marginlab.files.columns import SparseColumn
 from marginlab.files.errors import FileError, NeedsChoice, quoted
 from marginlab.files.table import Table
-from marginlab.points import Names, Points
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.model import Model
 
@@ -37,7 +37,7 @@ def to_test_document(table: Table, trained: Document, choice: Choice = BY_THE_RU
         return _document(table, choice, xy, None, [])
     labels = classes.labels_of(table.columns[choice.label])
     if choice.positive is None and choice.negative is None:
-        signs = _same_signs(table, labels.classes, trained.names)
+        signs = _same_signs(table, labels.classes, trained.points)
     else:
         signs = classes.chosen_signs(labels.classes, choice.positive, choice.negative)
     return _document(table, choice, xy, labels, signs)
@@ -52,8 +52,8 @@ def guess_test(table: Table, trained: Document) -> Choice:
     if choice.label is None:
         return choice
     found = classes.labels_of(table.columns[choice.label]).classes
-    names = trained.names.positive or "1", trained.names.negative or "-1"
-    positive, negative = (next((c.text for c in found if c.is_called(n)), None) for n in names)
+    names = _class_names(trained.points)
+    negative, positive = (next((c.text for c in found if c.is_called(n)), None) for n in names)
     if positive is None and negative is None:
         return with_likely_classes(table, choice)
     return replace(choice, positive=positive, negative=negative)
@@ -62,12 +62,13 @@ def guess_test(table: Table, trained: Document) -> Choice:
 def scene_as_test(scene: Scene, trained: Document) -> Document:
     """The points of a scene as test points, with its classes matched by name."""
     document = replace(scene.document, model=trained.model)
-    own = document.names
-    if trained.model.task == "regress" or not (own.positive or own.negative):
+    if trained.model.task == "regress":
         return document
-    swapped = [(own.positive, trained.names.negative), (own.negative, trained.names.positive)]
+    points = document.points
+    swapped = zip(points.classes, reversed(trained.points.classes), strict=True)
     if any(a and b and classes.key_of(a) == classes.key_of(b) for a, b in swapped):
-        return replace(document, points=Points(document.points.xy, -document.points.labels))
+        points = replace(points, labels=1 - points.labels, classes=points.classes[::-1])
+        return replace(document, points=points)
     return document
 
 
@@ -86,10 +87,10 @@ def carried_over(table: Table, choice: Choice, other: Table) -> Choice:
 
 
 def _same_columns(table: Table, trained: Document, choice: Choice) -> Choice:
-    choice, names = replace(choice, task=trained.model.task), trained.names
+    choice, points = replace(choice, task=trained.model.task), trained.points
     if any(index is not None for index in (choice.x, choice.y, choice.label)):
         return choice
-    x, y, label = _namesakes(table, [names.x, names.y, names.label])
+    x, y, label = _namesakes(table, [*points.columns, points.label_column])
     return replace(choice, x=x, y=y, label=label)
 
 
@@ -98,8 +99,12 @@ def _namesakes(table: Table, names: list[str | None]) -> list[int | None]:
     return [matches[0] if len(matches) == 1 else None for matches in found]
 
 
-def _same_signs(table: Table, found: Sequence[classes.Class], names: Names) -> list[int]:
-    positive, negative = names.positive or "1", names.negative or "-1"
+def _class_names(points: Dataset) -> list[str]:
+    return [name or str(sign) for name, sign in zip(points.classes, SIGNS, strict=True)]
+
+
+def _same_signs(table: Table, found: Sequence[classes.Class], trained: Dataset) -> list[int]:
+    negative, positive = _class_names(trained)
     signs = classes.chosen_signs(
         found,
         None if positive == classes.rest_name(negative) else positive,
@@ -159,10 +164,10 @@ def _document(
         None if index is None else table.columns[index].name
         for index in (choice.x, choice.y, choice.label)
     )
-    negative, positive = classes.class_names(labels.classes if labels else [], signs)
+    names = classes.class_names(labels.classes if labels else [], signs)
+    points = Dataset.from_signs(xy[kept], row_signs[kept])
     return Document(
-        points=Points(xy[kept], row_signs[kept]),
-        names=Names(x, y, label, negative, positive),
+        points=replace(points, columns=(x, y), classes=names, label_column=label),
         model=FIRST_MODELS[choice.task or "classify"],
         skipped_rows=int((wanted & ~complete).sum()),
     )

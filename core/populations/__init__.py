@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from numbers import Integral
 
+from marginlab.box import Box
+from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec
-from marginlab.points import Box, Points
 from marginlab.populations import shapes
 from marginlab.populations.chance import uniforms
 from marginlab.populations.kinds import UNIFORMS, Curve, Drawing, Kind, Pattern
@@ -92,27 +93,27 @@ def identity(spec: SampleSpec) -> str:
     return f"{_distribution(spec)} {int(spec.size)} {int(spec.test_size)} {int(spec.seed)}"
 
 
-def sample(spec: SampleSpec) -> Points:
+def sample(spec: SampleSpec) -> Dataset:
     check(spec)
     return _drawn_once(spec, int(spec.size), "sample")
 
 
-def held_out(spec: SampleSpec) -> Points:
+def held_out(spec: SampleSpec) -> Dataset:
     """The test points that come with the sample."""
     return _drawn_once(spec, int(spec.test_size), "test")
 
 
-def fresh(spec: SampleSpec, size: int, purpose: str) -> Points:
+def fresh(spec: SampleSpec, size: int, purpose: str) -> Dataset:
     """Points independent of every sample, and of those drawn for any other purpose."""
     return _draw(spec, size, f"fresh {purpose} {_distribution(spec)}")
 
 
 @lru_cache(maxsize=2)  # every frame of a drag asks whether the points are still the sample
-def _drawn_once(spec: SampleSpec, size: int, role: str) -> Points:
+def _drawn_once(spec: SampleSpec, size: int, role: str) -> Dataset:
     return _draw(spec, size, f"{role} {identity(spec)}")
 
 
-def _draw(spec: SampleSpec, size: int, key: str) -> Points:
+def _draw(spec: SampleSpec, size: int, key: str) -> Dataset:
     return population(spec.population).kind.points(spec, uniforms(key, size, UNIFORMS))
 
 
@@ -121,6 +122,6 @@ def _distribution(spec: SampleSpec) -> str:
     if spec.population != DRAWING.name or spec.drawing is None:
         return key
     # Adding 0 turns −0 into 0, which a file may not tell apart.
-    arrays = (spec.drawing.xy, spec.drawing.labels)
+    arrays = (spec.drawing.values, spec.drawing.signs)
     content = b"".join((each + 0.0).astype("<f8").tobytes() for each in arrays)
     return f"{key} {hashlib.sha256(content).hexdigest()}"

@@ -1,13 +1,14 @@
 """The three ways in which a population is made: a pattern, a curve or a drawing, with noise."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Protocol
 
 import numpy as np
 
+from marginlab.box import Box
+from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec
-from marginlab.points import Box, Points
 from marginlab.populations.chance import DECIMALS, REACH, jitter
 from marginlab.populations.shapes import AMPLITUDE, Shape
 from marginlab.solvers.arrays import Floats
@@ -22,7 +23,7 @@ class Kind(Protocol):
     def box(self, spec: SampleSpec) -> Box:
         """Limits that no draw exceeds. They depend on neither the seed nor the size."""
 
-    def points(self, spec: SampleSpec, chance: Floats) -> Points:
+    def points(self, spec: SampleSpec, chance: Floats) -> Dataset:
         """One point for each row of uniforms, and from that row alone."""
 
 
@@ -37,11 +38,11 @@ class Pattern:
     def box(self, spec: SampleSpec) -> Box:
         return Box(-1.0, 1.0, -1.0, 1.0)
 
-    def points(self, spec: SampleSpec, chance: Floats) -> Points:
+    def points(self, spec: SampleSpec, chance: Floats) -> Dataset:
         places, labels = self.shape(chance[:, :2])
         noisy = places + jitter(chance[:, 2:], spec.noise, self.noise_limit)
         reflected = np.abs((noisy - 1) % 4 - 2) - 1
-        return Points(reflected.round(DECIMALS), labels)
+        return Dataset.from_signs(reflected.round(DECIMALS), labels)
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,10 @@ class Curve:
         top = float(np.round(AMPLITUDE + REACH * spec.noise, DECIMALS))
         return Box(-1.0, 1.0, -top, top)
 
-    def points(self, spec: SampleSpec, chance: Floats) -> Points:
+    def points(self, spec: SampleSpec, chance: Floats) -> Dataset:
         places, labels = self.shape(chance[:, :2])
         noisy = places + jitter(chance[:, 2:], spec.noise) * [0.0, 1.0]
-        return Points(noisy.round(DECIMALS), labels)
+        return Dataset.from_signs(noisy.round(DECIMALS), labels)
 
 
 @dataclass(frozen=True)
@@ -68,19 +69,18 @@ class Drawing:
     task: ClassVar[Task | None] = None
 
     def box(self, spec: SampleSpec) -> Box:
-        drawn = _drawn(spec).xy
+        drawn = _drawn(spec).values
         reach = np.round(REACH * spec.noise, DECIMALS) * _half_extent(drawn)
-        (left, bottom), (right, top) = drawn.min(axis=0) - reach, drawn.max(axis=0) + reach
-        return Box(float(left), float(right), float(bottom), float(top))
+        return Box.around(np.vstack([drawn.min(axis=0) - reach, drawn.max(axis=0) + reach]))
 
-    def points(self, spec: SampleSpec, chance: Floats) -> Points:
+    def points(self, spec: SampleSpec, chance: Floats) -> Dataset:
         drawn = _drawn(spec)
         picked = drawn.only((chance[:, 0] * len(drawn)).astype(np.intp))
-        moves = jitter(chance[:, 2:], spec.noise).round(DECIMALS) * _half_extent(drawn.xy)
-        return Points(picked.xy + moves, picked.labels)
+        moves = jitter(chance[:, 2:], spec.noise).round(DECIMALS) * _half_extent(drawn.values)
+        return replace(picked, values=picked.values + moves)
 
 
-def _drawn(spec: SampleSpec) -> Points:
+def _drawn(spec: SampleSpec) -> Dataset:
     if spec.drawing is None or not len(spec.drawing):
         raise ValueError("Draw some points first: this population is made from a drawing.")
     return spec.drawing

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from marginlab.analysis import Analysis
+from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.points import Points
 from marginlab.report.settings import model_keywords
 
 _READ = {
@@ -35,19 +35,18 @@ def python_script(analysis: Analysis) -> str:
 
 def _names(document: Document) -> list[str]:
     """As a comment, through repr, so that no name can end the line and become code."""
-    names = document.names
-    shown = {"x": names.x, "y": names.y}
+    shown = dict(zip(("x", "y"), document.points.columns, strict=True))
     if document.model.task == "classify":
-        shown |= {"-1": names.negative, "+1": names.positive}
+        shown |= zip(("-1", "+1"), document.points.classes, strict=True)
     given = [f"{role} is {name!r}" for role, name in shown.items() if name]
     return [f"# {', '.join(given)}"] if given else []
 
 
-def _array(name: str, suffix: str, points: Points, document: Document) -> list[str]:
+def _array(name: str, suffix: str, points: Dataset, document: Document) -> list[str]:
     task = document.model.task
-    rows = points.xy.tolist()
+    rows = points.values.tolist()
     if task == "classify":
-        rows = [[*row, int(label)] for row, label in zip(rows, points.labels, strict=True)]
+        rows = [[*row, int(label)] for row, label in zip(rows, points.signs, strict=True)]
     body = [f"{name} = np.array([", *(f"    {row}," for row in rows), "])"]
     unpacking = f"X{suffix}, y{suffix} = {_READ[task].format(name)}"
     return [*(body if rows else [f"{name} = np.empty((0, 3))"]), unpacking, ""]

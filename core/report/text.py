@@ -53,15 +53,15 @@ def _line(entry: Entry) -> str:
 
 
 def _data(document: Document) -> Iterator[Entry]:
-    names = document.names
+    x, y = document.points.columns
     size = f"{len(document.points):,}"
-    if names.x and names.y:
-        size += f", {printable(names.y)} against {printable(names.x)}"
+    if x and y:
+        size += f", {printable(y)} against {printable(x)}"
     if document.skipped_rows:
         size += f"; {counted(document.skipped_rows, 'row')} skipped for a missing value"
     yield "Points", size
     if counts := class_counts(document):
-        sides = zip(("−1", "+1"), (names.negative, names.positive), counts, strict=True)
+        sides = zip(("−1", "+1"), document.points.classes, counts, strict=True)
         texts = (
             f"{count:,} of {sign}" + (f" ({printable(name)})" if name else "")
             for sign, name, count in sides

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from marginlab.analysis import Analysis, fitted, misses
-from marginlab.points import Box
+from marginlab.box import Box
 from marginlab.solvers.arrays import Floats, Progress, unwatched
 from marginlab.solvers.kernels import LINEAR
 from marginlab.solvers.parameters import CONSTRAINT

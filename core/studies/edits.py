@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from marginlab.analysis import Analysis
+from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.points import Points
 from marginlab.populations.chance import uniforms
 from marginlab.solvers.arrays import Indices
 from marginlab.solvers.model import Model
@@ -38,7 +38,7 @@ def centred(document: Document) -> Document:
     """With the mean of the points at the origin."""
     if not len(document.points):
         return document
-    return shifted(document, *-document.points.xy.mean(axis=0))
+    return shifted(document, *-document.points.values.mean(axis=0))
 
 
 def shifted(document: Document, dx: float, dy: float) -> Document:
@@ -81,11 +81,11 @@ def shuffled(n: int, key: str) -> Indices:
 
 
 def _mapped(document: Document, factors: ArrayLike, shift: ArrayLike) -> Document:
-    def mapped(points: Points) -> Points:
+    def mapped(points: Dataset) -> Dataset:
         with np.errstate(over="ignore", invalid="ignore"):
-            xy = points.xy * np.asarray(factors) + np.asarray(shift)
+            xy = points.values * np.asarray(factors) + np.asarray(shift)
         if not np.isfinite(xy).all():
             raise ValueError("That would move points beyond the largest number there is room for.")
-        return Points(xy, points.labels)
+        return replace(points, values=xy)
 
     return replace(document, points=mapped(document.points), test=mapped(document.test))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marginlab.points import Points
+from marginlab.dataset import Dataset
 from marginlab.solvers.arrays import Floats
 
 
@@ -17,9 +17,9 @@ class Hulls:
     overlap: Floats
 
 
-def hulls(points: Points, offset: bool = True) -> Hulls | None:
+def hulls(points: Dataset, offset: bool = True) -> Hulls | None:
     """None unless they overlap. Without an offset, each hull takes in the origin too."""
-    classes = [points.xy[points.labels * side > 0] for side in (-1, 1)]
+    classes = [points.values[points.labels == label] for label in (0, 1)]
     if not all(len(each) for each in classes):
         return None
     origin = np.zeros((0 if offset else 1, 2))

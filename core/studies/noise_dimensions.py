@@ -86,7 +86,7 @@ def _padded(document: Document, spec: SampleSpec, degree: int, size: int, purpos
     points, corners = populations.fresh(spec, size, purpose), sliders.input_corners(document)
     assert corners is not None
     half = np.ptp(corners, axis=0) / 2
-    unit = (points.xy - corners.mean(axis=0)) / np.where(half > 0, half, 1.0)
+    unit = (points.values - corners.mean(axis=0)) / np.where(half > 0, half, 1.0)
     useful = kernels.features(Model(features=degree), unit)
     noise = 2 * uniforms(f"columns {purpose}", size, max(COUNTS)) - 1
-    return _Padded(np.hstack([useful, noise]), points.labels, useful.shape[1])
+    return _Padded(np.hstack([useful, noise]), points.signs, useful.shape[1])

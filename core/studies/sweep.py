@@ -7,9 +7,9 @@ import numpy as np
 
 from marginlab import guarantee, populations, sliders
 from marginlab.analysis import Analysis, assess, facts_of, fitted, misses, values_at
+from marginlab.dataset import Dataset
 from marginlab.document import Document
 from marginlab.extras import error_on
-from marginlab.points import Points
 from marginlab.solvers import messages, monomials
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds import BOUNDS, evaluate_all
@@ -184,7 +184,7 @@ class _Scorer:
         return float(np.concatenate(missed).mean())
 
 
-def _resized(document: Document, size: int) -> Points:
+def _resized(document: Document, size: int) -> Dataset:
     """Nested samples: some of the document's points, or all of them and more."""
     points = document.points
     if size <= len(points) or document.provenance is None:

@@ -32,7 +32,7 @@ class Canvas(CanvasView):
 
     def __init__(self, store: Store, runner: Runner, supplements: Supplements) -> None:
         self.tool: Tool = TOOLS["place"]
-        self.label = 1.0  # the current class
+        self.label = 1  # the current class
         self.snap = False
         self._drag: tuple[Qt.MouseButton, Drag] | None = None
         self._at: QPointF | None = None
@@ -149,7 +149,7 @@ class Canvas(CanvasView):
         shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         other = bool(shift) or bool(event.buttons() & _Button.RightButton)
         regresses = self.store.document.model.task == "regress"
-        label = -self.label if other and not regresses else self.label
+        label = 1 - self.label if other and not regresses else self.label
         return Pointer(event.position(), self.mapping, label, other, self.snap)
 
     def _end_drag(self) -> None:
@@ -178,7 +178,7 @@ class Canvas(CanvasView):
             self._show_card(about_point(index, analysis), at.toPoint())
         else:
             self._card.hide()
-        names = self.store.document.names
+        names = self.store.document.points.titles
         self.hovered.emit(about_spot(pointer.xy, self.sight.lattice.pixel, names, analysis))
 
     def _set_cursor(self, over_point: bool) -> None:

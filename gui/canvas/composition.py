@@ -51,12 +51,12 @@ def compose(scenery: Scenery, view: View, overlay: Overlay = NO_OVERLAY) -> Figu
         behind = _layers(scenery, view, in_front=False)
         marks = marks or [mark for mark in behind if isinstance(mark, Raster)]
         marks += [*rest, *(mark for mark in behind if not isinstance(mark, Raster))]
-        marks += point_markers(document, document.points.xy, scenery.theme, labelled=True)
+        marks += point_markers(document, document.points.values, scenery.theme, labelled=True)
         marks += _layers(scenery, view, in_front=True)
     return Figure(
         [*marks, *overlay.front],
-        Scale(document.names.x or "x"),
-        Scale(document.names.y or "y"),
+        Scale(document.points.titles[0]),
+        Scale(document.points.titles[1]),
         message="" if len(document.points) else EMPTY_CANVAS[document.model.task] + _OTHER_WAYS,
         footnote="\n".join(filter(None, [overlay.remark, *_remarks(scenery, view)])),
     )

@@ -6,17 +6,16 @@ from marginlab.analysis import Analysis
 from marginlab.frames import gives_chances
 from marginlab.gui.canvas.scenery import class_name
 from marginlab.gui.formats import number
-from marginlab.points import Names
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.losses import HINGE, probability
 from marginlab.solvers.solution import KIND_NAMES
 
 
-def about_spot(xy: Floats, pixel: Floats, names: Names, analysis: Analysis | None) -> str:
+def about_spot(xy: Floats, pixel: Floats, names: tuple[str, ...], analysis: Analysis | None) -> str:
     """Coordinates get as many digits as a pixel can tell apart."""
     digits = np.clip(np.log10(np.maximum(np.abs(xy), pixel) / pixel) + 1.5, 1, 15).astype(int)
     x, y = (number(value, count) for value, count in zip(xy, digits, strict=True))
-    parts = [f"{names.x or 'x'} = {x}", f"{names.y or 'y'} = {y}"]
+    parts = [f"{names[0]} = {x}", f"{names[1]} = {y}"]
     if analysis and (solution := analysis.solution).has_fit:
         with np.errstate(all="ignore"):
             f = solution.decision(xy[None, : solution.X.shape[1]])
@@ -31,7 +30,7 @@ def about_point(index: int, analysis: Analysis) -> str:
     y, heading = solution.y[index], f"Point {index + 1}"
     classifies = solution.model.task == "classify"
     if classifies:
-        heading += f", class {class_name(analysis.document.names, y)}"
+        heading += f", class {class_name(analysis.document.points, int(y > 0))}"
     if not solution.has_fit:
         return heading
     f = solution.values[index]

@@ -50,7 +50,7 @@ def _population(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
         for label, which in groups(cloud, scenery.document.model.task):
             colour = translucent(scenery.theme.of_class(label), 0.22)
             name = "Population" if label > 0 else ""
-            yield Markers(cloud.xy[which], Symbol(shape_of(label), 2.6, colour), name)
+            yield Markers(cloud.values[which], Symbol(shape_of(label), 2.6, colour), name)
 
 
 def _hulls(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
@@ -114,7 +114,7 @@ def _probability(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
 
 
 def _residuals(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
-    solution, xy = frame.analysis.solution, frame.analysis.document.points.xy
+    solution, xy = frame.analysis.solution, frame.analysis.document.points.values
     if solution.has_fit and len(xy) <= MOST_MARKED:
         stroke = Stroke(translucent(scenery.theme.negative, 0.8))
         yield Segments(xy, np.column_stack([xy[:, 0], solution.values]), stroke, "Residuals")
@@ -125,7 +125,7 @@ def _test(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
     for label, which in groups(test, scenery.document.model.task) if len(test) else ():
         edge = Stroke(scenery.theme.of_class(label), 1.3 if len(test) <= 300 else 0.8)
         symbol = Symbol(shape_of(label), min(6, point_size(len(test)) - 1), None, edge)
-        yield Markers(test.xy[which], symbol, "Test points" if label > 0 else "")
+        yield Markers(test.values[which], symbol, "Test points" if label > 0 else "")
 
 
 def _fit(scenery: Scenery, frame: Frame) -> Iterator[Mark]:

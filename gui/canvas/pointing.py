@@ -8,12 +8,12 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QCursor, QKeyEvent, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QApplication, QWidget
 
+from marginlab.box import Box
 from marginlab.gui.canvas import viewport
 from marginlab.gui.canvas.tools import Drag, Pointer, Tool, grid_steps
 from marginlab.gui.figure.mapping import Mapping
 from marginlab.gui.figure.marks import Segments, Stroke
 from marginlab.gui.theme import Theme, translucent
-from marginlab.points import Box
 
 
 class Panning(Drag):

@@ -7,13 +7,14 @@ from typing import Literal
 
 import numpy as np
 
+from marginlab.box import Box
+from marginlab.dataset import SIGNS, Dataset
 from marginlab.document import Document
 from marginlab.extras import Extras
 from marginlab.frames import Frame
 from marginlab.gui.figure.marks import Markers, Raster, Shape, Stroke, Symbol
 from marginlab.gui.theme import Theme, translucent
 from marginlab.picture import Picture
-from marginlab.points import Box, Names, Points
 from marginlab.solvers.arrays import Floats, Indices
 from marginlab.solvers.model import Task
 from marginlab.studies.leave_one_out import LeftOut
@@ -31,7 +32,7 @@ class Scenery:
     box: Box  # on show
     frame: Frame | None = None
     extras: Extras | None = None
-    cloud: Points | None = None  # the population
+    cloud: Dataset | None = None  # the population
     left_out: LeftOut | None = None
 
 
@@ -43,19 +44,19 @@ def shape_of(label: float) -> Shape:
     return "circle" if label > 0 else "square"
 
 
-def class_name(names: Names, label: float) -> str:
-    sign, name = ("+1", names.positive) if label > 0 else ("−1", names.negative)
-    just_signs = {names.positive, names.negative} <= {None, "", "1", "+1", "-1"}
-    plain = not name or (just_signs and float(name) == label)
+def class_name(points: Dataset, label: int) -> str:
+    sign, name = ("−1", "+1")[label], points.classes[label]
+    just_signs = set(points.classes) <= {None, "", "1", "+1", "-1"}
+    plain = not name or (just_signs and float(name) == SIGNS[label])
     return sign if plain else f"{name} ({sign})"
 
 
-def groups(points: Points, task: Task) -> Iterator[tuple[float, Indices]]:
+def groups(points: Dataset, task: Task) -> Iterator[tuple[int, Indices]]:
     """The points of each class. In a regression all are alike."""
     if task == "regress":
-        yield 1.0, np.arange(len(points))
+        yield 1, np.arange(len(points))
     else:
-        for label in (1.0, -1.0):
+        for label in (1, 0):
             yield label, np.flatnonzero(points.labels == label)
 
 
@@ -69,7 +70,7 @@ def point_markers(
     for turn, share in enumerate(_turns(len(xy) if len(classes) > 1 else 0)):
         for label, every in classes:
             named = labelled and task == "classify" and not turn
-            name = class_name(document.names, label) if named else ""
+            name = class_name(document.points, label) if named else ""
             symbol = Symbol(shape_of(label), size, theme.of_class(label), edge)
             yield Markers(xy[every[share]], symbol, name, every[share])
 

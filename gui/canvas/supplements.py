@@ -5,12 +5,12 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from marginlab.analysis import Analysis
+from marginlab.dataset import Dataset
 from marginlab.gui.canvas.layers import LAYERS
 from marginlab.gui.lane import Lane, Ticket
 from marginlab.gui.runner import Runner
 from marginlab.gui.store import Store
 from marginlab.picture import Lattice
-from marginlab.points import Points
 from marginlab.studies.leave_one_out import LeftOut, leave_one_out
 from marginlab.worker import Job
 
@@ -23,7 +23,7 @@ class Supplements(QObject):
     def __init__(self, store: Store, runner: Runner, lane: Lane) -> None:
         super().__init__(store)
         self._store, self._runner, self._lane = store, runner, lane
-        self.cloud: Points | None = None
+        self.cloud: Dataset | None = None
         self.left_out: LeftOut | None = None
         self._population: object = None
         self._lattice: Lattice | None = None

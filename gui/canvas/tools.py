@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
+from marginlab.dataset import Dataset
 from marginlab.files.errors import counted
 from marginlab.gui.figure.axis import round_step
 from marginlab.gui.figure.mapping import Mapping
 from marginlab.gui.figure.marks import Areas, Lines, Mark, Stroke
 from marginlab.gui.store import NOTHING, Gesture, Store
 from marginlab.gui.theme import Theme, translucent
-from marginlab.points import Points
 from marginlab.solvers.arrays import Floats, Indices
 
 GRAB_PIXELS = 8
@@ -26,7 +26,7 @@ _GRID_PIXELS = 20
 class Pointer:
     position: QPointF
     mapping: Mapping
-    label: float = 1.0  # the class that this press adds
+    label: int = 1  # the class that this press adds
     other: bool = False  # the right button, or Shift
     snap: bool = False
 
@@ -70,10 +70,10 @@ class _Editing(Drag):
         self._gesture, self._last = gesture, pointer
 
     @property
-    def _points(self) -> Points:
+    def _points(self) -> Dataset:
         return self._gesture.store.document.points
 
-    def _put(self, points: Points) -> None:
+    def _put(self, points: Dataset) -> None:
         self._gesture.update(replace(self._gesture.store.document, points=points))
 
     def release(self) -> None:
@@ -84,8 +84,8 @@ class _Moving(_Editing):
     def __init__(self, gesture: Gesture, pointer: Pointer, held: int, which: Indices) -> None:
         super().__init__(gesture, pointer)
         self._which, self._started = which, False
-        self._grip = self._points.xy[held] - pointer.xy
-        self._around = self._points.xy[which] - self._points.xy[held]
+        self._grip = self._points.values[held] - pointer.xy
+        self._around = self._points.values[which] - self._points.values[held]
 
     def move(self, pointer: Pointer) -> None:
         self._started |= np.hypot(*(pointer.pixel - self._last.pixel)) >= _SLIP_PIXELS
@@ -112,7 +112,7 @@ class _Brushing(_Editing):
         offsets = _BRUSH_PIXELS * np.sqrt(share) * np.exp(2j * np.pi * turn)
         spots = centres + np.column_stack([offsets.real, offsets.imag])
         xy = [pointer.snapped(pointer.mapping.to_data(QPointF(*spot))) for spot in spots]
-        self._put(self._points.joined(Points.of(xy, pointer.label)))
+        self._put(self._points.joined(Dataset.of(xy, pointer.label)))
 
 
 class _Erasing(_Editing):
@@ -122,7 +122,7 @@ class _Erasing(_Editing):
 
     def move(self, pointer: Pointer) -> None:
         stroke = pointer.pixel - self._last.pixel
-        offsets = pointer.mapping.to_pixels(self._points.xy) - self._last.pixel
+        offsets = pointer.mapping.to_pixels(self._points.values) - self._last.pixel
         along = np.clip(offsets @ stroke / max(float(stroke @ stroke), 1e-9), 0, 1)
         touched = np.hypot(*(offsets - along[:, None] * stroke).T) <= _ERASER_PIXELS
         self._last = pointer
@@ -140,7 +140,9 @@ class _Boxing(Drag):
         self._end = pointer.xy
         document = self._store.document
         low, high = np.minimum(self._start, self._end), np.maximum(self._start, self._end)
-        inside = np.flatnonzero(((document.points.xy >= low) & (document.points.xy <= high)).all(1))
+        inside = np.flatnonzero(
+            ((document.points.values >= low) & (document.points.values <= high)).all(1)
+        )
         self._store.select(np.union1d(self._kept, inside) if document is self._document else inside)
 
     def marks(self, theme: Theme) -> Iterable[Mark]:
@@ -160,14 +162,14 @@ def _grab(store: Store, pointer: Pointer, held: int) -> Drag:
 
 def point_under(store: Store, pointer: Pointer) -> int | None:
     reach = GRAB_PIXELS * store.theme.scale
-    return pointer.mapping.nearest(store.document.points.xy, pointer.position, reach)
+    return pointer.mapping.nearest(store.document.points.values, pointer.position, reach)
 
 
 def _place(store: Store, pointer: Pointer) -> Drag:
     if not pointer.other and (held := point_under(store, pointer)) is not None:
         return _grab(store, pointer, held)
     gesture = store.begin("Add Point")
-    points = store.document.points.joined(Points.of(pointer.snapped(pointer.xy), pointer.label))
+    points = store.document.points.joined(Dataset.of(pointer.snapped(pointer.xy), pointer.label))
     gesture.update(replace(store.document, points=points))
     newest = len(points) - 1
     return _Moving(gesture, pointer, newest, np.array([newest]))
@@ -237,5 +239,5 @@ TOOLS = {
 
 def nudge(store: Store, by: Floats) -> None:
     points, which = store.document.points, store.selection
-    moved = points.moved(which, points.xy[which] + by)
+    moved = points.moved(which, points.values[which] + by)
     store.edit("Nudge", replace(store.document, points=moved), repeats=True)

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 
+from marginlab.box import Box
 from marginlab.frames import Sight
 from marginlab.gui.canvas import viewport
 from marginlab.gui.canvas.composition import Overlay, compose, sight_of
@@ -17,7 +18,6 @@ from marginlab.gui.figure.marks import Figure, Mark
 from marginlab.gui.figure.plot import Plot
 from marginlab.gui.runner import Runner
 from marginlab.gui.store import Store
-from marginlab.points import Box
 
 _BRIEF_MILLISECONDS = 20
 
@@ -61,7 +61,7 @@ class CanvasView(Plot):
 
     def reveal(self, share: float = 1.0) -> None:
         """Fits the view if less than this share of the points is in it."""
-        x, y = self.store.document.points.xy.T
+        x, y = self.store.document.points.values.T
         left, right, bottom, top = self.mapping.box
         if len(x) and np.mean((x >= left) & (x <= right) & (y >= bottom) & (y <= top)) < share:
             self.fit_view()
@@ -80,7 +80,7 @@ class CanvasView(Plot):
         store = self.store
         extra = [
             *self._editing_marks(),
-            halo(store.document.points.xy, store.selection, store.theme),
+            halo(store.document.points.values, store.selection, store.theme),
         ]
         self.show_figure(self._figure(None, extra), store.theme)
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from marginlab import populations
+from marginlab.box import Box
 from marginlab.document import Document, Scene, View
-from marginlab.points import Box
 from marginlab.solvers.arrays import Floats
 
 EMPTY = Box(-1.15, 1.15, -1.15, 1.15)
@@ -17,7 +17,7 @@ _HEADROOM = 0.08  # for the legend
 
 def fitted(document: Document) -> tuple[Box, bool]:
     """A box around everything, and whether equal scales suit it."""
-    xy = np.vstack([document.points.xy, document.test.xy])
+    xy = np.vstack([document.points.values, document.test.values])
     if document.provenance:
         left, right, bottom, top = populations.box(document.provenance.spec)
         xy = np.vstack([xy, [(left, bottom), (right, top)]])

@@ -105,7 +105,7 @@ def _tools(menu: Menu, window: "Window") -> None:
     def is_chosen(tool: Tool) -> bool:
         return canvas.tool is tool
 
-    def set_label(label: float) -> None:
+    def set_label(label: int) -> None:
         canvas.label = label
 
     for tool in TOOLS.values():
@@ -128,21 +128,21 @@ def _tools(menu: Menu, window: "Window") -> None:
     help = "What a left click adds. X switches"
     menu.add(
         "Class +1",
-        partial(set_label, 1.0),
+        partial(set_label, 1),
         icon="positive",
         help=help,
         enabled=classifies,
-        checked=lambda: canvas.label > 0,
+        checked=lambda: canvas.label == 1,
     )
     menu.add(
         "Class −1",
-        partial(set_label, -1.0),
+        partial(set_label, 0),
         icon="negative",
         help=help,
         enabled=classifies,
-        checked=lambda: canvas.label < 0,
+        checked=lambda: canvas.label == 0,
     )
-    menu.add("S&witch Class", lambda: set_label(-canvas.label), "X", enabled=classifies)
+    menu.add("S&witch Class", lambda: set_label(1 - canvas.label), "X", enabled=classifies)
 
 
 def _sampling(menu: Menu, window: "Window") -> None:

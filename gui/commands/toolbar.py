@@ -17,7 +17,7 @@ _GROUPS = (
     ("Class +1", "Class −1"),
     ("Clear", "Resample", "Fit View"),
 )
-_CLASSES = {"Class +1": 1.0, "Class −1": -1.0}
+_CLASSES = {"Class +1": 1, "Class −1": 0}
 _MENUS = (
     ("Layers", "Layers", "layers", "Choose what the canvas draws"),
     ("Teach", "Teach", "teach", "Open a teaching view"),
@@ -37,7 +37,7 @@ def fill(toolbar: QToolBar, commands: Commands, store: Store) -> None:
 
     def name_classes() -> None:
         for name, label in _CLASSES.items():
-            commands[name].setIconText(menu_text(class_name(store.document.names, label), 22))
+            commands[name].setIconText(menu_text(class_name(store.document.points, label), 22))
 
     toolbar.setMovable(False)
     toolbar.setIconSize(QSize(20, 20))

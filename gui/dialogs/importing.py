@@ -167,9 +167,9 @@ class ImportDialog(QDialog):
                 f" {counted(document.skipped_rows, 'row')} with a missing value will be skipped."
             )
         self.summary.setText(text)
-        theme, names = self._session.store.theme, document.names
-        marks = list(point_markers(document, document.points.xy, theme, labelled=True))
-        axes = Scale(names.x or "x"), Scale(names.y or "y")
+        theme, names = self._session.store.theme, document.points.titles
+        marks = list(point_markers(document, document.points.values, theme, labelled=True))
+        axes = Scale(names[0]), Scale(names[1])
         self.plot.show_figure(Figure(marks, *axes, viewport.fitted(document)[0]), theme)
 
     def _refuse(self, reason: str) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
-from marginlab.points import Box
+from marginlab.box import Box
 from marginlab.solvers.arrays import Floats
 
 _MARGIN = 6  # pixels beyond the frame that are still drawn: some SVG viewers do not clip

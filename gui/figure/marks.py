@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from marginlab.box import Box
 from marginlab.picture import Shades
-from marginlab.points import Box
 from marginlab.solvers.arrays import Floats, Indices
 
 Shape = Literal["circle", "square", "cross", "plus"]

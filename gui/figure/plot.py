@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
+from marginlab.box import Box
 from marginlab.gui.figure.axis import Axis
 from marginlab.gui.figure.captions import ROW, draw_line, draw_plated
 from marginlab.gui.figure.legend import legend_of
@@ -14,7 +15,6 @@ from marginlab.gui.figure.mapping import Mapping
 from marginlab.gui.figure.marks import Figure
 from marginlab.gui.figure.painting import Artist
 from marginlab.gui.theme import Theme
-from marginlab.points import Box
 
 
 class Plot(pg.GraphicsView):

@@ -13,11 +13,11 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
+from marginlab.dataset import SIGNS, Dataset
 from marginlab.gui import edits
 from marginlab.gui.formats import exact, number, one_line, parsed
 from marginlab.gui.session import Session
 from marginlab.gui.widgets.basic import button, column, describe, row
-from marginlab.points import Points
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -36,9 +36,9 @@ class PointsModel(QAbstractTableModel):
 
     def refresh(self) -> None:
         document = self._store.document
-        names = document.names
-        classes = [names.label or "label"] if document.model.task == "classify" else []
-        titles = [one_line(each) for each in (names.x or "x", names.y or "y", *classes, "f", "α")]
+        points = document.points
+        classes = [points.label_column or "label"] if document.model.task == "classify" else []
+        titles = [one_line(each) for each in (*points.titles, *classes, "f", "α")]
         if titles != self._titles or len(document.points) != len(self._document.points):
             self.beginResetModel()
             self._document, self._titles = document, titles
@@ -82,7 +82,7 @@ class PointsModel(QAbstractTableModel):
             if index.column() == 2:
                 name, points = "Relabel Point", points.relabelled(which, self._label(str(text)))
             else:
-                xy = points.xy[which]
+                xy = points.values[which]
                 xy[0, index.column()] = edits.coordinate(parsed(str(text)))
                 name, points = "Type Coordinate", points.moved(which, xy)
         except ValueError as error:
@@ -91,11 +91,11 @@ class PointsModel(QAbstractTableModel):
         self._store.edit(name, replace(self._document, points=points))
         return True
 
-    def _label(self, text: str) -> float:
-        names, typed = self._document.names, text.strip().replace("−", "-").casefold()
-        for label, parametrisations in ((1, ("1", "+1", "+")), (-1, ("-1", "-", "0"))):
-            own = names.positive if label > 0 else names.negative
-            if typed in parametrisations or (own and typed == own.casefold()):
+    def _label(self, text: str) -> int:
+        names, typed = self._document.points.classes, text.strip().replace("−", "-").casefold()
+        for label, spellings in ((1, ("1", "+1", "+")), (0, ("-1", "-", "0"))):
+            own = names[label]
+            if typed in spellings or (own and typed == own.casefold()):
                 return label
         raise ValueError(f"A label is +1, −1 or the name of a class, and “{text}” is none of them.")
 
@@ -105,7 +105,9 @@ class PointsModel(QAbstractTableModel):
     def _input(self, index: Index) -> float:
         points, place = self._document.points, index.row()
         return float(
-            points.labels[place] if index.column() == 2 else points.xy[place, index.column()]
+            SIGNS[points.labels[place]]
+            if index.column() == 2
+            else points.values[place, index.column()]
         )
 
     def _output(self, index: Index) -> float | None:
@@ -157,8 +159,8 @@ class PointsPanel(QWidget):
     def _add(self) -> None:
         document = self._store.document
         points = document.points
-        middle = points.xy.mean(axis=0) if len(points) else np.zeros(2)
-        self._store.edit("Add Point", replace(document, points=points.joined(Points.of(middle))))
+        middle = points.values.mean(axis=0) if len(points) else np.zeros(2)
+        self._store.edit("Add Point", replace(document, points=points.joined(Dataset.of(middle))))
         self.table.setFocus()
         self.table.setCurrentIndex(self.model.index(len(points), 0))
         self.table.edit(self.table.currentIndex())

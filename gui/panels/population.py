@@ -69,7 +69,7 @@ class PopulationPanel(QWidget):
         old = (
             document.provenance.spec if document.provenance else SampleSpec(name, 0, _FIRST_SIZE, 1)
         )
-        drawing = document.points if population is DRAWING else None
+        drawing = document.points.unnamed() if population is DRAWING else None
         spec = replace(old, population=name, noise=population.noise, drawing=drawing)
         self._store.edit(f"Draw from {population.title}", guarantee.draw(document, spec))
 

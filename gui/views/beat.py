@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from marginlab.analysis import Analysis
+from marginlab.box import Box
 from marginlab.gui.canvas.composition import Overlay
 from marginlab.gui.canvas.tools import GRAB_PIXELS, Drag, Pointer
 from marginlab.gui.figure.marks import Figure, Lines, Mark, Markers, Stroke, Symbol
@@ -14,7 +15,6 @@ from marginlab.gui.views.base import TeachingView
 from marginlab.gui.views.compare import against
 from marginlab.gui.widgets.basic import button, row
 from marginlab.gui.widgets.grid import Grid
-from marginlab.points import Box
 from marginlab.solvers.arrays import Floats
 from marginlab.studies.beat import Challenge, Line, beat, opening_handles
 

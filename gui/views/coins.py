@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QTimer
 
+from marginlab.dataset import Dataset
 from marginlab.gui.canvas.composition import NO_OVERLAY, Overlay
 from marginlab.gui.canvas.scenery import point_markers, shading
 from marginlab.gui.figure.marks import (
@@ -27,7 +28,6 @@ from marginlab.gui.views.base import TeachingView
 from marginlab.gui.views.chart import box_around
 from marginlab.gui.widgets.basic import button, check_box, row
 from marginlab.picture import Picture
-from marginlab.points import Names, Points
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.model import Model
 from marginlab.studies.coins import Flips
@@ -94,7 +94,7 @@ class CoinFlips(TeachingView):
         marks: list[Mark] = [
             *shading(picture, theme, "relief"),
             Lines(picture.outline, Stroke(theme.ink, 1.6), "Best fit to the coins"),
-            *self._coins(self.store.document.points.xy, found.signs),
+            *self._coins(self.store.document.points.values, found.signs),
         ]
         return Overlay(
             marks, alone=True, remark="The points show their coins, and not their labels."
@@ -111,10 +111,8 @@ class CoinFlips(TeachingView):
         ]
 
     def _coins(self, xy: Floats, signs: Floats) -> Iterator[Markers]:
-        names = Names(negative="tails", positive="heads")
-        flipped = replace(
-            self.store.document, points=Points.of(xy, signs), names=names, model=Model()
-        )
+        coins = replace(Dataset.from_signs(xy, signs), classes=("tails", "heads"))
+        flipped = replace(self.store.document, points=coins, model=Model())
         return point_markers(flipped, xy, self.store.theme, labelled=True)
 
     def _receive(self, result: tuple[Flips, Picture]) -> None:

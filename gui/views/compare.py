@@ -8,6 +8,7 @@ import numpy as np
 
 from marginlab import sliders
 from marginlab.analysis import Analysis, Scores
+from marginlab.box import Box
 from marginlab.document import Document
 from marginlab.extras import Extras, TrueError
 from marginlab.gui.canvas.geometry import is_straight
@@ -20,7 +21,6 @@ from marginlab.gui.views.base import TeachingView
 from marginlab.gui.views.chart import span
 from marginlab.gui.widgets.basic import button, row
 from marginlab.gui.widgets.grid import Grid
-from marginlab.points import Box
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.fitting import parameters_of
 from marginlab.solvers.solution import Solution

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from marginlab.analysis import Analysis
+from marginlab.box import Box
 from marginlab.document import Document
 from marginlab.gui.canvas.composition import NO_OVERLAY, Overlay
 from marginlab.gui.canvas.scenery import blend, point_markers, shading
@@ -30,7 +31,6 @@ from marginlab.gui.widgets.formula import Formula
 from marginlab.gui.widgets.grid import Grid
 from marginlab.gui.widgets.readout import Reading, Readout
 from marginlab.picture import Picture
-from marginlab.points import Box
 from marginlab.solvers.arrays import Indices
 from marginlab.studies.dual import MOST_WRITTEN_OUT, Dual, Multipliers, System, dual
 from marginlab.studies.reliefs import pictured_term

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from marginlab import sliders
+from marginlab.box import Box
 from marginlab.document import Document
 from marginlab.gui.canvas.scenery import point_markers
 from marginlab.gui.canvas.tools import GRAB_PIXELS, Drag, Pointer
@@ -28,7 +29,6 @@ from marginlab.gui.theme import translucent
 from marginlab.gui.views.base import TeachingView
 from marginlab.gui.views.chart import box_around, span
 from marginlab.gui.widgets.basic import button, holder, row
-from marginlab.points import Box
 from marginlab.solvers.bounds.settings import THETA
 from marginlab.studies.losses import Distribution, Losses, losses
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from marginlab.box import Box
 from marginlab.gui.canvas.composition import NO_OVERLAY, Overlay
 from marginlab.gui.figure.marks import (
     Areas,
@@ -23,7 +24,6 @@ from marginlab.gui.views.base import TeachingView
 from marginlab.gui.views.chart import span
 from marginlab.gui.widgets.basic import button, row
 from marginlab.gui.widgets.grid import Grid
-from marginlab.points import Box
 from marginlab.solvers.bounds import rounded_up
 from marginlab.studies.repeat import TIMES, Repeats, Tally, repeat
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from marginlab.box import Box
 from marginlab.document import Document
 from marginlab.gui import dials
 from marginlab.gui.canvas.tools import Pointer
@@ -13,7 +14,6 @@ from marginlab.gui.formats import number
 from marginlab.gui.views.base import TeachingView
 from marginlab.gui.views.chart import span
 from marginlab.gui.widgets.basic import Chooser, button, check_box, label, row
-from marginlab.points import Box
 from marginlab.populations import SIZE
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.methods import METHODS

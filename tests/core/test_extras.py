@@ -6,10 +6,10 @@ import pytest
 from scipy.spatial import ConvexHull
 
 from marginlab.analysis import analyse
+from marginlab.dataset import Dataset
 from marginlab.document import Document, SampleSpec
 from marginlab.extras import TrueError, extras
 from marginlab.guarantee import draw
-from marginlab.points import Points
 from marginlab.solvers.model import Model
 from marginlab.studies.hulls import hulls
 from support.scenes import Cancelled, cancel_after, changed, drawn, sampled
@@ -17,7 +17,7 @@ from support.scenes import Cancelled, cancel_after, changed, drawn, sampled
 
 def test_true_error_of_a_known_fit():
     # One spot in five has the label of the other side.
-    drawing = Points.of([[-1, 0], [-1, 0], [1, 0], [1, 0], [1, 0]], [-1, -1, 1, 1, -1])
+    drawing = Dataset.from_signs([[-1, 0], [-1, 0], [1, 0], [1, 0], [1, 0]], [-1, -1, 1, 1, -1])
     found = extras(
         analyse(draw(Document(), SampleSpec("drawing", 0.01, 300, 0, drawing)))
     ).true_error

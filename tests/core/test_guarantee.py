@@ -7,9 +7,9 @@ import pytest
 
 from marginlab import files, guarantee, sliders
 from marginlab.analysis import analyse, assess
+from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec, Scene
 from marginlab.guarantee import Seen, draw, resample, track
-from marginlab.points import Names, Points
 from marginlab.solvers.model import Model
 from marginlab.solvers.parameters import COEF0, DEGREE, SIGMA, C
 from marginlab.studies import edits
@@ -100,9 +100,9 @@ def test_features_are_not_paid_for():
 def test_edited_points_are_no_sample():
     first = np.array([0])
     for points in (
-        MOONS.points.moved(first, MOONS.points.xy[0] + 1e-9),
+        MOONS.points.moved(first, MOONS.points.values[0] + 1e-9),
         MOONS.points.without(first),
-        MOONS.points.relabelled(first, -MOONS.points.labels[0]),
+        MOONS.points.relabelled(first, 1 - MOONS.points.labels[0]),
     ):
         assert "edited" in flaw(replace(MOONS, points=points))
     assert "test points" in flaw(replace(MOONS, test=MOONS.test.without(first)))
@@ -170,7 +170,7 @@ def test_a_file_keeps_the_record():
     moved = tuned(tuned(MOONS, sigma=0.5), sigma=0.3)
     assert deltas(saved(moved)) == deltas(moved) != deltas(MOONS)
     assert flaw(saved(tuned(tuned(MOONS, offset=False), offset=True)))
-    drawing = Points.of([[-0.0, 0.1], [1 / 3, 7], [2, 2]], [1, -1, 1])
+    drawing = Dataset.from_signs([[-0.0, 0.1], [1 / 3, 7], [2, 2]], [1, -1, 1])
     assert deltas(saved(draw(MOONS, SampleSpec("drawing", 0.1, 30, 0, drawing))))
 
 
@@ -183,8 +183,9 @@ def test_a_split_is_a_guarantee_from_the_next_sample_on():
 
 
 def test_a_new_population_gets_a_model_that_suits_it():
-    pixels = replace(drawn([[0, 0, 1], [600, 400, -1]], sigma=100.0, C=10), names=Names(x="px"))
+    pixels = drawn([[0, 0, 1], [600, 400, -1]], sigma=100.0, C=10)
+    pixels = replace(pixels, points=replace(pixels.points, columns=("px", None)))
     document = guarantee.draw(pixels, SampleSpec("sine", 0.1, 20, 0))
     assert (document.model.task, document.model.method) == ("regress", "ridge")
-    assert (document.model.sigma, document.names) == (1 / 3, Names())
+    assert (document.model.sigma, document.points.columns) == (1 / 3, (None, None))
     assert deltas(document)

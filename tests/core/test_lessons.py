@@ -7,6 +7,7 @@ import pytest
 
 from marginlab import files, lessons, populations, sliders
 from marginlab.analysis import analyse
+from marginlab.box import Box
 from marginlab.extras import extras
 from marginlab.guarantee import resample
 from marginlab.solvers.parameters import REG_LAMBDA
@@ -41,7 +42,11 @@ def degrees_between(one, other):
 @pytest.mark.parametrize("entry", EVERY_SCENE, ids=lambda entry: entry.name)
 def test_a_scene_opens_fitted_and_in_view(entry):
     scene = entry.scene()
-    analysis, seen, box = analyse(scene.document), scene.document.points.box(), scene.view.box
+    analysis, seen, box = (
+        analyse(scene.document),
+        Box.around(scene.document.points.values),
+        scene.view.box,
+    )
     assert entry.title == scene.document.title != ""
     assert analysis.solution.status == "optimal"
     assert analysis.guarantee_status.guarantee == (scene.document.provenance is not None)
@@ -98,8 +103,8 @@ def test_the_lasso_keeps_only_odd_powers_and_ridge_keeps_all():
 def test_an_outlier_swings_fisher_and_not_the_svm():
     scene = LESSONS[3].scene()
     document = scene.document
-    index = document.points.xy[:, 0].argmax()
-    far = dragged(document, index, [scene.view.box.right - 0.2, document.points.xy[index, 1]])
+    index = document.points.values[:, 0].argmax()
+    far = dragged(document, index, [scene.view.box.right - 0.2, document.points.values[index, 1]])
     before, after = analyse(document), analyse(far)
     assert fit(document, method="ridge").w == pytest.approx(before.solution.w)
     assert degrees_between(before.solution, after.solution) > 15
@@ -130,7 +135,7 @@ def test_a_larger_lambda_buys_a_wider_band_with_slack():
 def test_only_support_vectors_matter():
     before = analyse(document := lesson(7))
     index = (before.solution.y * before.solution.values).argmax()
-    nudged = analyse(dragged(document, index, document.points.xy[index] + 0.02))
+    nudged = analyse(dragged(document, index, document.points.values[index] + 0.02))
     kept = edits.only_support_vectors(nudged)
     assert len(kept.points) < len(document.points) / 5
     for solution in (nudged.solution, fit(kept)):
@@ -150,7 +155,7 @@ def test_squares_and_the_quadratic_kernel_both_separate_the_rings():
 
 def test_the_logistic_loss_fades_on_one_side_and_is_straight_on_the_other():
     document = lesson(9)
-    index = document.points.labels.argmax()
+    index = document.points.signs.argmax()
 
     def seen_at(place):
         found = losses(analyse(dragged(document, index, place)))

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from marginlab.box import Box
 from marginlab.picture import Lattice, curve, shades_of, surface
-from marginlab.points import Box
 
 LATTICE = Lattice(Box(-2, 2, -1, 1), 400, 200)
 

@@ -7,20 +7,21 @@ from scipy import stats
 
 from marginlab import populations, sliders
 from marginlab.analysis import analyse
+from marginlab.box import Box
+from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec
-from marginlab.points import Points
 from marginlab.populations import POPULATIONS, sample
 from marginlab.solvers.parameters import REG_LAMBDA, SIGMA, C
 from support.scenes import changed, drawn, sampled
 
-DRAWING = Points.of([[10, 5000], [30, 9000], [20, 7000], [11, 8000]], [1, -1, -1, -1])
+DRAWING = Dataset.from_signs([[10, 5000], [30, 9000], [20, 7000], [11, 8000]], [1, -1, -1, -1])
 
 
 @pytest.mark.parametrize("name", POPULATIONS)
 @pytest.mark.parametrize("noise", [0, 0.07, 1])
 def test_the_box_holds_every_draw(name, noise):
     spec = SampleSpec(name, noise, 20_000, 0, DRAWING)
-    box, seen = populations.box(spec), sample(spec).box()
+    box, seen = populations.box(spec), Box.around(sample(spec).values)
     assert box.left <= seen.left < seen.right <= box.right
     assert box.bottom <= seen.bottom < seen.top <= box.top
     assert populations.box(replace(spec, seed=5, size=3)) == box
@@ -28,27 +29,27 @@ def test_the_box_holds_every_draw(name, noise):
 
 @pytest.mark.parametrize(("name", "share"), [("moons", 0.5), ("xor", 0.5), ("unbalanced", 0.15)])
 def test_class_sizes_are_binomial(name, share):
-    counts = [np.sum(sample(SampleSpec(name, 0.1, 40, seed)).labels > 0) for seed in range(400)]
+    counts = [np.sum(sample(SampleSpec(name, 0.1, 40, seed)).signs > 0) for seed in range(400)]
     assert np.mean(counts) == pytest.approx(40 * share, rel=0.06)
     assert np.var(counts) == pytest.approx(40 * share * (1 - share), rel=0.25)
 
 
 def test_separable_blobs_stay_separable_at_any_noise():
     points = sample(SampleSpec("blobs", 1.0, 50_000, 0))
-    assert (points.labels * (points.xy @ [0.45, 0.35])).min() > 0.03
+    assert (points.signs * (points.values @ [0.45, 0.35])).min() > 0.03
 
 
 def test_regression_noise_is_centred_and_nearly_gaussian():
-    x, y = sample(SampleSpec("sine", 0.1, 5000, 0)).xy.T
+    x, y = sample(SampleSpec("sine", 0.1, 5000, 0)).values.T
     assert stats.kstest(x, stats.uniform(-1, 2).cdf).pvalue > 0.01
     assert stats.kstest((y - 0.7 * np.sin(np.pi * x)) / 0.1, stats.norm.cdf).statistic < 0.025
 
 
 def test_a_drawing_gives_its_points_with_their_labels():
     points = sample(SampleSpec("drawing", 0.01, 4000, 0, DRAWING))
-    distances = np.linalg.norm((points.xy[:, None] - DRAWING.xy) / [10, 2000], axis=2)
+    distances = np.linalg.norm((points.values[:, None] - DRAWING.values) / [10, 2000], axis=2)
     assert 0.025 < distances.min(axis=1).max() < 0.03001
-    assert np.array_equal(points.labels, DRAWING.labels[distances.argmin(axis=1)])
+    assert np.array_equal(points.signs, DRAWING.signs[distances.argmin(axis=1)])
     assert np.bincount(distances.argmin(axis=1)) == pytest.approx([1000] * 4, rel=0.1)
 
 
@@ -59,13 +60,13 @@ def test_recipes_that_differ_at_all_share_no_luck():
         for change in ({"seed": 2}, {"size": 3000}, {"noise": 0.11}, {"population": "sine"})
     ]
     for other in (*others, populations.held_out(spec), populations.fresh(spec, 2000, "truth")):
-        assert abs(np.corrcoef(sample(spec).xy[:, 0], other.xy[:2000, 0])[0, 1]) < 0.08
+        assert abs(np.corrcoef(sample(spec).values[:, 0], other.values[:2000, 0])[0, 1]) < 0.08
 
 
 def test_samples_never_change():
     """Stored scenes are checked against their recipes, so a change would end their guarantees."""
     drawn_now = (sample(SampleSpec(name, 0.1, 50, 7, DRAWING)) for name in sorted(POPULATIONS))
-    text = repr([((each.xy + 0.0).tolist(), each.labels.tolist()) for each in drawn_now])
+    text = repr([((each.values + 0.0).tolist(), each.signs.tolist()) for each in drawn_now])
     assert hashlib.sha256(text.encode()).hexdigest()[:16] == "05955b623478d80c"
 
 

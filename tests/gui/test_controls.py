@@ -136,7 +136,7 @@ def test_a_drawing_becomes_a_population(ui):
     ui.type_in(ui.window.population.dials[TEST_SIZE].field, "200")
     ui.settle()
     assert (len(ui.xy), len(ui.document.test)) == (80, 200)
-    assert ((ui.xy[:, 0] > 0) == (ui.document.points.labels > 0)).all()
+    assert ((ui.xy[:, 0] > 0) == (ui.document.points.signs > 0)).all()
     assert ui.runner.analysis.leading == "holdout" and ui.runner.analysis.guarantee_status.guarantee
     assert "±" in ui.sidebar.results.numbers.value("True error")
 

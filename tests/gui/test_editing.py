@@ -21,7 +21,7 @@ def test_clicks_add_each_class_exactly_under_the_cursor(ui):
     ui.click(spots[1], RIGHT)
     ui.click(spots[2], keys=Qt.ShiftModifier)
     assert ui.xy == pytest.approx(np.array([ui.data_at(spot) for spot in spots]), abs=1e-12)
-    assert ui.document.points.labels.tolist() == [1, -1, -1]
+    assert ui.document.points.signs.tolist() == [1, -1, -1]
     assert ui.steps == ["Add Point"] * 3
 
 
@@ -36,7 +36,7 @@ def test_switching_the_class_swaps_the_buttons(ui):
     ui.key("X")
     ui.click((0, 0))
     ui.click((1, 1), RIGHT)
-    assert ui.document.points.labels.tolist() == [-1, 1]
+    assert ui.document.points.signs.tolist() == [-1, 1]
 
 
 def test_a_drag_is_one_step_and_the_fit_follows_before_the_release(four):
@@ -101,7 +101,7 @@ def test_a_selection_is_moved_relabelled_and_deleted(four):
     four.drag((1, 1), (1.5, 1.25))
     assert four.xy[2:] == pytest.approx(np.array([(1.5, -0.75), (1.5, 1.25)]), abs=0.02)
     four.key("L")
-    assert four.document.points.labels.tolist() == [-1] * 4
+    assert four.document.points.signs.tolist() == [-1] * 4
     four.key("Del")
     assert len(four.xy) == 2
     assert four.steps == ["Move 2 Points", "Relabel 2 Points", "Delete 2 Points"]

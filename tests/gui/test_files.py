@@ -8,11 +8,12 @@ from PySide6.QtGui import QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QLabel, QMessageBox, QPushButton
 
 from marginlab import files
+from marginlab.dataset import Dataset
 from marginlab.document import Document, Scene
 from marginlab.gui.dialogs.importing import ImportDialog
-from marginlab.points import Names, Points
 from support.data import public_data
 from support.driver import spin, wait_until
+from tests.support.tables import named
 
 TWO = "width,height,kind\n0,0,cat\n2,0,dog\n"
 WIDE = "id,a,b,c,kind\n1,0,5,1,x\n2,1,6,2,y\n3,2,7,NA,z\n4,3,8,4,z\n"
@@ -67,7 +68,7 @@ def test_the_dialog_asks_for_columns_and_classes(ui, write):
     assert "1 row with a missing value" in dialog.summary.text()
     dialog.ok.click()
     ui.settle()
-    assert ui.document.points == Points.of([(0, 1), (3, 4)], [-1, 1])
+    assert ui.document.points.unnamed() == Dataset.from_signs([(0, 1), (3, 4)], [-1, 1])
     assert ui.sidebar.results.numbers.value("Rows skipped").startswith("1")
 
 
@@ -98,7 +99,7 @@ def test_paste_and_drop_use_the_same_reader(ui, write):
     data.setUrls([QUrl.fromLocalFile(write(TWO))])
     ui.window.dropEvent(QDropEvent(QPointF(), Qt.CopyAction, data, Qt.LeftButton, Qt.NoModifier))
     ui.settle()
-    assert ui.document.names.positive == "dog"
+    assert ui.document.points.classes[1] == "dog"
 
 
 def test_a_test_file_feeds_the_holdout_bound(ui, windows, write):
@@ -167,7 +168,7 @@ def test_exports_and_copies(ui, windows, write, tmp_path):
 def test_users_text_stays_text(ui, tmp_path):
     evil = "<b>a&b</b>"
     document = Document(
-        Points.of([(0, 0), (1, 1)], [1, -1]), names=Names(*[evil] * 5), title=evil, note=evil
+        named(Dataset.from_signs([(0, 0), (1, 1)], [1, -1]), *[evil] * 5), title=evil, note=evil
     )
     files.save(Scene(document), tmp_path / "s.mlab")
     opened(ui, tmp_path / "s.mlab")

@@ -9,9 +9,10 @@ from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from marginlab.box import Box
+from marginlab.dataset import Dataset
 from marginlab.document import Document, Scene, View
 from marginlab.gui.workspace import Origin
-from marginlab.points import Box, Points
 from marginlab.solvers.model import Model
 
 LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
@@ -59,7 +60,7 @@ class Driver:
 
     @property
     def xy(self):
-        return self.document.points.xy
+        return self.document.points.values
 
     @property
     def solution(self):
@@ -76,7 +77,9 @@ class Driver:
         spin()
 
     def load(self, xy=(), labels=1, box=SQUARE, view=None, **model):
-        document = Document(Points.of(xy, labels), model=Model(**model))
+        document = Document(
+            Dataset.from_signs(np.reshape(xy, (-1, 2)), labels), model=Model(**model)
+        )
         self.show(Scene(document, replace(view or View(), box=box)))
 
     def show(self, scene):

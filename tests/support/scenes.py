@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from marginlab import guarantee
+from marginlab.dataset import Dataset
 from marginlab.document import Document, SampleSpec
-from marginlab.points import Points
 from marginlab.populations import POPULATIONS
 from marginlab.solvers.bounds.settings import SETTINGS, BoundSettings
 from marginlab.solvers.model import Model
@@ -29,7 +29,7 @@ def drawn(rows, **settings):
     rows = np.array(rows, dtype=float)
     labelled = rows.shape[1] == 3
     model = Model() if labelled else Model(task="regress", method="ridge")
-    points = Points.of(rows[:, :2], rows[:, 2] if labelled else 1.0)
+    points = Dataset.from_signs(rows[:, :2], rows[:, 2] if labelled else 1.0)
     return changed(Document(points=points, model=model, bounds=BoundSettings()), **settings)
 
 

@@ -6,6 +6,7 @@ import io
 import json
 import lzma
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -13,10 +14,10 @@ import scipy.io
 from odf import opendocument, table, text
 
 from marginlab import files
-from marginlab.points import Points
+from marginlab.dataset import Dataset
 
 ROWS = [(0.5, 1234.25, 1), (-1.5, 2.125, 0), (2.25, -3.5, 1), (0.0, 4000.75, 0)]
-POINTS = Points.of([row[:2] for row in ROWS], [1, -1, 1, -1])
+POINTS = Dataset.from_signs([row[:2] for row in ROWS], [1, -1, 1, -1])
 ARRAY = np.array(ROWS)
 HEADER = ("x", "y", "label")
 
@@ -133,3 +134,7 @@ NATIVE = {
     "mat 4": mat({"data": ARRAY}, format="4"),
     "mat struct, transposed": mat({"s": {"X": ARRAY[:, :2].T, "t": ARRAY[:, 2]}}),
 }
+
+
+def named(points, x=None, y=None, label=None, negative=None, positive=None):
+    return replace(points, columns=(x, y), classes=(negative, positive), label_column=label)

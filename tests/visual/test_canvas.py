@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from marginlab.box import Box
 from marginlab.document import View
-from marginlab.points import Box
 from marginlab.solvers.solution import BOUNDED, FREE
 from support.driver import rgb, spin
 

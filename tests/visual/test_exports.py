@@ -14,8 +14,8 @@ from PySide6.QtSvg import QSvgRenderer
 
 from marginlab.gui.theme import LIGHT
 from marginlab.gui.views import VIEWS
-from marginlab.points import Names
 from support.driver import pixels_of, rgb, side_of
+from tests.support.tables import named
 
 SLANT = [(0.6, 0.3), (-0.2, -0.1), (1.5, 1.2), (-1.5, 0.5)], [1, -1, 1, -1]
 
@@ -62,7 +62,9 @@ def test_an_export_shows_what_the_canvas_does(ui, windows, tmp_path, suffix):
 def test_an_svg_is_vectors_and_its_text_stays_text(ui, windows, tmp_path):
     ui.load(*SLANT, method="hard-svm")
     evil = "<script>&\x01"
-    ui.store.edit("Name", replace(ui.document, names=Names(x=evil, positive=evil)))
+    ui.store.edit(
+        "Name", replace(ui.document, points=named(ui.document.points, x=evil, positive=evil))
+    )
     ui.settle()
     windows.pick(tmp_path / "figure.svg")
     ui.command("Export Figure")

@@ -6,16 +6,18 @@ Everything that a schema's types cannot say about a value is checked on the way 
 import math
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 from msgspec.structs import asdict
 
 from marginlab import populations
+from marginlab.box import Box
+from marginlab.dataset import Dataset
 from marginlab.document import Document, Provenance, SampleSpec, Scene, View
 from marginlab.files import limits
 from marginlab.files.errors import FileError, listed, printable, quoted
 from marginlab.files.scene import v1
-from marginlab.points import Box, Names, Points
 from marginlab.solvers.bounds.settings import SETTINGS, BoundSettings
 from marginlab.solvers.kernels import KERNELS
 from marginlab.solvers.methods import METHODS
@@ -24,12 +26,13 @@ from marginlab.solvers.parameters import COEF0, DEGREE, FEATURES, PARAMETRISATIO
 
 
 def from_scene(scene: Scene) -> v1.Scene:
-    document, view, names = scene.document, scene.view, scene.document.names
+    document, view, points = scene.document, scene.view, scene.document.points
+    (x, y), (negative, positive) = points.columns, points.classes
     box = v1.Box(*map(float, view.box)) if view.box else None
     return v1.Scene(
         title=document.title,
         note=document.note,
-        names=v1.Names(names.x, names.y, names.label, names.negative, names.positive),
+        names=v1.Names(x, y, points.label_column, negative, positive),
         model=_stored_model(document.model),
         pinned=_stored_model(document.pinned) if document.pinned else None,
         bounds=_stored_bounds(document.bounds),
@@ -44,9 +47,13 @@ def from_scene(scene: Scene) -> v1.Scene:
 def to_scene(stored: v1.Scene) -> Scene:
     names, view = stored.names, stored.view
     document = Document(
-        points=_points(stored.points, "points"),
+        points=replace(
+            _points(stored.points, "points"),
+            columns=(names.x, names.y),
+            classes=(names.negative, names.positive),
+            label_column=names.label,
+        ),
         test=_points(stored.test, "test"),
-        names=Names(names.x, names.y, names.label, names.negative, names.positive),
         model=_model(stored.model, "model"),
         pinned=_model(stored.pinned, "pinned") if stored.pinned else None,
         bounds=_bounds(stored.bounds, "bounds"),
@@ -65,17 +72,17 @@ def wrong(where: str, wanted: str, value: object) -> FileError:
     return FileError(f"In the scene, {where} must be {wanted}, not {shown}.")
 
 
-def _stored_points(points: Points) -> v1.Rows:
-    return list(zip(*points.xy.T.tolist(), map(int, points.labels), strict=True))
+def _stored_points(points: Dataset) -> v1.Rows:
+    return list(zip(*points.values.T.tolist(), map(int, points.signs), strict=True))
 
 
-def _points(rows: v1.Rows, where: str) -> Points:
+def _points(rows: v1.Rows, where: str) -> Dataset:
     limits.check_extent(len(rows), 3)
     table = np.array(rows, dtype=np.float64).reshape(-1, 3)
     for row in np.flatnonzero(~np.isfinite(table).all(axis=1) | (np.abs(table[:, 2]) != 1)):
         wanted = "[x, y, label] with a label of -1 or 1"
         raise wrong(f"point {row + 1} of {where}", wanted, list(rows[row]))
-    return Points.of(table[:, :2], table[:, 2])
+    return Dataset.from_signs(table[:, :2], table[:, 2])
 
 
 def _stored_model(model: Model) -> v1.Model:

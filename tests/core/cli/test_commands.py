@@ -28,7 +28,7 @@ def test_convert_takes_two_columns_for_regression_and_tells_what_it_skipped():
 def test_sample_writes_the_populations_points():
     assert run("sample moons --n 30 --seed 4 --noise 0.1 -o out.csv").status == 0
     points = files.to_document(files.read_file(Path("out.csv"))).points
-    assert points == populations.sample(SampleSpec("moons", 0.1, 30, 4))
+    assert points.unnamed() == populations.sample(SampleSpec("moons", 0.1, 30, 4))
 
 
 def test_sample_keeps_settings_and_test_points_in_a_scene():

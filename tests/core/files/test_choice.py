@@ -5,8 +5,8 @@ import pytest
 from marginlab import files
 from marginlab.document import Scene
 from marginlab.files import Choice, NeedsChoice
-from marginlab.points import Names
 from support.tables import read
+from tests.support.tables import named
 
 THREE = "x,y,label\n0,0,cat\n1,0,dog\n2,0,eel\n3,0,dog\n4,NA,eel\n"
 
@@ -70,7 +70,7 @@ def test_a_name_comes_before_a_number():
     ],
 )
 def test_the_larger_or_later_class_is_positive(first, second, signs):
-    assert read(f"x,y,label\n0,0,{first}\n1,1,{second}\n").points.labels.tolist() == signs
+    assert read(f"x,y,label\n0,0,{first}\n1,1,{second}\n").points.signs.tolist() == signs
 
 
 def test_three_classes_need_a_choice():
@@ -91,8 +91,9 @@ def test_three_classes_need_a_choice():
 )
 def test_choosing_among_classes(choice, signs, names, skipped):
     document = read(THREE, **choice)
-    assert document.points.labels.tolist() == signs
-    assert (document.names, document.skipped_rows) == (Names(*"xy", "label", *names), skipped)
+    assert document.points.signs.tolist() == signs
+    assert document.points == named(document.points, *"xy", "label", *names)
+    assert document.skipped_rows == skipped
 
 
 def test_the_guess_passes_over_identifiers_and_finds_the_labels():
@@ -117,7 +118,7 @@ def test_the_guess_passes_over_identifiers_and_finds_the_labels():
 def test_test_labels_mean_what_they_meant_in_training(training, choice, labels, signs):
     trained = read("".join(f"0,0,{label}\n" for label in training.split()), **choice)
     table = files.read_text("".join(f"0,0,{label}\n" for label in labels.split()))
-    assert files.to_test_document(table, trained).points.labels.tolist() == signs
+    assert files.to_test_document(table, trained).points.signs.tolist() == signs
 
 
 @pytest.mark.parametrize("labels", ["0,0,a\n0,0,c\n", "0,0,c\n0,0,d\n"])
@@ -128,9 +129,9 @@ def test_a_test_class_that_training_lacks_is_refused(labels):
 
 def test_test_columns_are_matched_by_name():
     trained, table = read("p,q,k\n0,0,a\n0,0,b\n"), files.read_text("k,q,z,p\nb,1,2,3\n")
-    assert files.to_test_document(table, trained).points.xy.tolist() == [[3, 1]]
+    assert files.to_test_document(table, trained).points.values.tolist() == [[3, 1]]
     table = files.read_text("q,p,kind\n1,3,b\n")
-    assert files.to_test_document(table, trained).points.xy.tolist() == [[3, 1]]
+    assert files.to_test_document(table, trained).points.values.tolist() == [[3, 1]]
 
 
 def test_the_guess_for_test_points_follows_the_training_points():

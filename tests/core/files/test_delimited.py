@@ -1,8 +1,8 @@
 import pytest
 
 from marginlab import files
-from marginlab.points import Names
 from support.tables import CSV, POINTS, lines, read
+from tests.support.tables import named
 
 BODY = lines("{},{},{}")
 GERMAN = lines("{};{};{}", "x;y;Klasse\n").replace(".", ",")
@@ -66,7 +66,7 @@ RESAVED = {
 @pytest.mark.parametrize("name", RESAVED)
 def test_saving_again_changes_nothing(name):
     document = read(RESAVED[name])
-    assert document.points == POINTS
+    assert document.points.unnamed() == POINTS
     assert document.skipped_rows == 0
 
 
@@ -86,7 +86,7 @@ def test_saving_again_changes_nothing(name):
 )
 def test_names_come_from_the_header(header, separator, names):
     document = read(f"{header}\n{BODY.replace(',', separator)}".encode("cp1252"))
-    assert (document.names, document.points) == (Names(*names, "0", "1"), POINTS)
+    assert document.points == named(POINTS, *names, "0", "1")
 
 
 @pytest.mark.parametrize("missing", ["", "NA", "nan", "?", "#N/A", "null", "-"])
@@ -95,12 +95,12 @@ def test_a_missing_value_is_skipped_and_counted_wherever_it_stands(row, missing)
     extra = row.format(missing) + "\n"
     for text in (extra + BODY, "x,y,label\n" + extra + BODY, CSV + extra):
         document = read(text)
-        assert (document.points, document.skipped_rows) == (POINTS, 1)
+        assert (document.points.unnamed(), document.skipped_rows) == (POINTS, 1)
 
 
 def test_a_missing_value_matters_only_in_the_columns_used():
     document = read(lines("{},{},{},NA", "x,y,label,age\n") + "1,1,,3\n")
-    assert (document.points, document.skipped_rows) == (POINTS, 1)
+    assert (document.points.unnamed(), document.skipped_rows) == (POINTS, 1)
 
 
 @pytest.mark.parametrize(
@@ -146,8 +146,8 @@ def test_a_comma_that_could_mean_either_is_asked_about():
     with pytest.raises(files.NeedsChoice, match=r'Line 1: "3,600"') as question:
         read(text)
     assert question.value.about == "decimal"
-    assert read(text, decimal=",").points.xy[0, 0] == 3.6
-    assert read(text, decimal=".").points.xy[0, 0] == 3600
-    assert read(text.replace("54", "5,4")).points.xy[0, 0] == 3.6
-    assert read(text.replace("54", "5.4")).points.xy[0, 0] == 3600
-    assert read(text.replace("\t", ";")).points.xy[0, 0] == 3.6
+    assert read(text, decimal=",").points.values[0, 0] == 3.6
+    assert read(text, decimal=".").points.values[0, 0] == 3600
+    assert read(text.replace("54", "5,4")).points.values[0, 0] == 3.6
+    assert read(text.replace("54", "5.4")).points.values[0, 0] == 3600
+    assert read(text.replace("\t", ";")).points.values[0, 0] == 3.6

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_svmlight_file
 
 from marginlab import files
+from marginlab.dataset import Dataset
 from marginlab.document import Document, Scene
-from marginlab.points import Names, Points
 from marginlab.solvers.model import Model
 from support.tables import POINTS, read
+from tests.support.tables import named
 
 NUMBERS = st.floats(allow_nan=False, allow_infinity=False) | st.sampled_from([0, 1, 2, 1.234])
 ROWS = st.lists(st.tuples(NUMBERS, NUMBERS, st.sampled_from([-1, 1])), min_size=1, max_size=6)
@@ -25,22 +26,24 @@ AWKWARD += ["a\tb", "a (+1)", "inf", "<b>", "1 2", "[m]", "{a}", "1:2", "Größe
 @settings(derandomize=True, max_examples=80, deadline=None, database=None)
 @given(rows=ROWS)
 def test_every_digit_reads_back(extension, task, rows):
-    points = Points.of([row[:2] for row in rows], [r[2] if task == "classify" else 1 for r in rows])
+    points = Dataset.from_signs(
+        [row[:2] for row in rows], [r[2] if task == "classify" else 1 for r in rows]
+    )
     text = files.WRITERS[extension].text(Scene(Document(points, model=Model(task=task))))
-    assert read(text, task=task).points == points
+    assert read(text, task=task).points.unnamed() == points
 
 
 @pytest.mark.parametrize("separator", ",\t")
 @pytest.mark.parametrize("name", AWKWARD)
 def test_any_name_reads_back_and_stays_text(name, separator):
-    for names in (
-        Names(name, "b", "c", name, "other"),
-        Names("a", name, name, "other", name),
-        Names(name, name, name, "A", "a"),
+    for points in (
+        named(POINTS, name, "b", "c", name, "other"),
+        named(POINTS, "a", name, name, "other", name),
+        named(POINTS, name, name, name, "A", "a"),
     ):
-        text = files.points_text(Document(POINTS, names=names), separator)
+        text = files.points_text(Document(points), separator)
         document = read(text)
-        assert (document.names, document.points) == (names, POINTS)
+        assert document.points == points
         header, *rows = csv.reader(text.splitlines(), delimiter=separator)
         words = header + [row[2] for row in rows]
         assert not any(word.startswith(("=", "+", "-", "@")) for word in words if word != "-1")
@@ -53,18 +56,18 @@ def test_plain_data_is_written_plainly():
 
 
 def test_a_lone_negative_class_stays_negative():
-    document = Document(Points.of([[0, 0]], -1), names=Names(negative="red"))
-    assert read(files.points_text(document)).points == document.points
+    document = Document(named(Dataset.from_signs([[0, 0]], -1), negative="red"))
+    assert read(files.points_text(document)).points.unnamed() == document.points.unnamed()
 
 
 def test_columns_with_each_others_names_are_not_swapped():
-    assert read(files.points_text(Document(POINTS, names=Names("y", "x")))).points == POINTS
+    assert read(files.points_text(Document(named(POINTS, "y", "x")))).points.unnamed() == POINTS
 
 
 def test_scikit_learn_reads_the_libsvm_export(tmp_path):
     files.save(Scene(Document(POINTS)), tmp_path / "a.LIBSVM")
     X, y = load_svmlight_file(str(tmp_path / "a.LIBSVM"))
-    assert Points.of(X.toarray(), y) == POINTS
+    assert Dataset.from_signs(X.toarray(), y) == POINTS
 
 
 def test_an_unknown_extension_is_refused(tmp_path):

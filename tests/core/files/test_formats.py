@@ -10,10 +10,10 @@ import scipy.sparse
 from marginlab import files
 from marginlab.files import isolated, limits, matlab
 from marginlab.files.content import Content
-from marginlab.points import Names
 from support import tables
 from support.data import public_data
 from support.tables import ARRAY, HEADER, POINTS, ROWS, X_AND_Y, read, written
+from tests.support.tables import named
 
 EVERY_FORMAT = tables.TEXTS | tables.BINARIES | tables.NATIVE
 
@@ -23,7 +23,7 @@ def test_every_format_gives_the_same_points_whatever_its_extension(name, tmp_pat
     data, path = EVERY_FORMAT[name], tmp_path / "points.mlab"
     path.write_bytes(data.encode() if isinstance(data, str) else data)
     table = pickle.loads(pickle.dumps(files.read_file(path)))
-    assert files.to_document(table).points == POINTS
+    assert files.to_document(table).points.unnamed() == POINTS
     assert [len(row) for row in table.preview(3)] == [len(table.titles)] * 3
 
 
@@ -57,12 +57,12 @@ def test_public_data_opens_on_the_first_guess(name, rows):
 def test_a_libsvm_column_is_found_by_its_feature_index():
     table = files.read_text("1 3:5 7:2\n-1 1:4 7:1\n")
     choice = files.Choice(x=table.find("3"), y=table.find("7"))
-    assert files.to_document(table, choice).points.xy.tolist() == [[5, 2], [0, 1]]
+    assert files.to_document(table, choice).points.values.tolist() == [[5, 2], [0, 1]]
 
 
 def test_libsvm_with_one_feature_serves_both_tasks():
-    assert read("-1\n1 1:2\n").points.xy.tolist() == [[0, 0], [2, 0]]
-    assert read("-1\n1 1:2\n", task="regress").points.xy.tolist() == [[0, -1], [2, 1]]
+    assert read("-1\n1 1:2\n").points.values.tolist() == [[0, 0], [2, 0]]
+    assert read("-1\n1 1:2\n", task="regress").points.values.tolist() == [[0, -1], [2, 1]]
     assert read("0.5 1:1\n1.5 1:2\n").model.task == "regress"
 
 
@@ -76,8 +76,8 @@ def test_a_workbook_passes_its_cover_and_offers_its_other_sheets():
 def test_a_workbook_keeps_its_numbers_beside_text_with_decimal_commas():
     rows = [(), (None, "a", "b", "c"), (None, 1.234, "0,5", True), (None, 2, "1,5", False)]
     document = read(tables.xlsx(Data=rows))
-    assert document.points.xy.tolist() == [[1.234, 0.5], [2, 1.5]]
-    assert document.names == Names("a", "b", "c", "FALSE", "TRUE")
+    assert document.points.values.tolist() == [[1.234, 0.5], [2, 1.5]]
+    assert document.points == named(document.points, "a", "b", "c", "FALSE", "TRUE")
 
 
 def test_a_workbook_names_the_row_of_a_bad_cell():

@@ -38,8 +38,8 @@ def opens(data):
     except files.FileError as refusal:
         assert str(refusal).endswith(".") and str(refusal).isprintable()
         return False
-    assert np.isfinite(document.points.xy).all()
-    assert set(document.points.labels) <= {-1, 1}
+    assert np.isfinite(document.points.values).all()
+    assert set(document.points.signs) <= {-1, 1}
     return True
 
 

@@ -8,7 +8,7 @@ import random
 import pytest
 
 from marginlab import files
-from marginlab.points import Points
+from marginlab.dataset import Dataset
 from support.tables import read
 
 ROUNDS = int(os.environ.get("MARGINLAB_FUZZ", "1"))
@@ -52,7 +52,7 @@ def saved(chance, flaw=None):
     ending = pick(["\n", "\r\n", "\r"])
     csv.writer(stream, delimiter=separator, quoting=quoting, lineterminator=ending).writerows(rows)
     data = stream.getvalue().encode(pick(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
-    return data, Points.of(xy, [2 * sign - 1 for sign in signs])
+    return data, Dataset.from_signs(xy, [2 * sign - 1 for sign in signs])
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -62,7 +62,7 @@ def test_mixed_habits(seed):
         data, points = saved(chance)
         try:
             document = read(data)
-            if (document.points, document.skipped_rows) != (points, 0):
+            if (document.points.unnamed(), document.skipped_rows) != (points, 0):
                 wrong.append(("misread", data[:200]))
         except files.FileError as refusal:
             wrong.append((str(refusal), data[:200]))

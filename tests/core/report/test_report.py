@@ -7,16 +7,17 @@ from pytest import approx
 
 from marginlab import files, guarantee, report
 from marginlab.analysis import analyse
+from marginlab.dataset import Dataset
 from marginlab.document import Document, SampleSpec
-from marginlab.points import Names, Points
 from marginlab.solvers import strength
 from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.methods import METHODS
 from marginlab.solvers.model import Model
 from support.commands import python
 from support.tables import read
+from tests.support.tables import named
 
-LINE = Document(Points.of([[0, 0], [2, 0], [5, 0], [1.5, 0]], [-1, 1, 1, -1]))
+LINE = Document(Dataset.from_signs([[0, 0], [2, 0], [5, 0], [1.5, 0]], [-1, 1, 1, -1]))
 BLOBS = guarantee.draw(Document(), SampleSpec("blobs", 0.2, 30, 1, test_size=10))
 MODELS = [
     *(replace(strength.switched(Model(), name, 30), task=task, kernel="rbf")
@@ -39,16 +40,16 @@ def test_the_point_table_of_a_worked_example():
     f = [-1.25, -0.25, 1.25, -0.5]
     assert [row[3:7] for row in rows] == [
         approx((value, y * value, max(0, 1 - y * value), alpha))
-        for value, y, alpha in zip(f, LINE.points.labels, [0, 1, 0, 1], strict=True)
+        for value, y, alpha in zip(f, LINE.points.signs, [0, 1, 0, 1], strict=True)
     ]
     assert [row[7] for row in rows] == ["outside", "bounded"] * 2
 
 
 def test_the_point_table_keeps_names_as_text_and_reads_back():
-    document = replace(LINE, names=Names(negative="=1+1", positive="b"))
+    document = replace(LINE, points=named(LINE.points, negative="=1+1", positive="b"))
     text = files.table_text(*report.point_table(analyse(document)))
     assert list(csv.reader(text.splitlines()))[1][2] == "'=1+1"
-    assert read(text).points == LINE.points
+    assert read(text).points.unnamed() == LINE.points
 
 
 def test_bounds_are_shown_rounded_up_and_marked():
@@ -64,7 +65,7 @@ def test_bounds_are_shown_rounded_up_and_marked():
             assert ("vacuous" in line, "leading" in line) == (bound.vacuous, name == "holdout")
 
 
-@pytest.mark.parametrize("points", [Points(), Points.of([[1, 1]])])
+@pytest.mark.parametrize("points", [Dataset(), Dataset.of([[1, 1]])])
 def test_every_report_can_say_that_there_is_no_fit(points, capsys):
     analysis = analyse(Document(points))
     assert "needs-points" in report.results_text(analysis)
@@ -90,7 +91,7 @@ def test_the_script_reproduces_the_fit_and_the_bounds(model, capsys):
 
 def test_the_script_runs_alone_and_names_stay_text(tmp_path):
     trap = "a\nraise SystemExit(9)\r\u2028\"'''\0 coding: nonsense \ud800"
-    document = replace(BLOBS, names=Names(*[trap] * 5), title=trap, note=trap)
+    document = replace(BLOBS, points=named(BLOBS.points, *[trap] * 5), title=trap, note=trap)
     files.write_text(tmp_path / "script.py", report.python_script(analyse(document)))
     run = python(tmp_path / "script.py")
     assert (run.status, run.err) == (0, "")

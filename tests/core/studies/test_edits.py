@@ -13,7 +13,7 @@ def test_keeping_the_support_vectors_keeps_the_fit_even_with_gamma_held():
     before = analyse(replace(document, provenance=None, model=replace(document.model, sigma=None)))
     after = analyse(edits.only_support_vectors(before))
     assert len(after.document.points) == len(before.solution.support) < 40
-    assert after.solution.decision(document.points.xy) == pytest.approx(before.solution.values)
+    assert after.solution.decision(document.points.values) == pytest.approx(before.solution.values)
     with pytest.raises(ValueError, match="SVM"):
         edits.only_support_vectors(analyse(sampled(method="fisher")))
 
@@ -21,9 +21,9 @@ def test_keeping_the_support_vectors_keeps_the_fit_even_with_gamma_held():
 def test_test_points_move_with_the_rest():
     document = sampled(test_size=10)
     moved = edits.scaled(edits.centred(edits.shifted(document, 5, -3)), 2, 3)
-    mean = document.points.xy.mean(axis=0)
-    assert moved.points.xy == pytest.approx((document.points.xy - mean) * [2, 3])
-    assert moved.test.xy == pytest.approx((document.test.xy - mean) * [2, 3])
+    mean = document.points.values.mean(axis=0)
+    assert moved.points.values == pytest.approx((document.points.values - mean) * [2, 3])
+    assert moved.test.values == pytest.approx((document.test.values - mean) * [2, 3])
 
 
 @pytest.mark.parametrize("factor", [0, 1e308, float("nan")])
@@ -38,4 +38,6 @@ def test_a_split_loses_no_point_and_depends_on_its_seed():
     assert (len(split.points), len(split.test)) == (70, 30)
     assert split == edits.split(document, 0.3, seed=4) != edits.split(document, 0.3, seed=5)
     rejoined = edits.split(split, 0).points
-    assert np.array_equal(np.unique(rejoined.xy, axis=0), np.unique(document.points.xy, axis=0))
+    assert np.array_equal(
+        np.unique(rejoined.values, axis=0), np.unique(document.points.values, axis=0)
+    )

@@ -9,8 +9,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
 from marginlab.analysis import analyse
+from marginlab.box import Box
 from marginlab.picture import Lattice
-from marginlab.points import Box
 from marginlab.studies.coins import flips
 from marginlab.studies.dual import dual
 from marginlab.studies.leave_one_out import leave_one_out
@@ -37,7 +37,9 @@ def test_the_best_function_has_the_stated_norm_and_agreement(name, kernel):
 def test_the_best_w_points_along_the_walk():
     document = sampled(size=20)
     found = flips(analyse(document), 5)
-    assert np.diff(found.walk, axis=0) == pytest.approx(found.signs[:, None] * document.points.xy)
+    assert np.diff(found.walk, axis=0) == pytest.approx(
+        found.signs[:, None] * document.points.values
+    )
     assert found.w == pytest.approx(found.walk[-1] / np.linalg.norm(found.walk[-1]))
     assert flips(analyse(drawn([[0, 0, 1]])), 1).best is None
 

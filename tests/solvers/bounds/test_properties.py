@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 from marginlab import sliders
 from marginlab.analysis import analyse
+from marginlab.dataset import Dataset
 from marginlab.document import Document
 from marginlab.extras import extras
-from marginlab.points import Points
 from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.settings import DELTA, NORM_BOUND, THETA
 from marginlab.solvers.kernels import KERNELS
@@ -36,7 +36,7 @@ def documents(draw):
 
     rows = np.array(draw(LATTICE_ROWS), dtype=float).reshape(-1, 3)
     scale, shift = draw(st.sampled_from([1, 1e-6, 1e6])), draw(st.sampled_from([0, 1e4]))
-    points = Points.of((rows[:, :2] + shift) * scale, rows[:, 2])
+    points = Dataset.from_signs((rows[:, :2] + shift) * scale, rows[:, 2])
     method = draw(st.sampled_from(list(METHODS.values())))
     kernel = draw(st.sampled_from(list(KERNELS.values())))
     model = Model(
@@ -94,7 +94,7 @@ def test_more_confidence_never_lowers_a_bound(document):
 @pytest.mark.parametrize("offset", [True, False])
 def test_bounds_do_not_depend_on_the_unit_of_length(scale, offset):
     document = replace(sampled("overlapping-blobs", 80, offset=offset), provenance=None)
-    points = Points(document.points.xy * scale, document.points.labels)
+    points = Dataset.from_signs(document.points.values * scale, document.points.signs)
     stretched = analyse(changed(replace(document, points=points), strength=scale**2)).bounds
     for name, bound in analyse(document).bounds.items():
         assert stretched[name].value == (bound.value and pytest.approx(bound.value, rel=1e-6))

@@ -39,7 +39,7 @@ def test_l2_ball_is_exact_for_few_points(kernel):
     chain = unit_ball(analyse(document))
     assert chain.exact
     assert chain.standard_error == 0
-    truth = best_fits(all_signs(11), GRAMS[kernel](document.points.xy)).mean()
+    truth = best_fits(all_signs(11), GRAMS[kernel](document.points.values)).mean()
     assert chain.empirical == pytest.approx(truth, rel=1e-9)
 
 
@@ -49,7 +49,7 @@ def test_l2_ball_is_within_its_standard_error_for_many(kernel, size):
     document = sampled("checkerboard", size, kernel=kernel, sigma=0.1)
     chain = unit_ball(analyse(document))
     s = np.random.default_rng(0).choice([-1.0, 1.0], (6000, size))
-    draws = best_fits(s, GRAMS[kernel](document.points.xy))
+    draws = best_fits(s, GRAMS[kernel](document.points.values))
     error = np.hypot(chain.standard_error, draws.std() / np.sqrt(len(draws)))
     assert not chain.exact
     assert abs(chain.empirical - draws.mean()) < 4 * error < 0.05 * chain.empirical
@@ -59,7 +59,7 @@ def test_l2_ball_is_within_its_standard_error_for_many(kernel, size):
 
 def test_l1_ball_and_the_two_conventions():
     document = sampled(size=10, features=2, norm_bound=3.0)
-    x, y = document.points.xy.T
+    x, y = document.points.values.T
     features = np.column_stack([x, y, x * x, x * y, y * y])
     found = chains(document)["l1 ball"]
     truth = 3 * np.abs(all_signs(10) @ features).max(axis=1).mean() / 10
@@ -78,7 +78,7 @@ def test_squared_class_worked_example():
 
 def test_squared_class_against_a_search_of_the_disc():
     document = sampled("sine", 7, norm_bound=1.5)
-    x, y = document.points.xy.T
+    x, y = document.points.values.T
     radii, angles = np.meshgrid(np.linspace(0, 1.5, 60), np.linspace(0, 2 * np.pi, 700))
     slopes, offsets = (radii * np.cos(angles)).ravel(), (radii * np.sin(angles)).ravel()
     sums = all_signs(7) @ (y[:, None] - np.outer(x, slopes) - offsets) ** 2 / 7

@@ -7,8 +7,8 @@ import pytest
 
 import marginlab
 from marginlab.analysis import analyse
+from marginlab.dataset import Dataset
 from marginlab.extras import unit_ball
-from marginlab.points import Points
 from marginlab.solvers.bounds import BOUNDS, TERMS
 from support.data import public_data
 from support.scenes import drawn
@@ -70,7 +70,9 @@ def test_value(document, expected):
 def test_ripley():
     train, test = (np.loadtxt(public_data(name), skiprows=1) for name in ("synth.tr", "synth.te"))
     document = drawn(train * [1, 1, 2] - [0, 0, 1], kernel="rbf", sigma=8**-0.5)
-    bounds = analyse(replace(document, test=Points.of(test[:, :2], 2 * test[:, 2] - 1))).bounds
+    bounds = analyse(
+        replace(document, test=Dataset.from_signs(test[:, :2], 2 * test[:, 2] - 1))
+    ).bounds
     expected = {
         "margin-l2": 0.856609,
         "margin-l2-textbook": 1.413336,
@@ -105,7 +107,7 @@ def test_ridge_grid_and_offset_by_hand():
 
 
 def test_no_errors_on_test_points():
-    test = Points.of([[2, 0]] * 30)
+    test = Dataset.of([[2, 0]] * 30)
     analysis = analyse(replace(drawn(TWO_SPOTS), test=test))
     assert analysis.leading == "holdout"
     assert analysis.bounds["holdout"].value == pytest.approx(1 - 0.05 ** (1 / 30))

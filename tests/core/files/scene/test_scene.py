@@ -5,25 +5,33 @@ from pathlib import Path
 import pytest
 
 from marginlab import files
+from marginlab.box import Box
+from marginlab.dataset import Dataset
 from marginlab.document import Document, Provenance, SampleSpec, Scene, View
-from marginlab.points import Box, Names, Points
 from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.model import Model
 from support import commands
+from tests.support.tables import named
 
 # Never change these. All but the one edited by hand were written by the first release.
 STORED = Path(__file__).with_name("version1")
 VERSION_1 = STORED / "edited-by-hand.mlab"
 SCENE = Scene(
     Document(
-        points=Points.of([[0.1, 0.1 + 0.2], [1e-300, 1700000000.25]], [-1, 1]),
-        test=Points.of([[2, 3]], 1),
-        names=Names("Größe", "mass", "kind", "=1+1", "b"),
+        points=named(
+            Dataset.from_signs([[0.1, 0.1 + 0.2], [1e-300, 1700000000.25]], [-1, 1]),
+            "Größe",
+            "mass",
+            "kind",
+            "=1+1",
+            "b",
+        ),
+        test=Dataset.from_signs([[2, 3]], 1),
         model=Model("classify", "svm", "rbf", 0.3, 2, 0.5, 3, "C", 10, False, True),
         pinned=Model(method="fisher", parametrisation="reg_gamma", strength=0),
         bounds=BoundSettings(0.1, 2, 3, 0.25, 4),
         provenance=Provenance(
-            SampleSpec("drawing", 0.06, 2, 7, Points.of([[0, 0], [1, 1]], [-1, 1]), 1),
+            SampleSpec("drawing", 0.06, 2, 7, Dataset.from_signs([[0, 0], [1, 1]], [-1, 1]), 1),
             Model(kernel="rbf", sigma=0.5),
             BoundSettings(0.1),
             frozenset({"C", "sigma"}),
@@ -89,7 +97,9 @@ def test_a_scene_survives_an_editor():
 
 def test_entries_that_are_left_out_take_their_defaults():
     text = '{"format": "marginlab-scene", "version": 1, "points": [[1, 2, -1]]}'
-    assert files.read_text(text) == Scene(replace(Document(), points=Points.of([[1, 2]], -1)))
+    assert files.read_text(text) == Scene(
+        replace(Document(), points=Dataset.from_signs([[1, 2]], -1))
+    )
 
 
 @pytest.mark.parametrize(
