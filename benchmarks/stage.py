@@ -16,9 +16,9 @@ from PySide6.QtWidgets import QApplication
 
 from marginlab.document import Document, Scene
 from marginlab.gui import launch
-from marginlab.gui.preferences import HOME_VARIABLE
+from marginlab.gui.state.preferences import HOME_VARIABLE
+from marginlab.gui.state.workspace import Origin
 from marginlab.gui.window import Window
-from marginlab.gui.workspace import Origin
 from marginlab.solvers.parameters import Parameter
 from marginlab.worker import Worker
 
@@ -83,7 +83,7 @@ class Stage:
 
     def slide(self, parameter: Parameter) -> list[QPoint]:
         """Likewise for a slider, at about a position a step."""
-        slider = self.window.model.dials[parameter].slider
+        slider = self.window.model.sliders[parameter].slider
         pitch = (slider.width() - 14) / slider.maximum()
         inside = QPoint(round(7 + pitch * slider.value()), slider.height() // 2)
         start = slider.mapTo(self.window, inside)

@@ -51,7 +51,7 @@ class Document:
 
 
 @dataclass(frozen=True)
-class View:
+class Layout:
     """How a document is looked at. It changes no number, and undo leaves it alone."""
 
     box: Box | None = None  # None: fit the points
@@ -64,4 +64,4 @@ class View:
 @dataclass(frozen=True)
 class Scene:
     document: Document = field(default_factory=Document)
-    view: View = field(default_factory=View)
+    layout: Layout = field(default_factory=Layout)

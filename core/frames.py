@@ -16,7 +16,7 @@ PROBABILITY_LEVELS = {chance: math.log(chance / (1 - chance)) for chance in (0.1
 
 
 @dataclass(frozen=True)
-class Sight:
+class PictureRequest:
     """Where to look, and which of the optional lines to trace."""
 
     lattice: Lattice
@@ -33,24 +33,27 @@ class Frame:
 
 
 def frame(
-    document: Document, sight: Sight, start: Frame | None = None, progress: Progress = unwatched
+    document: Document,
+    request: PictureRequest,
+    start: Frame | None = None,
+    progress: Progress = unwatched,
 ) -> Frame:
     if start is not None and start.analysis.document == document:
-        return draw(start.analysis, sight)
-    return draw(analyse(document, start.analysis if start else None, progress), sight)
+        return draw(start.analysis, request)
+    return draw(analyse(document, start.analysis if start else None, progress), request)
 
 
-def draw(analysis: Analysis, sight: Sight) -> Frame:
-    solution, pinned, lattice = analysis.solution, analysis.pinned, sight.lattice
+def draw(analysis: Analysis, request: PictureRequest) -> Frame:
+    solution, pinned, lattice = analysis.solution, analysis.pinned, request.lattice
     task = solution.model.task
     levels = [0.0, *(PROBABILITY_LEVELS.values() if gives_chances(solution) else (-1.0, 1.0))]
-    if sight.theta and (level := analysis.theta_level):
+    if request.theta and (level := analysis.theta_level):
         levels += [-level, level]
     return Frame(
         analysis,
         picture_of(solution, task, lattice, levels) if solution.has_fit else None,
         picture_of(pinned, task, lattice) if pinned and pinned.has_fit else None,
-        _radius(analysis, lattice) if sight.radius else (),
+        _radius(analysis, lattice) if request.radius else (),
     )
 
 

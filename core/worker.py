@@ -56,9 +56,9 @@ class _Channel(Protocol):
 class Worker:
     """`run` blocks, so it belongs in a thread; `kill` may be called from any other."""
 
-    def __init__(self, *preload: str, humble: bool = False) -> None:
-        """`preload` names modules to import at once. A humble worker yields the processor."""
-        self._setup = preload, humble
+    def __init__(self, *preload: str, low_priority: bool = False) -> None:
+        """`preload` names modules to import at once. At low priority it yields the processor."""
+        self._setup = preload, low_priority
         self._lock = threading.Lock()
         self._running: tuple[multiprocessing.process.BaseProcess, _Channel] | None = None
         self._closed = False
@@ -93,7 +93,7 @@ class Worker:
                 if unwanted():
                     channel.send(None)
         except (EOFError, OSError) as error:
-            self._bury()
+            self._reap()
             raise WorkerLost from error
         self.ready = True
         kind, value = reply
@@ -114,7 +114,7 @@ class Worker:
                 self._running[0].kill()
                 self._running[0].join()
 
-    def _bury(self) -> None:
+    def _reap(self) -> None:
         with self._lock:
             if self._running:
                 process, channel = self._running
@@ -124,13 +124,13 @@ class Worker:
                 self._running, self.ready = None, False
 
 
-def _serve(channel: _Channel, preload: tuple[str, ...], humble: bool) -> None:
+def _serve(channel: _Channel, preload: tuple[str, ...], low_priority: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the window to handle
     threading.Thread(target=_follow_parent, daemon=True).start()
     for variable in _THREAD_VARIABLES:
         # Spinning BLAS threads would take the core that the window paints on.
         os.environ.setdefault(variable, "1")
-    if humble and hasattr(os, "nice"):
+    if low_priority and hasattr(os, "nice"):
         os.nice(10)
     for module in preload:
         importlib.import_module(module)

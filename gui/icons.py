@@ -12,10 +12,8 @@ GREY = "#808896"  # reads in both themes
 
 @cache
 def icon(name: str, colour: str = "#000000", sizes: tuple[int, ...] = (16, 20, 40, 60)) -> QIcon:
-    provenance = (files("marginlab.resources") / "icons" / f"{name}.svg").read_text(
-        encoding="utf-8"
-    )
-    renderer = QSvgRenderer(QByteArray(provenance.replace("currentColor", colour).encode()))
+    source = (files("marginlab.resources") / "icons" / f"{name}.svg").read_text(encoding="utf-8")
+    renderer = QSvgRenderer(QByteArray(source.replace("currentColor", colour).encode()))
     result = QIcon()
     for size in sizes:
         for mode, opacity in ((QIcon.Mode.Normal, 1.0), (QIcon.Mode.Disabled, 0.3)):

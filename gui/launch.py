@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 
 from marginlab import lessons
 from marginlab.gui.icons import app_icon
+from marginlab.gui.state.workspace import Origin
 from marginlab.gui.window import Window
-from marginlab.gui.workspace import Origin
 from marginlab.worker import Worker
 
 _WAKE_MILLISECONDS = 250

@@ -12,28 +12,28 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QSplitter, QToolBar
 
 from marginlab.gui import commands
-from marginlab.gui.appearance import Appearance
 from marginlab.gui.canvas.canvas import Canvas
 from marginlab.gui.canvas.tools import Tool
-from marginlab.gui.course import Course
+from marginlab.gui.commands.opening import Opening
+from marginlab.gui.commands.saving import Saving
 from marginlab.gui.dialogs.crash import CrashDialog
 from marginlab.gui.dialogs.shortcuts import ShortcutsOverlay
 from marginlab.gui.formats import one_line
-from marginlab.gui.opening import Opening
 from marginlab.gui.panels.assumptions import AssumptionsPanel
 from marginlab.gui.panels.explanation import Explanation
 from marginlab.gui.panels.headline import Headline
 from marginlab.gui.panels.model import ModelPanel
 from marginlab.gui.panels.note import NoteBanner
-from marginlab.gui.panels.podium import Podium
 from marginlab.gui.panels.population import PopulationPanel
-from marginlab.gui.panels.sidebar import Sidebar
+from marginlab.gui.panels.presenter_slider import PresenterSlider
 from marginlab.gui.panels.status import StatusBar
-from marginlab.gui.preferences import Preferences, home
-from marginlab.gui.recovery import Recovery
-from marginlab.gui.saving import Saving
-from marginlab.gui.session import Session
-from marginlab.gui.store import NOTHING
+from marginlab.gui.sidebar import Sidebar
+from marginlab.gui.state.appearance import Appearance
+from marginlab.gui.state.course import Course
+from marginlab.gui.state.preferences import Preferences, home
+from marginlab.gui.state.recovery import Recovery
+from marginlab.gui.state.session import Session
+from marginlab.gui.state.store import NOTHING
 from marginlab.gui.widgets.basic import column, holder, scrolling
 from marginlab.gui.widgets.section import Section
 from marginlab.gui.widgets.toast import Toasts
@@ -119,7 +119,9 @@ class Window(QMainWindow):
         event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._closed or all(self.saving.settle(each) for each in self.store.at_stake):
+        if self._closed or all(
+            self.saving.may_close(each) for each in self.store.unsaved_workspaces
+        ):
             self._remember_layout()
             self.shut_down()
         else:
@@ -139,12 +141,17 @@ class Window(QMainWindow):
         self.controls = scrolling(holder(column(*self.sections, None, margin=10, spacing=8)))
         self.controls.setMinimumWidth(22 * self.fontMetrics().horizontalAdvance("M") + 50)
         self.note = NoteBanner(self.store, self.course)
-        self.headline, self.podium = Headline(session), Podium(session)
+        self.headline, self.presenter_slider = Headline(session), PresenterSlider(session)
         self.explanation = Explanation(session)
         self.sidebar = Sidebar(session, self.canvas)
         self.sidebar.setMinimumWidth(_RESULTS_WIDTH)
         middle = column(
-            self.note, self.canvas, self.explanation, self.headline, self.podium, spacing=0
+            self.note,
+            self.canvas,
+            self.explanation,
+            self.headline,
+            self.presenter_slider,
+            spacing=0,
         )
         middle.setStretchFactor(self.canvas, 1)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
@@ -160,10 +167,15 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         store, results = self.store, self.sidebar.results
-        for signal in (store.filed, store.view_changed, store.selection_changed, self.course.moved):
+        for signal in (
+            store.history_changed,
+            store.layout_changed,
+            store.selection_changed,
+            self.course.moved,
+        ):
             signal.connect(self.commands.refresh)
-        store.filed.connect(self._retitle)
-        store.filed.connect(self._hint)
+        store.history_changed.connect(self._retitle)
+        store.history_changed.connect(self._hint)
         store.theme_changed.connect(self._paint_icons)
         self.sidebar.arranged.connect(self._arrange)
         self.sidebar.tiles_changed.connect(self.headline.show_instead)
@@ -175,8 +187,8 @@ class Window(QMainWindow):
         store.replaced.connect(lambda: self.explanation.show_topic(None))
         self.session.notice.connect(self.toasts.say)
         self.recovery.failed.connect(self.session.notice)
-        for lane in self.session.lanes:
-            lane.crashed.connect(self.report_fault)
+        for queue in self.session.queues:
+            queue.crashed.connect(self.report_fault)
         QShortcut(Qt.Key.Key_Escape, self).activated.connect(self._escape)
         for refresh in (self._retitle, self._paint_icons, self._arrange, self.commands.refresh):
             refresh()
@@ -217,7 +229,7 @@ class Window(QMainWindow):
         for part in (self.menuBar(), self.toolbar, self.status, self.controls, self.sidebar):
             part.setVisible(not presenting)
         self._make_room()
-        self.podium.setVisible(presenting)
+        self.presenter_slider.setVisible(presenting)
         self._announce_lesson()
         results_hidden = presenting or self.sidebar.wants_room
         self.headline.setVisible(results_hidden)

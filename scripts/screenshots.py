@@ -8,7 +8,7 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from marginlab.gui import launch
-from marginlab.gui.preferences import HOME_VARIABLE
+from marginlab.gui.state.preferences import HOME_VARIABLE
 from marginlab.gui.window import Window
 from marginlab.worker import Worker
 

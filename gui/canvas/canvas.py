@@ -13,8 +13,8 @@ from marginlab.gui.canvas.supplements import Supplements
 from marginlab.gui.canvas.tools import TOOLS, Drag, Pointer, Tool, grid_steps, nudge, point_under
 from marginlab.gui.canvas.view import CanvasView
 from marginlab.gui.figure.marks import Mark
-from marginlab.gui.runner import Runner
-from marginlab.gui.store import Store
+from marginlab.gui.state.runner import Runner
+from marginlab.gui.state.store import Store
 from marginlab.gui.widgets.basic import column, describe, holder, label
 
 _ZOOM_PER_NOTCH = 1.2
@@ -131,7 +131,7 @@ class Canvas(CanvasView):
         if arrow is None or self._drag:
             event.ignore()
             return
-        pixel = self.sight.lattice.pixel
+        pixel = self.picture_request.lattice.pixel
         far = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if len(self.store.selection):
             step = grid_steps(self.mapping) if self.snap else pixel * (20 if far else 2)
@@ -179,7 +179,9 @@ class Canvas(CanvasView):
         else:
             self._card.hide()
         names = self.store.document.points.titles
-        self.hovered.emit(about_spot(pointer.xy, self.sight.lattice.pixel, names, analysis))
+        self.hovered.emit(
+            about_spot(pointer.xy, self.picture_request.lattice.pixel, names, analysis)
+        )
 
     def _set_cursor(self, over_point: bool) -> None:
         if self._drag and not self.tool.radius:

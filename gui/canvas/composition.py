@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from marginlab.document import View
-from marginlab.frames import Sight
+from marginlab.document import Layout
+from marginlab.frames import PictureRequest
+from marginlab.gui.canvas.context import MOST_MARKED, Context, point_markers
 from marginlab.gui.canvas.layers import LAYERS
-from marginlab.gui.canvas.scenery import MOST_MARKED, Scenery, point_markers
 from marginlab.gui.figure.marks import Figure, Mark, Raster, Scale
 from marginlab.gui.figure.plot import Plot
 from marginlab.picture import Lattice
@@ -19,13 +19,13 @@ _OTHER_WAYS = "\nOr drop a data file here, or choose a population on the left."
 _UNEQUAL = "The axes have different scales, so angles and distances look distorted."
 
 
-def sight_of(plot: Plot, view: View) -> Sight:
+def picture_request_of(plot: Plot, layout: Layout) -> PictureRequest:
     mapping = plot.mapping
     width, height = (
         max(8, round(side)) for side in (mapping.frame.width(), mapping.frame.height())
     )
     lattice = Lattice(mapping.box, width, height)
-    return Sight(lattice, LAYERS["theta"].is_on(view), LAYERS["radius"].is_on(view))
+    return PictureRequest(lattice, LAYERS["theta"].is_on(layout), LAYERS["radius"].is_on(layout))
 
 
 @dataclass(frozen=True)
@@ -41,52 +41,52 @@ class Overlay:
 NO_OVERLAY = Overlay()
 
 
-def compose(scenery: Scenery, view: View, overlay: Overlay = NO_OVERLAY) -> Figure:
-    document = scenery.document
+def compose(context: Context, layout: Layout, overlay: Overlay = NO_OVERLAY) -> Figure:
+    document = context.document
     marks: list[Mark] = [mark for mark in overlay.marks if isinstance(mark, Raster)]
     rest = [mark for mark in overlay.marks if mark not in marks]
     if overlay.alone:
         marks += rest
     else:
-        behind = _layers(scenery, view, in_front=False)
+        behind = _layers(context, layout, in_front=False)
         marks = marks or [mark for mark in behind if isinstance(mark, Raster)]
         marks += [*rest, *(mark for mark in behind if not isinstance(mark, Raster))]
-        marks += point_markers(document, document.points.values, scenery.theme, labelled=True)
-        marks += _layers(scenery, view, in_front=True)
+        marks += point_markers(document, document.points.values, context.theme, labelled=True)
+        marks += _layers(context, layout, in_front=True)
     return Figure(
         [*marks, *overlay.front],
         Scale(document.points.titles[0]),
         Scale(document.points.titles[1]),
         message="" if len(document.points) else EMPTY_CANVAS[document.model.task] + _OTHER_WAYS,
-        footnote="\n".join(filter(None, [overlay.remark, *_remarks(scenery, view)])),
+        footnote="\n".join(filter(None, [overlay.remark, *_remarks(context, layout)])),
     )
 
 
-def _layers(scenery: Scenery, view: View, *, in_front: bool) -> list[Mark]:
-    if scenery.frame is None:
+def _layers(context: Context, layout: Layout, *, in_front: bool) -> list[Mark]:
+    if context.frame is None:
         return []
-    task = scenery.frame.analysis.document.model.task
+    task = context.frame.analysis.document.model.task
     return [
         mark
         for layer in LAYERS.values()
-        if (len(scenery.document.points) >= layer.front_from) == in_front
+        if (len(context.document.points) >= layer.front_from) == in_front
         and task in layer.tasks
-        and layer.is_on(view)
-        for mark in layer.draw(scenery, scenery.frame)
+        and layer.is_on(layout)
+        for mark in layer.draw(context, context.frame)
     ]
 
 
-def _remarks(scenery: Scenery, view: View) -> Iterable[str]:
-    if scenery.frame and len(scenery.document.points):
-        solution = scenery.frame.analysis.solution
+def _remarks(context: Context, layout: Layout) -> Iterable[str]:
+    if context.frame and len(context.document.points):
+        solution = context.frame.analysis.solution
         if solution.status != "optimal":
             yield solution.message
-        elif LAYERS["radius"].is_on(view) and solution.space.kernel.local:
+        elif LAYERS["radius"].is_on(layout) and solution.space.kernel.local:
             yield "This kernel puts every point at R = 1 in feature space, so there is no circle."
         support = 0 if solution.support is None else len(solution.support)
-        if max(support, scenery.frame.analysis.scores.train_errors or 0) > MOST_MARKED:
+        if max(support, context.frame.analysis.scores.train_errors or 0) > MOST_MARKED:
             yield f"Rings and crosses are left out where there are over {MOST_MARKED:,}."
-    if scenery.left_out:
-        yield scenery.left_out.text
-    if not view.equal_scales and scenery.document.model.task == "classify":
+    if context.left_out:
+        yield context.left_out.text
+    if not layout.equal_scales and context.document.model.task == "classify":
         yield _UNEQUAL

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from marginlab.frames import Frame
-from marginlab.gui.canvas.scenery import MOST_MARKED, Scenery
+from marginlab.gui.canvas.context import MOST_MARKED, Context
 from marginlab.gui.figure.marks import Mark, Segments, Stroke, Text
 from marginlab.gui.formats import number
 from marginlab.gui.theme import translucent
@@ -29,7 +29,7 @@ def _unit_step(solution: Solution) -> Floats:
     return step
 
 
-def slack(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
+def slack(context: Context, frame: Frame) -> Iterator[Mark]:
     solution = frame.analysis.solution
     if not is_straight(solution) or solution.method.loss is not HINGE:
         return
@@ -37,11 +37,11 @@ def slack(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
     if 0 < len(short) <= MOST_MARKED:
         starts = solution.X[short]
         ends = starts + np.outer((solution.y * solution.losses)[short], _unit_step(solution))
-        yield Segments(starts, ends, Stroke(translucent(scenery.theme.ink, 0.3)), "Slack ξ")
+        yield Segments(starts, ends, Stroke(translucent(context.theme.ink, 0.3)), "Slack ξ")
 
 
-def normal(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
-    solution, theme = frame.analysis.solution, scenery.theme
+def normal(context: Context, frame: Frame) -> Iterator[Mark]:
+    solution, theme = frame.analysis.solution, context.theme
     if not is_straight(solution) or frame.picture is None:
         return
     if (ends := _visible_ends(frame)) is None:

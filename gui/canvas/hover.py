@@ -4,7 +4,7 @@ import numpy as np
 
 from marginlab.analysis import Analysis
 from marginlab.frames import gives_chances
-from marginlab.gui.canvas.scenery import class_name
+from marginlab.gui.canvas.context import class_name
 from marginlab.gui.formats import number
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.losses import HINGE, probability

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marginlab.document import View
+from marginlab.document import Layout
 from marginlab.frames import PROBABILITY_LEVELS, Frame, gives_chances
 from marginlab.gui.canvas import geometry
-from marginlab.gui.canvas.scenery import MOST_MARKED, Scenery, groups, point_size, shading, shape_of
+from marginlab.gui.canvas.context import MOST_MARKED, Context, groups, point_size, shading, shape_of
 from marginlab.gui.figure.marks import Areas, Lines, Mark, Markers, Segments, Stroke, Symbol, Text
 from marginlab.gui.formats import number
 from marginlab.gui.theme import translucent
@@ -17,7 +17,7 @@ from marginlab.picture import Paths
 from marginlab.solvers.model import Task
 from marginlab.solvers.solution import BOUNDED, FREE
 
-Draw = Callable[[Scenery, Frame], Iterable[Mark]]
+Draw = Callable[[Context, Frame], Iterable[Mark]]
 _CROWD = 800
 
 
@@ -30,8 +30,8 @@ class Layer:
     default: bool = True
     front_from: float = math.inf  # with this many points or more, it is drawn over them
 
-    def is_on(self, view: View) -> bool:
-        return view.layers.get(self.name, self.default)
+    def is_on(self, layout: Layout) -> bool:
+        return layout.layers.get(self.name, self.default)
 
 
 def _contours(frame: Frame, *levels: float) -> Paths:
@@ -39,97 +39,97 @@ def _contours(frame: Frame, *levels: float) -> Paths:
     return tuple(path for level in levels for path in contours.get(level, ()))
 
 
-def _shading(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
+def _shading(context: Context, frame: Frame) -> Iterator[Mark]:
     if frame.picture:
         chances = gives_chances(frame.analysis.solution)
-        yield from shading(frame.picture, scenery.theme, "sides" if chances else "band")
+        yield from shading(frame.picture, context.theme, "sides" if chances else "band")
 
 
-def _population(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
-    if (cloud := scenery.cloud) is not None:
-        for label, which in groups(cloud, scenery.document.model.task):
-            colour = translucent(scenery.theme.of_class(label), 0.22)
+def _population(context: Context, frame: Frame) -> Iterator[Mark]:
+    if (cloud := context.cloud) is not None:
+        for label, which in groups(cloud, context.document.model.task):
+            colour = translucent(context.theme.of_class(label), 0.22)
             name = "Population" if label > 0 else ""
             yield Markers(cloud.values[which], Symbol(shape_of(label), 2.6, colour), name)
 
 
-def _hulls(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
-    if scenery.extras and (hulls := scenery.extras.hulls):
-        theme = scenery.theme
+def _hulls(context: Context, frame: Frame) -> Iterator[Mark]:
+    if context.extras and (hulls := context.extras.hulls):
+        theme = context.theme
         for outline, colour in ((hulls.negative, theme.negative), (hulls.positive, theme.positive)):
             yield Areas([outline], translucent(colour, 0.12))
             yield Lines([np.vstack([outline, outline[:1]])], Stroke(colour, 1.4))
         yield Areas([hulls.overlap], translucent(theme.bad, 0.3), "Where the hulls overlap")
         yield Lines([np.vstack([hulls.overlap, hulls.overlap[:1]])], Stroke(theme.bad, 1.4))
-        if np.hypot(*(np.ptp(hulls.overlap, axis=0) / scenery.box.width)) < 0.02:
+        if np.hypot(*(np.ptp(hulls.overlap, axis=0) / context.box.width)) < 0.02:
             yield Markers(hulls.overlap[:1], Symbol("circle", 16, translucent(theme.bad, 0.5)))
 
 
-def _origin(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
-    yield Markers(np.zeros((1, 2)), Symbol("plus", 13, edge=Stroke(scenery.theme.faint, 1.2)))
+def _origin(context: Context, frame: Frame) -> Iterator[Mark]:
+    yield Markers(np.zeros((1, 2)), Symbol("plus", 13, edge=Stroke(context.theme.faint, 1.2)))
 
 
-def _left_out(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
-    if scenery.left_out:
-        stroke = Stroke(translucent(scenery.theme.accent, 0.45))
+def _left_out(context: Context, frame: Frame) -> Iterator[Mark]:
+    if context.left_out:
+        stroke = Stroke(translucent(context.theme.accent, 0.45))
         yield Lines(
-            [path for each in scenery.left_out.outlines for path in each],
+            [path for each in context.left_out.outlines for path in each],
             stroke,
             "One point left out",
         )
 
 
-def _radius(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
+def _radius(context: Context, frame: Frame) -> Iterator[Mark]:
     if frame.radius:
         name = f"R = {number(frame.analysis.radius, 3)}"
-        yield Lines(frame.radius, Stroke(scenery.theme.faint, 1.4, "dotted"), name)
+        yield Lines(frame.radius, Stroke(context.theme.faint, 1.4, "dotted"), name)
 
 
-def _theta(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
+def _theta(context: Context, frame: Frame) -> Iterator[Mark]:
     if level := frame.analysis.theta_level:
         name = f"θ = {number(frame.analysis.theta, 3)}"
         yield Lines(
-            _contours(frame, -level, level), Stroke(scenery.theme.good, 1.8, "dotted"), name
+            _contours(frame, -level, level), Stroke(context.theme.good, 1.8, "dotted"), name
         )
 
 
-def _band(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
+def _band(context: Context, frame: Frame) -> Iterator[Mark]:
     if frame.picture and not gives_chances(frame.analysis.solution):
         for level in (1.0, -1.0):
-            stroke = Stroke(scenery.theme.of_class(level), 1.5, "dashed")
+            stroke = Stroke(context.theme.of_class(level), 1.5, "dashed")
             yield Lines(_contours(frame, level), stroke)
-        yield Lines((), Stroke(scenery.theme.faint, 1.5, "dashed"), "f = ±1")
+        yield Lines((), Stroke(context.theme.faint, 1.5, "dashed"), "f = ±1")
 
 
-def _probability(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
+def _probability(context: Context, frame: Frame) -> Iterator[Mark]:
     if not gives_chances(frame.analysis.solution):
         return
     for place, (chance, level) in enumerate(PROBABILITY_LEVELS.items()):
         if paths := _contours(frame, level):
-            stroke = Stroke(scenery.theme.of_class(level), 1.2, "dashed")
+            stroke = Stroke(context.theme.of_class(level), 1.2, "dashed")
             yield Lines(paths, stroke, "Chance of +1" if place == 3 else "")
             longest = max(paths, key=len)
             spot = longest[int(len(longest) * (0.3 + 0.12 * place))]
-            yield Text(tuple(spot), f"{chance:.0%}", scenery.theme.ink)
+            yield Text(tuple(spot), f"{chance:.0%}", context.theme.ink)
 
 
-def _residuals(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
+def _residuals(context: Context, frame: Frame) -> Iterator[Mark]:
     solution, xy = frame.analysis.solution, frame.analysis.document.points.values
     if solution.has_fit and len(xy) <= MOST_MARKED:
-        stroke = Stroke(translucent(scenery.theme.negative, 0.8))
+        stroke = Stroke(translucent(context.theme.negative, 0.8))
         yield Segments(xy, np.column_stack([xy[:, 0], solution.values]), stroke, "Residuals")
 
 
-def _test(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
-    test = scenery.document.test
-    for label, which in groups(test, scenery.document.model.task) if len(test) else ():
-        edge = Stroke(scenery.theme.of_class(label), 1.3 if len(test) <= 300 else 0.8)
+def _test(context: Context, frame: Frame) -> Iterator[Mark]:
+    test = context.document.test
+    for label, which in groups(test, context.document.model.task) if len(test) else ():
+        edge = Stroke(context.theme.of_class(label), 1.3 if len(test) <= 300 else 0.8)
         symbol = Symbol(shape_of(label), min(6, point_size(len(test)) - 1), None, edge)
         yield Markers(test.values[which], symbol, "Test points" if label > 0 else "")
 
 
-def _fit(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
-    theme, analysis = scenery.theme, frame.analysis
+def _fit(context: Context, frame: Frame) -> Iterator[Mark]:
+    theme, analysis = context.theme, frame.analysis
     name = "Boundary" if analysis.solution.model.task == "classify" else "Fit"
     if frame.pinned and analysis.pinned:
         name = analysis.solution.method.title
@@ -139,8 +139,8 @@ def _fit(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
         yield Lines(frame.picture.outline, Stroke(theme.ink, 2.2), name)
 
 
-def _support(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
-    solution, theme = frame.analysis.solution, scenery.theme
+def _support(context: Context, frame: Frame) -> Iterator[Mark]:
+    solution, theme = frame.analysis.solution, context.theme
     if (kinds := solution.kinds) is None or np.count_nonzero(kinds == FREE) > MOST_MARKED:
         return
     size = point_size(len(kinds)) * 1.5 + 3.5
@@ -152,11 +152,11 @@ def _support(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
     yield Markers(solution.X[kinds == FREE], ring, name)
 
 
-def _errors(scenery: Scenery, frame: Frame) -> Iterator[Mark]:
+def _errors(context: Context, frame: Frame) -> Iterator[Mark]:
     solution = frame.analysis.solution
     if 0 < (frame.analysis.scores.train_errors or 0) <= MOST_MARKED:
         size = point_size(len(solution.y))
-        cross = Symbol("cross", size + 1, edge=Stroke(scenery.theme.ink, 1.5 if size > 5 else 1))
+        cross = Symbol("cross", size + 1, edge=Stroke(context.theme.ink, 1.5 if size > 5 else 1))
         yield Markers(solution.X[solution.y * solution.values <= 0], cross, "Misclassified")
 
 

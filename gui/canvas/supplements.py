@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from marginlab.analysis import Analysis
 from marginlab.dataset import Dataset
 from marginlab.gui.canvas.layers import LAYERS
-from marginlab.gui.lane import Lane, Ticket
-from marginlab.gui.runner import Runner
-from marginlab.gui.store import Store
+from marginlab.gui.state.job_queue import JobQueue, Request
+from marginlab.gui.state.runner import Runner
+from marginlab.gui.state.store import Store
 from marginlab.picture import Lattice
 from marginlab.studies.leave_one_out import LeftOut, leave_one_out
 from marginlab.worker import Job
@@ -20,17 +20,17 @@ _LAYER = "leave-one-out"
 class Supplements(QObject):
     changed = Signal()
 
-    def __init__(self, store: Store, runner: Runner, lane: Lane) -> None:
+    def __init__(self, store: Store, runner: Runner, queue: JobQueue) -> None:
         super().__init__(store)
-        self._store, self._runner, self._lane = store, runner, lane
+        self._store, self._runner, self._queue = store, runner, queue
         self.cloud: Dataset | None = None
         self.left_out: LeftOut | None = None
         self._population: object = None
         self._lattice: Lattice | None = None
         self._asked: tuple[Analysis | None, Lattice | None] = None, None
         store.changed.connect(self._check_cloud)
-        store.view_changed.connect(self._ask)
-        runner.enriched.connect(self._take_cloud)
+        store.layout_changed.connect(self._ask)
+        runner.extras_ready.connect(self._take_cloud)
         runner.fitted.connect(self._drop_left_out)
 
     def look(self, lattice: Lattice) -> None:
@@ -51,17 +51,17 @@ class Supplements(QObject):
         self._ask()
 
     def _drop_left_out(self) -> None:
-        self._lane.drop(_LAYER)
+        self._queue.drop(_LAYER)
         self.left_out, self._asked = None, (None, None)
 
     def _ask(self) -> None:
         analysis = self._runner.analysis
-        if not LAYERS[_LAYER].is_on(self._store.view):
+        if not LAYERS[_LAYER].is_on(self._store.layout):
             self._drop_left_out()
         elif analysis and self._runner.extras and self._asked != (analysis, self._lattice):
             self._asked = analysis, self._lattice
             job = Job(leave_one_out, self._asked, may_refuse=True)
-            self._lane.submit(Ticket(_LAYER, "Leaving out each point", job, self._take_left_out))
+            self._queue.submit(Request(_LAYER, "Leaving out each point", job, self._take_left_out))
 
     def _take_left_out(self, result: LeftOut) -> None:
         self.left_out = result

@@ -11,7 +11,7 @@ from marginlab.files.errors import counted
 from marginlab.gui.figure.axis import round_step
 from marginlab.gui.figure.mapping import Mapping
 from marginlab.gui.figure.marks import Areas, Lines, Mark, Stroke
-from marginlab.gui.store import NOTHING, Gesture, Store
+from marginlab.gui.state.store import NOTHING, Gesture, Store
 from marginlab.gui.theme import Theme, translucent
 from marginlab.solvers.arrays import Floats, Indices
 

@@ -1,4 +1,4 @@
-"""The canvas as a picture: it follows the store and the runner, and tells the runner its sight."""
+"""The canvas as a picture: it follows the store and the runner, and says which picture it needs."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -8,22 +8,22 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 
 from marginlab.box import Box
-from marginlab.frames import Sight
+from marginlab.frames import PictureRequest
 from marginlab.gui.canvas import viewport
-from marginlab.gui.canvas.composition import Overlay, compose, sight_of
-from marginlab.gui.canvas.scenery import Scenery, halo
+from marginlab.gui.canvas.composition import Overlay, compose, picture_request_of
+from marginlab.gui.canvas.context import Context, halo
 from marginlab.gui.canvas.supplements import Supplements
 from marginlab.gui.figure.export import Page, Placed
 from marginlab.gui.figure.marks import Figure, Mark
 from marginlab.gui.figure.plot import Plot
-from marginlab.gui.runner import Runner
-from marginlab.gui.store import Store
+from marginlab.gui.state.runner import Runner
+from marginlab.gui.state.store import Store
 
 _BRIEF_MILLISECONDS = 20
 
 
 class CanvasView(Plot):
-    looked = Signal()  # the sight has changed
+    looked = Signal()  # the part of the plane on show has changed
 
     def __init__(self, store: Store, runner: Runner, supplements: Supplements) -> None:
         self._built = False
@@ -35,19 +35,24 @@ class CanvasView(Plot):
         self._soon.timeout.connect(self.redraw)
         store.replaced.connect(self._take_view)
         store.changed.connect(self._document_changed)
-        for signal in (store.view_changed, store.theme_changed):
+        for signal in (store.layout_changed, store.theme_changed):
             signal.connect(self._appearance_changed)
-        for signal in (runner.drawn, runner.enriched, store.selection_changed, supplements.changed):
+        for signal in (
+            runner.drawn,
+            runner.extras_ready,
+            store.selection_changed,
+            supplements.changed,
+        ):
             signal.connect(self.redraw)
         self._built = True
         self._take_view()
 
     @property
-    def sight(self) -> Sight:
-        return sight_of(self, self.store.view)
+    def picture_request(self) -> PictureRequest:
+        return picture_request_of(self, self.store.layout)
 
     def go_to(self, box: Box, equal_scales: bool | None = None) -> None:
-        equal = self.store.view.equal_scales if equal_scales is None else equal_scales
+        equal = self.store.layout.equal_scales if equal_scales is None else equal_scales
         self.store.note_box(box, equal)
         self.look_at(box, equal)
         self._appearance_changed()
@@ -94,7 +99,7 @@ class CanvasView(Plot):
 
     def _figure(self, box: Box | None, extra: Iterable[Mark] = ()) -> Figure:
         store, runner, supplements = self.store, self.runner, self._supplements
-        scenery = Scenery(
+        context = Context(
             store.document,
             store.theme,
             self.mapping.box,
@@ -104,12 +109,12 @@ class CanvasView(Plot):
             supplements.left_out,
         )
         overlay = self.overlay()
-        figure = compose(scenery, store.view, replace(overlay, marks=[*overlay.marks, *extra]))
+        figure = compose(context, store.layout, replace(overlay, marks=[*overlay.marks, *extra]))
         waiting = "Fitting… What is drawn is the fit from before." if runner.frame else "Fitting…"
         remarks = (runner.failure or (waiting if runner.late else ""), figure.footnote)
         picture = runner.frame.picture if runner.frame else None
         draft = not runner.current or (
-            picture is not None and picture.lattice != self.sight.lattice
+            picture is not None and picture.lattice != self.picture_request.lattice
         )
         footnote = "\n".join(filter(None, remarks))
         return replace(figure, box=box, title=self._heading, footnote=footnote, draft=draft)
@@ -130,16 +135,16 @@ class CanvasView(Plot):
 
     def _look(self) -> None:
         if self.isVisible():
-            sight = self.sight
-            self.runner.look(sight)
-            self._supplements.look(sight.lattice)
+            picture_request = self.picture_request
+            self.runner.look(picture_request)
+            self._supplements.look(picture_request.lattice)
             self.looked.emit()
 
     def _take_view(self) -> None:
         self._population = self._population_now()
-        view = viewport.settled(self.store.workspace.scene)
-        assert view.box is not None
-        self.go_to(view.box, view.equal_scales)
+        layout = viewport.settled(self.store.workspace.scene)
+        assert layout.box is not None
+        self.go_to(layout.box, layout.equal_scales)
 
     def _population_now(self) -> str | None:
         provenance = self.store.document.provenance

@@ -6,7 +6,7 @@ import numpy as np
 
 from marginlab import populations
 from marginlab.box import Box
-from marginlab.document import Document, Scene, View
+from marginlab.document import Document, Layout, Scene
 from marginlab.solvers.arrays import Floats
 
 EMPTY = Box(-1.15, 1.15, -1.15, 1.15)
@@ -33,13 +33,13 @@ def fitted(document: Document) -> tuple[Box, bool]:
     return _box(low, high + np.array([0, _HEADROOM * size[1]])), bool(equal)
 
 
-def settled(scene: Scene) -> View:
+def settled(scene: Scene) -> Layout:
     """The scene's view, with a box that can be shown."""
-    view = scene.view
-    if view.box and usable(view.box):
-        return view
+    layout = scene.layout
+    if layout.box and usable(layout.box):
+        return layout
     box, equal = fitted(scene.document)
-    return replace(view, box=box, equal_scales=equal and view.equal_scales)
+    return replace(layout, box=box, equal_scales=equal and layout.equal_scales)
 
 
 def zoomed(box: Box, about: Floats, factor: float) -> Box:

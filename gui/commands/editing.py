@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 
 from marginlab.document import Document
-from marginlab.gui import edits
 from marginlab.gui.canvas.tools import TOOLS, Tool
 from marginlab.gui.commands.registry import Menu
 from marginlab.gui.dialogs.forms import ask_note, ask_numbers
+from marginlab.gui.state import edits
 from marginlab.solvers.methods import METHODS
 from marginlab.studies import edits as transforms
 

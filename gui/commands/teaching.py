@@ -12,7 +12,7 @@ from marginlab.gui.commands.viewing import add_layer
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.formats import menu_text
 from marginlab.gui.views import VIEWS
-from marginlab.gui.views.coins import CoinFlips
+from marginlab.gui.views.rademacher import RademacherView
 
 if TYPE_CHECKING:
     from marginlab.gui.window import Window
@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 
 def teach_menu(menu: Menu, window: "Window") -> None:
     def is_open(name: str) -> bool:
-        return window.store.view.opened == name
+        return window.store.layout.opened == name
 
     def flip(times: int) -> None:
-        window.sidebar.open_view(CoinFlips.name)
-        if isinstance(view := window.sidebar.teaching, CoinFlips):
+        window.sidebar.open_view(RademacherView.name)
+        if isinstance(view := window.sidebar.teaching, RademacherView):
             view.toss(times)
 
     def close() -> None:

@@ -4,11 +4,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
-from marginlab.gui.canvas.scenery import class_name
+from marginlab.gui.canvas.context import class_name
 from marginlab.gui.canvas.tools import TOOLS
 from marginlab.gui.commands.registry import Commands
 from marginlab.gui.formats import menu_text, tip
-from marginlab.gui.store import Store
+from marginlab.gui.state.store import Store
 
 _GROUPS = (
     ("Open", "Save", "Export Figure"),

@@ -7,11 +7,11 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMessageBox
 
 import marginlab
-from marginlab.gui.appearance import THEME_CHOICES
 from marginlab.gui.canvas import viewport
 from marginlab.gui.canvas.layers import LAYERS, Layer
 from marginlab.gui.commands.registry import Menu
-from marginlab.gui.panels.dial import step_current
+from marginlab.gui.panels.parameter_slider import step_current
+from marginlab.gui.state.appearance import THEME_CHOICES
 
 if TYPE_CHECKING:
     from marginlab.gui.window import Window
@@ -24,7 +24,7 @@ def view_menu(menu: Menu, window: "Window") -> None:
     canvas, store, appearance = window.canvas, window.store, window.appearance
 
     def toggle_scales() -> None:
-        canvas.go_to(viewport.fitted(store.document)[0], not store.view.equal_scales)
+        canvas.go_to(viewport.fitted(store.document)[0], not store.layout.equal_scales)
 
     def is_chosen(theme: str) -> bool:
         return appearance.choice == theme
@@ -32,7 +32,7 @@ def view_menu(menu: Menu, window: "Window") -> None:
     menu.add("&Fit View", canvas.fit_view, "F", icon="fit", help="Bring every point into view")
     menu.add("Zoom &In", partial(canvas.zoom, 1 / _ZOOM), Standard.ZoomIn, "Ctrl+=")
     menu.add("Zoom &Out", partial(canvas.zoom, _ZOOM), Standard.ZoomOut)
-    menu.add("&Equal Scales", toggle_scales, checked=lambda: store.view.equal_scales)
+    menu.add("&Equal Scales", toggle_scales, checked=lambda: store.layout.equal_scales)
     menu.separate()
     layers, themes = menu.submenu("&Layers"), menu.submenu("&Theme")
     for by_default in (True, False):
@@ -65,9 +65,9 @@ def add_layer(menu: Menu, window: "Window", layer: Layer, title: str = "") -> No
     store = window.store
     menu.add(
         title or layer.title,
-        lambda: store.set_layer(layer.name, not layer.is_on(store.view)),
+        lambda: store.set_layer(layer.name, not layer.is_on(store.layout)),
         enabled=lambda: store.document.model.task in layer.tasks,
-        checked=lambda: layer.is_on(store.view),
+        checked=lambda: layer.is_on(store.layout),
     )
 
 

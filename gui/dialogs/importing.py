@@ -18,19 +18,19 @@ from PySide6.QtWidgets import (
 
 from marginlab import files
 from marginlab.document import Document
-from marginlab.errands import Question, Request, points_of
 from marginlab.files import Choice, Table
 from marginlab.files.errors import counted
 from marginlab.files.numerals import Decimal
 from marginlab.gui.canvas import viewport
-from marginlab.gui.canvas.scenery import point_markers
+from marginlab.gui.canvas.context import point_markers
 from marginlab.gui.figure.marks import Figure, Scale
 from marginlab.gui.figure.plot import Plot
 from marginlab.gui.formats import one_line
-from marginlab.gui.lane import Ticket
 from marginlab.gui.panels.model import TASKS
-from marginlab.gui.session import Session
+from marginlab.gui.state.job_queue import Request
+from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import Chooser, column, label, row
+from marginlab.import_jobs import ImportRequest, TableQuestion, points_of
 from marginlab.solvers.model import Task
 from marginlab.worker import Job
 
@@ -50,9 +50,9 @@ class ImportDialog(QDialog):
         self,
         parent: QWidget,
         session: Session,
-        request: Request,
-        question: Question,
-        reread: Callable[[Request], None],
+        request: ImportRequest,
+        question: TableQuestion,
+        reread: Callable[[ImportRequest], None],
     ) -> None:
         super().__init__(parent)
         self._session, self._request, self._table = session, request, question.table
@@ -88,7 +88,7 @@ class ImportDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.accepted.connect(lambda: self.imported.emit(self.document))
-        self.finished.connect(lambda: session.errands.drop(_PREVIEW))
+        self.finished.connect(lambda: session.io_queue.drop(_PREVIEW))
         middle, bottom = row(self._form, self.plot, spacing=14), row(self.summary, buttons)
         middle.setStretch(1, 1)
         bottom.setStretch(0, 1)
@@ -156,7 +156,9 @@ class ImportDialog(QDialog):
         self.document = None
         self.ok.setEnabled(False)
         job = Job(points_of, (self._table, choice, self._request.trained), may_refuse=True)
-        self._session.errands.submit(Ticket(_PREVIEW, "Reading", job, self._show, self._refuse, 1))
+        self._session.io_queue.submit(
+            Request(_PREVIEW, "Reading", job, self._show, self._refuse, 1)
+        )
 
     def _show(self, document: Document) -> None:
         self.document = document

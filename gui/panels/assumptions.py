@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from marginlab import sliders
 from marginlab.analysis import Analysis
 from marginlab.document import Document
-from marginlab.gui import dials
 from marginlab.gui.canvas.layers import LAYERS
-from marginlab.gui.panels.dial import Dial
-from marginlab.gui.session import Session
+from marginlab.gui.panels.parameter_slider import ParameterSlider
+from marginlab.gui.state import parameter_values
+from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import check_box, column, label, row
 from marginlab.gui.widgets.numbers import NumberField
 from marginlab.solvers.bounds.settings import DELTA, NORM_BOUND, RADIUS, TARGET_BOUND, THETA
@@ -26,8 +26,9 @@ class AssumptionsPanel(QWidget):
         self.fixes = {
             each: self._fix_box(each) for each in (THETA, NORM_BOUND, RADIUS, TARGET_BOUND)
         }
-        self.dials = {
-            each: Dial(session, each, self.fixes.get(each)) for each in (DELTA, THETA, NORM_BOUND)
+        self.sliders = {
+            each: ParameterSlider(session, each, self.fixes.get(each))
+            for each in (DELTA, THETA, NORM_BOUND)
         }
         self.limits = {
             each: NumberField(f"{each.symbol} value", each.help, partial(self._state, each))
@@ -39,19 +40,19 @@ class AssumptionsPanel(QWidget):
             name: check_box(text, "Draw it on the canvas", partial(self._store.set_layer, name))
             for name, text in (("theta", "Show θ band"), ("radius", "Show R"))
         }
-        self.dials[NORM_BOUND].field.setPlaceholderText("any ‖w‖")
+        self.sliders[NORM_BOUND].field.setPlaceholderText("any ‖w‖")
         hint = label("Tick a value to fix it. Otherwise it is chosen for you.", "faint", wrap=True)
         limits = [row(self.fixes[each], None, field) for each, field in self.limits.items()]
         self.setLayout(
             column(
-                *self.dials.values(),
+                *self.sliders.values(),
                 *limits,
                 hint,
                 row(*self.layers.values()),
                 spacing=5,
             )
         )
-        for signal in (self._store.changed, self._store.view_changed, session.runner.fitted):
+        for signal in (self._store.changed, self._store.layout_changed, session.runner.fitted):
             signal.connect(self._refresh)
 
     def showEvent(self, event: object) -> None:
@@ -63,7 +64,7 @@ class AssumptionsPanel(QWidget):
         return box
 
     def _state(self, setting: Parameter, value: float) -> None:
-        document = dials.turned(setting, self._store.document, value)
+        document = parameter_values.with_value(setting, self._store.document, value)
         self._store.edit(f"Change {setting.symbol}", document)
 
     def _fix(self, setting: Parameter, fixed: bool) -> None:
@@ -78,24 +79,24 @@ class AssumptionsPanel(QWidget):
             return
         document, analysis = self._store.document, self._session.runner.analysis
         classifies = document.model.task == "classify"
-        self.dials[THETA].setVisible(classifies)
+        self.sliders[THETA].setVisible(classifies)
         self.layers["theta"].setVisible(classifies)
         self.limits[TARGET_BOUND].setVisible(not classifies)
         self.fixes[TARGET_BOUND].setVisible(not classifies)
         for setting, box in self.fixes.items():
             box.setChecked(sliders.value_of(setting, document) is not None)
-        for dial in self.dials.values():
-            dial.refresh()
+        for control in self.sliders.values():
+            control.refresh()
         if document.bounds.norm_bound is None:
-            self.dials[NORM_BOUND].field.show_value(None)
+            self.sliders[NORM_BOUND].field.show_value(None)
         for setting, field in self.limits.items():
             field.show_value(_value(setting, document, analysis))
         for name, box in self.layers.items():
-            box.setChecked(LAYERS[name].is_on(self._store.view))
+            box.setChecked(LAYERS[name].is_on(self._store.layout))
 
 
 def _value(setting: Parameter, document: Document, analysis: Analysis | None) -> float | None:
-    value = dials.value_of(setting, document, analysis)
+    value = parameter_values.value_of(setting, document, analysis)
     if value is None and analysis:
         stated = (bound.inputs.get(setting.symbol) for bound in analysis.bounds.values())
         return next(filter(None, stated), None)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.formats import number
 from marginlab.gui.panels.readings import PENDING
-from marginlab.gui.session import Session
+from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import Chooser, column, label, row
 from marginlab.gui.widgets.formula import Formula
 from marginlab.gui.widgets.grid import Cell, Grid, Latex

@@ -8,7 +8,7 @@ from marginlab.gui.formats import number
 from marginlab.gui.panels.complexity import ComplexityPage
 from marginlab.gui.panels.readings import bound_value
 from marginlab.gui.panels.results import COMPLEXITY
-from marginlab.gui.session import Session
+from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import column, holder, icon_button, label, row, scrolling
 from marginlab.gui.widgets.formula import Formula
 from marginlab.gui.widgets.readout import Reading, Readout
@@ -36,7 +36,11 @@ class Explanation(QFrame):
         layout.setContentsMargins(12, 4, 4, 4)
         self.setLayout(layout)
         self.hide()
-        for signal in (session.runner.fitted, session.runner.enriched, session.store.theme_changed):
+        for signal in (
+            session.runner.fitted,
+            session.runner.extras_ready,
+            session.store.theme_changed,
+        ):
             signal.connect(self._refresh)
 
     def toggle(self, topic: str) -> None:

@@ -11,7 +11,7 @@ from marginlab.analysis import Analysis
 from marginlab.extras import Extras
 from marginlab.gui.formats import number
 from marginlab.gui.panels.readings import PENDING, bound_value, margin_bound
-from marginlab.gui.session import Session
+from marginlab.gui.state.session import Session
 from marginlab.gui.theme import Theme
 from marginlab.solvers.bounds import BOUNDS
 
@@ -33,7 +33,11 @@ class Headline(QWidget):
         self.tiles: list[Tile] = []
         self._instead: list[Tile] = []
         self.setAccessibleName("The leading numbers")
-        for signal in (session.runner.fitted, session.runner.enriched, session.store.theme_changed):
+        for signal in (
+            session.runner.fitted,
+            session.runner.extras_ready,
+            session.store.theme_changed,
+        ):
             signal.connect(self._refresh)
 
     def show_instead(self, tiles: list[Tile]) -> None:

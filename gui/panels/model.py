@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 
 from marginlab.document import Document
 from marginlab.guarantee import for_task
-from marginlab.gui import dials
-from marginlab.gui.panels.dial import Dial
-from marginlab.gui.session import Session
+from marginlab.gui.panels.parameter_slider import ParameterSlider
+from marginlab.gui.state import parameter_values
+from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import Chooser, check_box, column, describe, holder, row, titled
 from marginlab.gui.widgets.formula import Formula
 from marginlab.solvers import strength
@@ -42,9 +42,11 @@ class ModelPanel(QWidget):
         card = holder(column(self.formula, margin=6), "card")
         describe(card, "What is minimised, and the kernel")
         shapes = dict.fromkeys(each for kernel in KERNELS.values() for each in kernel.parameters)
-        self.dials = {each: Dial(session, each) for each in shapes}
+        self.sliders = {each: ParameterSlider(session, each) for each in shapes}
         self.holds = {each: self._hold_button(each) for each in PARAMETRISATIONS.values()}
-        self.dials |= {each: Dial(session, each, hold) for each, hold in self.holds.items()}
+        self.sliders |= {
+            each: ParameterSlider(session, each, hold) for each, hold in self.holds.items()
+        }
         self.offset = check_box(
             "Offset b",
             "Let f have a constant term, which is not penalised",
@@ -61,14 +63,14 @@ class ModelPanel(QWidget):
                 titled("Method", self.method, TITLE_WIDTH),
                 titled("Kernel", self.kernel, TITLE_WIDTH),
                 card,
-                *self.dials.values(),
+                *self.sliders.values(),
                 row(self.offset, self.standardize),
                 spacing=5,
             )
         )
         self._store.changed.connect(self._refresh)
         self._store.theme_changed.connect(self._refresh)
-        session.runner.fitted.connect(self._refresh_dials)
+        session.runner.fitted.connect(self._refresh_sliders)
         self._refresh()
 
     @property
@@ -106,11 +108,12 @@ class ModelPanel(QWidget):
 
     def _hold(self, parametrisation: Parameter) -> None:
         document = self._store.document
-        value = dials.value_of(parametrisation, document, self._session.runner.analysis)
+        value = parameter_values.value_of(parametrisation, document, self._session.runner.analysis)
         if value is None or not math.isfinite(value) or not (value or parametrisation.allows_zero):
             value = 1.0
         self._store.edit(
-            f"Hold {parametrisation.symbol}", dials.turned(parametrisation, document, value)
+            f"Hold {parametrisation.symbol}",
+            parameter_values.with_value(parametrisation, document, value),
         )
         self.holds[parametrisation].setChecked(True)
 
@@ -120,7 +123,7 @@ class ModelPanel(QWidget):
         if shown != self._shown:
             self._shown = shown
             self._arrange(self._store.document)
-        self._refresh_dials()
+        self._refresh_sliders()
 
     def _arrange(self, document: Document) -> None:
         model = document.model
@@ -140,14 +143,14 @@ class ModelPanel(QWidget):
         lines = objective, _FEATURES if has_features else kernel.formula
         self.formula.show_lines(lines, self._store.theme.ink)
         used = {*parameters_of(model), *method.parametrisations}
-        for parameter, dial in self.dials.items():
-            dial.setVisible(parameter in used)
+        for parameter, control in self.sliders.items():
+            control.setVisible(parameter in used)
         for parametrisation, hold in self.holds.items():
             hold.setChecked(parametrisation.name == model.parametrisation)
         self.offset.setChecked(model.offset)
         self.standardize.setChecked(model.standardize)
 
-    def _refresh_dials(self) -> None:
-        for dial in self.dials.values():
-            if not dial.isHidden():
-                dial.refresh()
+    def _refresh_sliders(self) -> None:
+        for control in self.sliders.values():
+            if not control.isHidden():
+                control.refresh()

@@ -6,9 +6,9 @@ import re
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from marginlab.gui.course import Course
 from marginlab.gui.formats import one_line
-from marginlab.gui.store import Store
+from marginlab.gui.state.course import Course
+from marginlab.gui.state.store import Store
 from marginlab.gui.widgets.basic import column, icon_button, label, row, scrolling
 
 _MOST_LINES = 9

@@ -14,9 +14,9 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
 
 from marginlab.dataset import SIGNS, Dataset
-from marginlab.gui import edits
 from marginlab.gui.formats import exact, number, one_line, parsed
-from marginlab.gui.session import Session
+from marginlab.gui.state import edits
+from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import button, column, describe, row
 
 Index = QModelIndex | QPersistentModelIndex

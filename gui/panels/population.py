@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from marginlab import guarantee
 from marginlab.document import SampleSpec
-from marginlab.gui import dials
-from marginlab.gui.panels.dial import NAME_WIDTH, Dial
-from marginlab.gui.session import Session
+from marginlab.gui.panels.parameter_slider import NAME_WIDTH, ParameterSlider
+from marginlab.gui.state import parameter_values
+from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import Chooser, button, column, holder, label, row
 from marginlab.gui.widgets.numbers import NumberField
 from marginlab.populations import DRAWING, POPULATIONS, TEST_SIZE, Population
@@ -25,9 +25,9 @@ class PopulationPanel(QWidget):
         self._shown: object = ()
         help = "Draw the points at random, so that the bounds become guarantees"
         self.chooser = Chooser("Population", help, self.choose)
-        self.dials = {
-            each: Dial(session, each, label("test") if each is TEST_SIZE else None)
-            for each in dials.SPEC_FIELDS
+        self.sliders = {
+            each: ParameterSlider(session, each, label("test") if each is TEST_SIZE else None)
+            for each in parameter_values.SPEC_FIELDS
         }
         self.seed = NumberField("Seed", "The same seed gives the same sample", self._set_seed)
         self.seed.refused.connect(session.notice)
@@ -35,7 +35,7 @@ class PopulationPanel(QWidget):
         caption = label("seed")
         caption.setMinimumWidth(NAME_WIDTH)
         seeding = row(caption, self.seed, None, self.resample_button)
-        self._details = holder(column(*self.dials.values(), seeding, spacing=5))
+        self._details = holder(column(*self.sliders.values(), seeding, spacing=5))
         self.setLayout(column(self.chooser, self._details, spacing=5))
         self._store.changed.connect(self._refresh)
         self._refresh()
@@ -92,8 +92,8 @@ class PopulationPanel(QWidget):
         self._details.setVisible(spec is not None)
         if spec:
             self.seed.show_value(spec.seed)
-            for dial in self.dials.values():
-                dial.refresh()
+            for control in self.sliders.values():
+                control.refresh()
 
 
 def _title(population: Population, chosen: str) -> str:

@@ -23,7 +23,7 @@ Row = list[Reading]
 
 def fit_rows(analysis: Analysis, extras: Extras | None) -> list[Row]:
     solution, document = analysis.solution, analysis.document
-    rows = [[Reading("Points", _census(analysis))]]
+    rows = [[Reading("Points", _point_counts(analysis))]]
     if document.skipped_rows:
         help = "Rows of the file that lack a value in one of the columns used"
         rows.append([Reading("Rows skipped", f"{document.skipped_rows:,}, incomplete", help)])
@@ -97,7 +97,7 @@ def chain_text(chain: Chain) -> str:
     return f"{empirical} ≤ {number(chain.trace, 3)} ≤ {number(chain.worst_case, 3)}"
 
 
-def _census(analysis: Analysis) -> str:
+def _point_counts(analysis: Analysis) -> str:
     points, test = analysis.document.points, len(analysis.document.test)
     text, positives = f"{len(points):,}", int((points.labels > 0).sum())
     if analysis.document.model.task == "classify":

@@ -9,7 +9,7 @@ from marginlab.analysis import Analysis
 from marginlab.gui.formats import tip
 from marginlab.gui.panels.bars import BoundBars
 from marginlab.gui.panels.readings import fit_rows, theory_rows
-from marginlab.gui.session import Session
+from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.badge import Badge
 from marginlab.gui.widgets.basic import column, describe, holder, label, row
 from marginlab.gui.widgets.readout import Readout
@@ -58,7 +58,7 @@ class ResultsPanel(QWidget):
         self._bounds = holder(parts, "below")
         top = row(label("Fit", "heading"), None, self.status)
         self.setLayout(column(top, self.message, self.numbers, self._bounds, None, margin=10))
-        for signal in (self._runner.fitted, self._runner.enriched, self._store.theme_changed):
+        for signal in (self._runner.fitted, self._runner.extras_ready, self._store.theme_changed):
             signal.connect(self._refresh)
 
     def showEvent(self, event: object) -> None:

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
-from marginlab.gui.lane import QUIET_SECONDS
-from marginlab.gui.session import Session
+from marginlab.gui.state.job_queue import QUIET_SECONDS
+from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import button, holder, label, row
 
 _MESSAGE_MILLISECONDS = 4000
@@ -29,17 +29,19 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self.busy)
         self.setFixedHeight(self.fontMetrics().height() + 13)
         session.done.connect(lambda text: self.showMessage(text, _MESSAGE_MILLISECONDS))
-        for lane in session.lanes:
-            lane.ticked.connect(self._refresh)
+        for queue in session.queues:
+            queue.ticked.connect(self._refresh)
 
     def _refresh(self) -> None:
-        running = (lane.running for lane in self._session.lanes)
-        ticket = next((each for each in running if each and each.is_long), None)
-        self.busy.setVisible(ticket is not None)
-        if ticket:
+        running = (queue.running for queue in self._session.queues)
+        request = next((each for each in running if each and each.is_long), None)
+        self.busy.setVisible(request is not None)
+        if request:
             silent = (
-                f" No answer for {ticket.silence:.0f} s." if ticket.silence > QUIET_SECONDS else ""
+                f" No answer for {request.silence:.0f} s."
+                if request.silence > QUIET_SECONDS
+                else ""
             )
-            self.task.setText(f"{'Stopping' if ticket.abandoned else ticket.title}…{silent}")
-            self.bar.setRange(0, 1000 if ticket.share else 0)
-            self.bar.setValue(round(1000 * min(max(ticket.share or 0, 0), 1)))
+            self.task.setText(f"{'Stopping' if request.abandoned else request.title}…{silent}")
+            self.bar.setRange(0, 1000 if request.share else 0)
+            self.bar.setValue(round(1000 * min(max(request.share or 0, 0), 1)))

@@ -10,9 +10,9 @@ from marginlab.gui.canvas.composition import NO_OVERLAY, Overlay
 from marginlab.gui.canvas.tools import Drag, Pointer
 from marginlab.gui.figure.export import Page, Placed
 from marginlab.gui.figure.marks import Figure
-from marginlab.gui.lane import Ticket
 from marginlab.gui.panels.headline import Tile
-from marginlab.gui.session import Session
+from marginlab.gui.state.job_queue import Request
+from marginlab.gui.state.session import Session
 from marginlab.gui.views.chart import Chart
 from marginlab.gui.widgets.basic import Part, column, label
 from marginlab.picture import Lattice
@@ -21,7 +21,7 @@ from marginlab.worker import Job
 _STUDY = "study"
 
 
-class TeachingView(QWidget):
+class View(QWidget):
     """It does no work unless it is the view on show."""
 
     name: ClassVar[str]  # stored in scenes
@@ -34,7 +34,7 @@ class TeachingView(QWidget):
         self.session, self.store, self.runner = session, session.store, session.runner
         self.lattice = lattice  # the canvas's
         self.active = False
-        self.obstacle = ""  # why there is nothing to show
+        self.failure = ""  # why there is nothing to show
         self.charts: list[Chart] = []
         self.note = label(wrap=True)
         self.setAccessibleName(self.title)
@@ -93,7 +93,7 @@ class TeachingView(QWidget):
 
     def reset(self) -> None:
         self.abandon()
-        self.obstacle = ""
+        self.failure = ""
         self.forget()
 
     def refit(self) -> None:
@@ -101,7 +101,7 @@ class TeachingView(QWidget):
         self.redraw()
 
     def redraw(self) -> None:
-        waiting = self.obstacle or self.runner.failure or "Working…"
+        waiting = self.failure or self.runner.failure or "Working…"
         figures = self.figures() or [Figure(message=waiting)]
         for place, chart in enumerate(self.charts):
             chart.setVisible(place < len(figures))
@@ -119,19 +119,21 @@ class TeachingView(QWidget):
         patience: float = 0.5,
     ) -> None:
         def received(result: Any) -> None:
-            self.obstacle = ""
+            self.failure = ""
             done(result)
             self.redraw()
 
         job = Job(function, arguments, may_refuse=True)
-        self.session.studying.submit(Ticket(_STUDY, self.title, job, received, self.fail, patience))
+        self.session.study_queue.submit(
+            Request(_STUDY, self.title, job, received, self.fail, patience)
+        )
 
     def abandon(self) -> None:
-        self.session.studying.drop(_STUDY)
+        self.session.study_queue.drop(_STUDY)
 
     def fail(self, reason: str) -> None:
         self.forget()
-        self.obstacle = reason
+        self.failure = reason
         self.redraw()
 
     def page(self) -> Page:

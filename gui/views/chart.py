@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from marginlab.box import Box
-from marginlab.gui.canvas.scenery import halo
+from marginlab.gui.canvas.context import halo
 from marginlab.gui.canvas.tools import GRAB_PIXELS, Drag, Pointer
 from marginlab.gui.figure.marks import Figure, Markers, Scale
 from marginlab.gui.figure.plot import Plot
-from marginlab.gui.store import NOTHING, Store
+from marginlab.gui.state.store import NOTHING, Store
 from marginlab.solvers.arrays import Floats
 
 

@@ -11,13 +11,13 @@ from marginlab.analysis import Analysis, Scores
 from marginlab.box import Box
 from marginlab.document import Document
 from marginlab.extras import Extras, TrueError
+from marginlab.gui.canvas.context import point_markers
 from marginlab.gui.canvas.geometry import is_straight
-from marginlab.gui.canvas.scenery import point_markers
 from marginlab.gui.figure.marks import Figure, Lines, Mark, Rule, Scale, Stroke
 from marginlab.gui.formats import MISSING, number
 from marginlab.gui.panels.readings import PENDING, scores
 from marginlab.gui.theme import Theme
-from marginlab.gui.views.base import TeachingView
+from marginlab.gui.views.base import View
 from marginlab.gui.views.chart import span
 from marginlab.gui.widgets.basic import button, row
 from marginlab.gui.widgets.grid import Grid
@@ -26,7 +26,7 @@ from marginlab.solvers.fitting import parameters_of
 from marginlab.solvers.solution import Solution
 
 
-class Compare(TeachingView):
+class CompareView(View):
     name, title = "compare", "Compare"
     help = "Pin a model and choose another; both follow the same points"
 

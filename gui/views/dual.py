@@ -8,7 +8,7 @@ from marginlab.analysis import Analysis
 from marginlab.box import Box
 from marginlab.document import Document
 from marginlab.gui.canvas.composition import NO_OVERLAY, Overlay
-from marginlab.gui.canvas.scenery import blend, point_markers, shading
+from marginlab.gui.canvas.context import blend, point_markers, shading
 from marginlab.gui.canvas.tools import Pointer
 from marginlab.gui.figure.marks import (
     Figure,
@@ -24,7 +24,7 @@ from marginlab.gui.figure.marks import (
 )
 from marginlab.gui.formats import MISSING, number
 from marginlab.gui.theme import translucent
-from marginlab.gui.views.base import TeachingView
+from marginlab.gui.views.base import View
 from marginlab.gui.views.chart import box_around
 from marginlab.gui.widgets.basic import Chooser, holder, label, row
 from marginlab.gui.widgets.formula import Formula
@@ -33,12 +33,12 @@ from marginlab.gui.widgets.readout import Reading, Readout
 from marginlab.picture import Picture
 from marginlab.solvers.arrays import Indices
 from marginlab.studies.dual import MOST_WRITTEN_OUT, Dual, Multipliers, System, dual
-from marginlab.studies.reliefs import pictured_term
+from marginlab.studies.function_pictures import pictured_term
 
 _MOST_LIT = 12  # rows of the matrix
 
 
-class DualView(TeachingView):
+class DualView(View):
     name, title = "dual", "The Dual"
     help = "The Gram matrix and the multipliers. Select a point to see its term of f"
 
@@ -97,7 +97,7 @@ class DualView(TeachingView):
         remark = (
             f"Point {index + 1} adds {number(weights[index])}·k(x, x{_subscript(index + 1)}) to f."
         )
-        return Overlay([*shading(picture, theme, "relief"), lines], remark=remark)
+        return Overlay([*shading(picture, theme, "graded"), lines], remark=remark)
 
     def figures(self) -> Sequence[Figure]:
         found, analysis = self.result, self.runner.analysis

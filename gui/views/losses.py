@@ -8,7 +8,7 @@ import numpy as np
 from marginlab import sliders
 from marginlab.box import Box
 from marginlab.document import Document
-from marginlab.gui.canvas.scenery import point_markers
+from marginlab.gui.canvas.context import point_markers
 from marginlab.gui.canvas.tools import GRAB_PIXELS, Drag, Pointer
 from marginlab.gui.figure.marks import (
     Areas,
@@ -23,10 +23,10 @@ from marginlab.gui.figure.marks import (
     Text,
 )
 from marginlab.gui.formats import number
-from marginlab.gui.panels.dial import Dial
-from marginlab.gui.store import Store
+from marginlab.gui.panels.parameter_slider import ParameterSlider
+from marginlab.gui.state.store import Store
 from marginlab.gui.theme import translucent
-from marginlab.gui.views.base import TeachingView
+from marginlab.gui.views.base import View
 from marginlab.gui.views.chart import box_around, span
 from marginlab.gui.widgets.basic import button, holder, row
 from marginlab.solvers.bounds.settings import THETA
@@ -47,17 +47,17 @@ class _ThetaDrag(Drag):
         self._gesture.finish()
 
 
-class LossesView(TeachingView):
+class LossesView(View):
     name, title = "losses", "Losses and Margins"
     help = "Each loss against y·f with your points on it, and the margins with a θ line to drag"
 
     def build(self) -> None:
         self._theta: float | None = None
-        self.dial = Dial(self.session, THETA)
+        self.control = ParameterSlider(self.session, THETA)
         self.free = button(
             "Automatic", "Let the bound choose θ, and pay for that", self._free_theta
         )
-        self._controls = holder(row(self.dial, self.free))
+        self._controls = holder(row(self.control, self.free))
         curves, margins = self.chart("The losses"), self.chart("The distribution of the margins")
         margins.pressed = self._press_margins
         self.arrange(curves, margins, self._controls, self.note)
@@ -67,7 +67,7 @@ class LossesView(TeachingView):
         self.note.clear()
         self._controls.setVisible(self.store.document.model.task == "classify")
         self.free.setEnabled(self.store.document.bounds.theta is not None)
-        self.dial.refresh()
+        self.control.refresh()
         if analysis is None:
             return []
         if not analysis.solution.has_fit:

@@ -20,7 +20,7 @@ from marginlab.gui.figure.marks import (
 from marginlab.gui.formats import number
 from marginlab.gui.panels.headline import Tile
 from marginlab.gui.theme import translucent
-from marginlab.gui.views.base import TeachingView
+from marginlab.gui.views.base import View
 from marginlab.gui.views.chart import span
 from marginlab.gui.widgets.basic import button, row
 from marginlab.gui.widgets.grid import Grid
@@ -31,7 +31,7 @@ _BINS = 24
 _TOO_CLOSE = "“Too close” is within the precision of the true error."
 
 
-class RepeatView(TeachingView):
+class RepeatView(View):
     name, title = "repeat", f"Repeat {TIMES} Times"
     help = "Fit fresh samples from the population, and count how often each bound is broken"
 
@@ -71,7 +71,7 @@ class RepeatView(TeachingView):
 
     def figures(self) -> Sequence[Figure]:
         found = self.result
-        self.again.setVisible(bool(self.obstacle) and self.store.document.provenance is not None)
+        self.again.setVisible(bool(self.failure) and self.store.document.provenance is not None)
         self.note.setText(f"{found.note} {_TOO_CLOSE}" if found else "")
         fitted = found is not None and len(found.true_errors) > 0
         self.tallies.show_cells(_cells(found) if found and fitted else [], self.store.theme.ink)

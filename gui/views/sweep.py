@@ -7,11 +7,11 @@ import numpy as np
 
 from marginlab.box import Box
 from marginlab.document import Document
-from marginlab.gui import dials
 from marginlab.gui.canvas.tools import Pointer
 from marginlab.gui.figure.marks import Figure, Lines, Mark, Markers, Rule, Scale, Stroke, Symbol
 from marginlab.gui.formats import number
-from marginlab.gui.views.base import TeachingView
+from marginlab.gui.state import parameter_values
+from marginlab.gui.views.base import View
 from marginlab.gui.views.chart import span
 from marginlab.gui.widgets.basic import Chooser, button, check_box, label, row
 from marginlab.populations import SIZE
@@ -25,7 +25,7 @@ from marginlab.studies.noise_dimensions import NOISE_DIMENSIONS
 _MOST_IN_LEGEND = 14
 
 
-class SweepView(TeachingView):
+class SweepView(View):
     name, title = "sweep", "Sweep"
     help = "Errors and bounds at every position of one slider. Click to adopt a value"
 
@@ -49,12 +49,12 @@ class SweepView(TeachingView):
         top.addWidget(self.with_weights)
         top.addWidget(self.with_bounds)
         self.arrange(top, *self.charts, self.again, self.note)
-        self.store.view_changed.connect(self.rest)
+        self.store.layout_changed.connect(self.rest)
 
     @property
     def parameter(self) -> Parameter:
         choices = sweep.parameters(self.store.document)
-        wanted = self.store.view.slider, self.store.document.model.parametrisation
+        wanted = self.store.layout.slider, self.store.document.model.parametrisation
         return next((each for name in wanted for each in choices if each.name == name), choices[0])
 
     def forget(self) -> None:
@@ -72,7 +72,7 @@ class SweepView(TeachingView):
 
     def rest(self) -> None:
         if self.active and not self.store.gesture and self._subject() != self._asked:
-            self._asked, self._stale, self.obstacle = self._subject(), True, ""
+            self._asked, self._stale, self.failure = self._subject(), True, ""
             self.ask(sweep.sweep, (self.store.document, self.parameter), self._receive, patience=0)
             self.redraw()
 
@@ -82,7 +82,7 @@ class SweepView(TeachingView):
             ((p.name, f"{p.symbol}: {p.help.split(',')[0]}", p.help) for p in choices),
             self.parameter.name,
         )
-        self.again.setVisible(bool(self.obstacle))
+        self.again.setVisible(bool(self.failure))
         found = self.result
         if found is None or found.parameter != self.parameter:
             self.note.clear()
@@ -122,7 +122,7 @@ class SweepView(TeachingView):
         """All that the curves depend on, which the swept value itself is not."""
         document, parameter = self.store.document, self.parameter
         if parameter not in (SIZE, NOISE_DIMENSIONS):
-            document = dials.turned(parameter, document, 1)
+            document = parameter_values.with_value(parameter, document, 1)
         provenance = document.provenance
         guarantee_status = provenance and (
             provenance.spec,
@@ -144,7 +144,7 @@ class SweepView(TeachingView):
             self.with_weights.setChecked(True)
 
     def _choose(self, name: str) -> None:
-        self.store.set_view(replace(self.store.view, slider=name))
+        self.store.set_layout(replace(self.store.layout, slider=name))
 
     def _run_again(self) -> None:
         self._asked = None
@@ -185,7 +185,7 @@ class SweepView(TeachingView):
             return len(document.points)
         if found.parameter == NOISE_DIMENSIONS:
             return None
-        return dials.value_of(found.parameter, document, self.runner.analysis)
+        return parameter_values.value_of(found.parameter, document, self.runner.analysis)
 
     def _adopt(self, pointer: Pointer) -> None:
         found = self.result

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from marginlab.gui.lane import Lane, Ticket
+from marginlab.gui.state.job_queue import JobQueue, Request
 from marginlab.typeset import INK, typeset
 from marginlab.worker import Job
 
@@ -21,9 +21,9 @@ class Typesetter(QObject):
 
     learned = Signal()
 
-    def __init__(self, lane: Lane) -> None:
-        super().__init__(lane)
-        self._lane, self._started = lane, False
+    def __init__(self, queue: JobQueue) -> None:
+        super().__init__(queue)
+        self._queue, self._started = queue, False
         self._svg: dict[str, str | None] = {}
 
     def start(self) -> None:
@@ -36,7 +36,7 @@ class Typesetter(QObject):
         if self._started and latex not in self._svg:
             self._svg[latex] = None
             done, failed = partial(self._learn, latex), lambda _: self._svg.__delitem__(latex)
-            self._lane.submit(Ticket(latex, "", Job(typeset, (latex,)), done, failed))
+            self._queue.submit(Request(latex, "", Job(typeset, (latex,)), done, failed))
         return self._svg.get(latex)
 
     def _learn(self, latex: str, svg: str) -> None:

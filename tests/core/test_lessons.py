@@ -12,8 +12,8 @@ from marginlab.extras import extras
 from marginlab.guarantee import resample
 from marginlab.solvers.parameters import REG_LAMBDA
 from marginlab.studies import edits, sweep
-from marginlab.studies.coins import flips
 from marginlab.studies.losses import losses
+from marginlab.studies.rademacher import flips
 from marginlab.studies.repeat import repeat
 from support.scenes import changed
 
@@ -45,7 +45,7 @@ def test_a_scene_opens_fitted_and_in_view(entry):
     analysis, seen, box = (
         analyse(scene.document),
         Box.around(scene.document.points.values),
-        scene.view.box,
+        scene.layout.box,
     )
     assert entry.title == scene.document.title != ""
     assert analysis.solution.status == "optimal"
@@ -53,7 +53,7 @@ def test_a_scene_opens_fitted_and_in_view(entry):
     assert box.left < seen.left < seen.right < box.right
     assert box.bottom < seen.bottom < seen.top < box.top
     sweepable = [each.name for each in sweep.parameters(scene.document)]
-    assert scene.view.slider in (None, *sweepable)
+    assert scene.layout.slider in (None, *sweepable)
 
 
 def test_the_thirteen_notes_are_short_and_have_three_parts():
@@ -104,7 +104,7 @@ def test_an_outlier_swings_fisher_and_not_the_svm():
     scene = LESSONS[3].scene()
     document = scene.document
     index = document.points.values[:, 0].argmax()
-    far = dragged(document, index, [scene.view.box.right - 0.2, document.points.values[index, 1]])
+    far = dragged(document, index, [scene.layout.box.right - 0.2, document.points.values[index, 1]])
     before, after = analyse(document), analyse(far)
     assert fit(document, method="ridge").w == pytest.approx(before.solution.w)
     assert degrees_between(before.solution, after.solution) > 15

@@ -13,7 +13,7 @@ from support.driver import spin
 
 
 def visible_symbols(ui):
-    return {each.symbol for each, dial in ui.window.model.dials.items() if dial.isVisible()}
+    return {each.symbol for each, control in ui.window.model.sliders.items() if control.isVisible()}
 
 
 def test_it_opens_on_a_fitted_example_with_a_guarantee(ui):
@@ -27,8 +27,8 @@ def test_ripleys_points(windows):
     ui = windows.open(public_data("synth.tr"))
     model, results = ui.window.model, ui.sidebar.results
     ui.choose(model.kernel, "rbf")
-    ui.type_in(model.dials[SIGMA].field, "0.35355")
-    ui.type_in(model.dials[C].field, "1")
+    ui.type_in(model.sliders[SIGMA].field, "0.35355")
+    ui.type_in(model.sliders[C].field, "1")
     ui.settle()
     assert "synth.tr" in ui.window.windowTitle()
     assert results.numbers.value("Support vectors").startswith("96 ")
@@ -58,24 +58,24 @@ def test_only_the_controls_that_apply_are_shown(ui):
 
 def test_with_gamma_held_a_new_point_changes_c(ui):
     ui.load([(-1, 0), (1, 0)], [-1, 1], parametrisation="C", strength=2.0)
-    dials = ui.window.model.dials
-    assert [dials[each].field.text() for each in (REG_LAMBDA, REG_GAMMA)] == ["0.5", "0.125"]
+    sliders = ui.window.model.sliders
+    assert [sliders[each].field.text() for each in (REG_LAMBDA, REG_GAMMA)] == ["0.5", "0.125"]
     ui.push(ui.window.model.holds[REG_GAMMA])
     ui.click((1, 1))
     ui.click((1, -1))
-    assert [dials[each].field.text() for each in (REG_GAMMA, C)] == ["0.125", "1"]
+    assert [sliders[each].field.text() for each in (REG_GAMMA, C)] == ["0.125", "1"]
 
 
 def test_ridge_by_its_constraint(ui):
     ui.load([(-1, -1), (1, 1)], task="regress", method="ridge")
-    ui.type_in(ui.window.model.dials[CONSTRAINT].field, "0.25")
+    ui.type_in(ui.window.model.sliders[CONSTRAINT].field, "0.25")
     ui.settle()
     assert ui.solution.w == pytest.approx([0.5])
-    assert float(ui.window.model.dials[REG_GAMMA].field.text()) == pytest.approx(2)
+    assert float(ui.window.model.sliders[REG_GAMMA].field.text()) == pytest.approx(2)
 
 
 def test_a_slider_drag_is_one_step_and_stops_at_a_paid_position(ui):
-    slider = ui.window.model.dials[SIGMA].slider
+    slider = ui.window.model.sliders[SIGMA].slider
     ui.drag(ui.spot_in(slider, 0.7), ui.spot_in(slider, 0.4))
     ui.settle()
     assert ui.steps == ["Change σ"]
@@ -85,7 +85,7 @@ def test_a_slider_drag_is_one_step_and_stops_at_a_paid_position(ui):
 
 @pytest.mark.parametrize("text", ["0", "-1", "1O", "1e999", "1,500"])
 def test_a_bad_typed_value_changes_nothing(ui, text):
-    field = ui.window.model.dials[REG_LAMBDA].field
+    field = ui.window.model.sliders[REG_LAMBDA].field
     ui.type_in(field, text)
     assert (field.text(), ui.steps) == ("0.1", []) and len(ui.window.toasts.cards) == 1
 
@@ -132,8 +132,8 @@ def test_an_edit_ends_the_guarantee_and_undo_cannot_hide_tuning(ui):
 def test_a_drawing_becomes_a_population(ui):
     ui.load([(-1, 0), (1, 0)], [-1, 1])
     ui.choose(ui.window.population.chooser, "drawing")
-    ui.type_in(ui.window.population.dials[SIZE].field, "80")
-    ui.type_in(ui.window.population.dials[TEST_SIZE].field, "200")
+    ui.type_in(ui.window.population.sliders[SIZE].field, "80")
+    ui.type_in(ui.window.population.sliders[TEST_SIZE].field, "200")
     ui.settle()
     assert (len(ui.xy), len(ui.document.test)) == (80, 200)
     assert ((ui.xy[:, 0] > 0) == (ui.document.points.signs > 0)).all()
@@ -203,8 +203,8 @@ def test_presenting_leaves_the_canvas_one_slider_and_the_numbers(ui):
     ui.key("P")
     assert window.isFullScreen() and ui.canvas.theme.scale > 1.5
     assert not any(each.isVisible() for each in (window.controls, ui.sidebar, window.toolbar))
-    assert window.headline.isVisible() and window.podium.dial.isVisible()
-    parameter = window.podium.dial.parameter
+    assert window.headline.isVisible() and window.presenter_slider.control.isVisible()
+    parameter = window.presenter_slider.control.parameter
     before = sliders.value_of(parameter, ui.document)
     ui.key("]")
     assert sliders.value_of(parameter, ui.document) > before
@@ -214,7 +214,7 @@ def test_presenting_leaves_the_canvas_one_slider_and_the_numbers(ui):
 
 
 def test_after_enter_in_a_field_the_windows_keys_work_again(ui):
-    field = ui.window.model.dials[SIGMA].field
+    field = ui.window.model.sliders[SIGMA].field
     ui.click(ui.spot_in(field))
     spin(0.02)
     for key in ("0", ".", "5", "Return", "R"):

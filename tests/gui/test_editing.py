@@ -187,7 +187,7 @@ def test_the_view_holds_still_while_editing(ui):
 
 def test_scales_are_equal_unless_that_is_useless_and_then_the_canvas_says_so(ui):
     ui.load([(0, 0), (4, 2)], [1, -1], box=None)
-    across, up = ui.canvas.sight.lattice.pixel
+    across, up = ui.canvas.picture_request.lattice.pixel
     assert across == pytest.approx(up, rel=0.01)
     assert ui.canvas.figure.footnote == ""
     ui.load([(20, 30000), (50, 90000)], [1, -1], box=None)

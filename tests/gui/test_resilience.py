@@ -12,9 +12,9 @@ import psutil
 import pytest
 from PySide6.QtGui import QGuiApplication
 
-from marginlab.gui import lane
 from marginlab.gui.dialogs.crash import CrashDialog
-from marginlab.gui.lane import Ticket
+from marginlab.gui.state import job_queue
+from marginlab.gui.state.job_queue import Request
 from marginlab.worker import Job
 from support.driver import wait_until
 from support.jobs import allocate
@@ -24,7 +24,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it limits a pro
 
 
 def fitter_of(ui):
-    pid = ui.session.fitting.worker.pid
+    pid = ui.session.fit_queue.worker.pid
     assert pid is not None  # psutil would take None for this very process
     return psutil.Process(pid)
 
@@ -33,7 +33,7 @@ def frozen_in_mid_fit(ui):
     worker = fitter_of(ui)
     worker.suspend()
     ui.click((-0.5, -0.9))  # clear of any message over the canvas
-    assert not ui.session.fitting.idle
+    assert not ui.session.fit_queue.idle
     return worker
 
 
@@ -60,7 +60,7 @@ def test_a_hung_worker_leaves_the_window_alive_and_can_be_cancelled(ui):
 
 def test_a_hung_worker_is_ended_without_being_asked(ui, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(lane, "HUNG_SECONDS", 0.5)
+        patch.setattr(job_queue, "HUNG_SECONDS", 0.5)
         frozen_in_mid_fit(ui)
         wait_until(lambda: told(ui, "stopped answering"))
     ui.click((0, -0.9))
@@ -75,11 +75,11 @@ def test_running_out_of_memory_is_said_and_the_points_stay(ui):
     worker = fitter_of(ui)
     worker.rlimit(psutil.RLIMIT_AS, (worker.memory_info().vms, psutil.RLIM_INFINITY))
     ui.choose(ui.window.model.kernel, "poly")
-    ui.settle(lanes=[ui.session.fitting])
+    ui.settle(queues=[ui.session.fit_queue])
     # BLAS ends the process when it is refused memory, where numpy raises.
     assert "memory" in ui.sidebar.results.message.text() or told(ui, "crashed")
     assert len(ui.xy) == 100_000
-    ui.session.fitting.worker.kill()
+    ui.session.fit_queue.worker.kill()
     ui.choose(ui.window.model.kernel, "linear")
     ui.settle()
     assert ui.solution.status == "optimal"
@@ -88,13 +88,13 @@ def test_running_out_of_memory_is_said_and_the_points_stay(ui):
 def test_a_memory_error_is_a_sentence_and_no_fault(ui):
     reasons = []
     job = Job(allocate, (10**18,))
-    ui.session.studying.submit(Ticket("test", "", job, print, reasons.append))
+    ui.session.study_queue.submit(Request("test", "", job, print, reasons.append))
     ui.settle()
     assert "ran out of memory" in reasons[0]
 
 
 def test_a_fault_in_a_worker_gives_details_to_copy(ui, windows):
-    ui.session.studying.submit(Ticket("test", "", Job(divmod, (1, 0)), print))
+    ui.session.study_queue.submit(Request("test", "", Job(divmod, (1, 0)), print))
     dialog = ui.dialog(CrashDialog)
     dialog.copy.click()
     assert "TypeError" in QGuiApplication.clipboard().text() and len(ui.xy) == 50
@@ -119,8 +119,8 @@ def launch(home, tmp_path, script):
 
             def open_and_act(*arguments, open_window=launch.open_window):
                 window = open_window(*arguments)
-                enriched = window.session.runner.enriched
-                enriched.connect(lambda: act(window), Qt.SingleShotConnection)
+                ready = window.session.runner.extras_ready
+                ready.connect(lambda: act(window), Qt.SingleShotConnection)
                 return window
 
             launch.open_window = open_and_act
@@ -136,8 +136,8 @@ def launch(home, tmp_path, script):
 _LONG_FIT = """
     from marginlab import guarantee
     store = window.store
-    recipe = replace(store.document.source.recipe, size=60_000, noise=0.4)
-    store.edit("Sample", guarantee.draw(store.document, recipe))
+    spec = replace(store.document.provenance.spec, size=60_000, noise=0.4)
+    store.edit("Sample", guarantee.draw(store.document, spec))
     print("fitting", flush=True)
 """
 

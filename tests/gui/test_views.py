@@ -116,7 +116,7 @@ def test_a_hand_placed_line_can_match_the_optimum_but_not_beat_it(ui):
 
 
 def test_repeating_shows_progress_and_can_be_cancelled_and_run_again(ui):
-    size = ui.window.population.dials[SIZE].field
+    size = ui.window.population.sliders[SIZE].field
     ui.type_in(size, "3000")
     ui.sidebar.open_view("repeat")
     view, status = ui.sidebar.teaching, ui.window.status
@@ -155,7 +155,7 @@ def test_every_lesson_opens_with_its_view_and_fits_the_screen(ui):
         ui.key("PgDown")
         ui.settle()
         assert ui.solution.status == "optimal"
-        assert getattr(ui.sidebar.teaching, "name", None) == entry.scene().view.opened
+        assert getattr(ui.sidebar.teaching, "name", None) == entry.scene().layout.opened
         assert (ui.window.width(), ui.window.height()) == (1280, 720)
         text = ui.window.note.text
         assert (

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 
 from marginlab.box import Box
 from marginlab.dataset import Dataset
-from marginlab.document import Document, Scene, View
-from marginlab.gui.workspace import Origin
+from marginlab.document import Document, Layout, Scene
+from marginlab.gui.state.workspace import Origin
 from marginlab.solvers.model import Model
 
 LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
@@ -20,7 +20,7 @@ SQUARE = Box(-2, 2, -2, 2)
 
 
 def spin(seconds=0.0):
-    """Unlike QTest.qWait, it lets the lanes' threads run."""
+    """Unlike QTest.qWait, it lets the queues' threads run."""
     end = time.monotonic() + seconds
     while True:
         QApplication.processEvents(QEventLoop.AllEvents)
@@ -71,16 +71,16 @@ class Driver:
         history = self.store.workspace.history
         return [history.text(place) for place in range(history.index())]
 
-    def settle(self, lanes=None):
-        lanes = lanes or self.session.lanes
-        wait_until(lambda: self.runner.at_rest and all(lane.idle for lane in lanes))
+    def settle(self, queues=None):
+        queues = queues or self.session.queues
+        wait_until(lambda: self.runner.at_rest and all(queue.idle for queue in queues))
         spin()
 
-    def load(self, xy=(), labels=1, box=SQUARE, view=None, **model):
+    def load(self, xy=(), labels=1, box=SQUARE, layout=None, **model):
         document = Document(
             Dataset.from_signs(np.reshape(xy, (-1, 2)), labels), model=Model(**model)
         )
-        self.show(Scene(document, replace(view or View(), box=box)))
+        self.show(Scene(document, replace(layout or Layout(), box=box)))
 
     def show(self, scene):
         self.store.load("Open", scene, Origin(scene.document))

@@ -84,7 +84,7 @@ class Monkey:
         """Studies can take long and change no fit, so they are left running."""
         ui = self.ui
         while True:
-            ui.settle(lanes=(ui.session.fitting, ui.session.errands))
+            ui.settle(queues=(ui.session.fit_queue, ui.session.io_queue))
             if not self._answer_dialogs() and not ui.runner.failure:
                 break
             ui.runner.refit()
@@ -210,7 +210,7 @@ class Monkey:
         self.ui.sidebar.results.explain.emit(self.random.choice([*BOUNDS, "complexity"]))
 
     def cancel(self):
-        self.random.choice(self.ui.session.lanes).cancel()
+        self.random.choice(self.ui.session.queues).cancel()
 
     def resize(self):
         if not self.window.isFullScreen():
@@ -222,7 +222,7 @@ class Monkey:
         dialogs = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
         for dialog in dialogs:
             if hasattr(dialog, "ok"):
-                self.ui.settle(lanes=(self.ui.session.errands,))
+                self.ui.settle(queues=(self.ui.session.io_queue,))
                 dialog.ok.click()
             else:
                 dialog.accept()
@@ -250,13 +250,13 @@ def assert_shows_a_fresh_fit(ui):
         return
     floor = 1e-9 * float(theirs.y @ theirs.y)
     assert abs(ours.objective - theirs.objective) <= 1e-6 * theirs.objective + floor
-    sight = ui.canvas.sight
-    assert ui.runner.frame.picture.lattice == sight.lattice
+    picture_request = ui.canvas.picture_request
+    assert ui.runner.frame.picture.lattice == picture_request.lattice
     if theirs.method.penalty == "l1":
         return  # the weights can tie
     assert np.abs(ours.values - theirs.values).max() <= 1e-3 * max(
         np.abs(theirs.y).max(), np.abs(theirs.values).max()
     )
     if (shades := ui.runner.frame.picture.shades) is not None:
-        expected = draw(fresh, sight).picture.shades
+        expected = draw(fresh, picture_request).picture.shades
         assert expected is None or (np.abs(shades.astype(int) - expected) > 2).mean() < 0.01

@@ -6,8 +6,9 @@ from collections import defaultdict
 
 from PySide6.QtWidgets import QApplication
 
-from marginlab.gui import launch, session
+from marginlab.gui import launch
 from marginlab.gui.dialogs import prompts
+from marginlab.gui.state import session
 from marginlab.gui.window import Window
 from marginlab.worker import Worker, WorkerLost
 from support.driver import Driver, spin
@@ -67,8 +68,8 @@ class Windows:
         window = launch.open_window(self._lend(), path)
         window.resize(1280, 720)
         window.activateWindow()
-        for lane in window.session.lanes:
-            lane.crashed.connect(self.faults.append)
+        for queue in window.session.queues:
+            queue.crashed.connect(self.faults.append)
         self._drivers.append(Driver(window))
         spin()
         self._drivers[-1].settle()

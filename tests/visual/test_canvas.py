@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from marginlab.box import Box
-from marginlab.document import View
+from marginlab.document import Layout
 from marginlab.solvers.solution import BOUNDED, FREE
 from support.driver import rgb, spin
 
 # No reflection or transposition maps this onto itself. Its boundary is 2x + y = 0.5.
 SLANT = [(0.6, 0.3), (-0.2, -0.1), (1.5, 1.2), (-1.5, 0.5)], [1, -1, 1, -1]
-BARE = View(layers={"normal": False, "origin": False})
+BARE = Layout(layers={"normal": False, "origin": False})
 
 
 @pytest.fixture(params=["Light", "Dark"])
@@ -20,14 +20,14 @@ def themed(ui, request):
 
 
 def test_each_side_has_its_classes_colour(themed):
-    themed.load(*SLANT, method="hard-svm", view=BARE)
+    themed.load(*SLANT, method="hard-svm", layout=BARE)
     picture = themed.picture()
     spots = [(1.5, -1.5), (-0.2, 1.5), (-1.5, 1.5), (0.5, -1.5), (0.4, 0), (0.1, 0)]
     assert [picture.side(xy) for xy in spots] == [1, 1, -1, -1, 1, -1]
 
 
 def test_the_boundary_lies_at_f_zero(themed):
-    themed.load(*SLANT, method="hard-svm", view=BARE)
+    themed.load(*SLANT, method="hard-svm", layout=BARE)
     picture, ink = themed.picture(), themed.store.theme.ink
     for y in (-1.8, -0.9, 0.8, 1.5):
         on_line = ((0.5 - y) / 2, y)
@@ -37,16 +37,16 @@ def test_the_boundary_lies_at_f_zero(themed):
 
 
 def test_a_vertical_boundary_is_drawn(ui):
-    ui.load([(-1, 0), (1, 0)], [-1, 1], method="hard-svm", view=BARE)
+    ui.load([(-1, 0), (1, 0)], [-1, 1], method="hard-svm", layout=BARE)
     picture = ui.picture()
     assert all(picture.has(ui.store.theme.ink, (0, y), 0) for y in (-1.9, -0.5, 0.7, 1.6))
 
 
 def test_margins_pass_through_the_free_support_vectors(ui):
     hidden = {"shading": False, "support": False}
-    ui.store.set_view(View(ui.store.view.box, layers=hidden))
+    ui.store.set_layout(Layout(ui.store.layout.box, layers=hidden))
     ui.settle()
-    solution, picture, pixel = ui.solution, ui.picture(), ui.canvas.sight.lattice.pixel
+    solution, picture, pixel = ui.solution, ui.picture(), ui.canvas.picture_request.lattice.pixel
     free = np.flatnonzero(solution.kinds == FREE)
     assert len(free) > 4
     for index in free:
@@ -63,8 +63,8 @@ def test_margins_pass_through_the_free_support_vectors(ui):
 
 def test_rings_sit_on_the_support_vectors_and_crosses_on_the_errors(themed):
     xy = [(-1, 0), (1, 0), (-1.7, 1), (1.7, -1), (1.5, 1.5)]
-    layers = View(layers={**BARE.layers, "slack": False, "band": False})
-    themed.load(xy, [-1, 1, -1, 1, -1], parametrisation="C", strength=1.0, view=layers)
+    layers = Layout(layers={**BARE.layers, "slack": False, "band": False})
+    themed.load(xy, [-1, 1, -1, 1, -1], parametrisation="C", strength=1.0, layout=layers)
     solution, picture, theme = themed.solution, themed.picture(), themed.store.theme
     assert set(solution.kinds) == {0, 1, 2}
     for spot, kind, margin in zip(xy, solution.kinds, solution.y * solution.values, strict=True):
@@ -84,7 +84,7 @@ def test_classes_differ_in_shape(ui):
     ui.load(
         [(-1, 0), (1, 0)],
         [-1, 1],
-        view=View(layers={"shading": False, "support": False, "band": False}),
+        layout=Layout(layers={"shading": False, "support": False, "band": False}),
     )
     picture, theme = ui.picture(), ui.store.theme
     assert picture.has(theme.negative, (-1, 0), 0, shift=(3, 3), tolerance=45)
@@ -102,7 +102,7 @@ def test_a_regression_shows_its_curve_and_residuals(ui):
 
 def test_the_circle_of_radius_r_and_the_theta_band(ui):
     layers = {"shading": False, "band": False, "radius": True, "theta": True}
-    ui.load([(-1.2, 0), (0.9, 1.2)], [-1, 1], method="hard-svm", view=View(layers=layers))
+    ui.load([(-1.2, 0), (0.9, 1.2)], [-1, 1], method="hard-svm", layout=Layout(layers=layers))
     picture, theme, analysis = ui.picture(), ui.store.theme, ui.runner.analysis
     assert picture.has(theme.faint, (0, -1.5), 3) and not picture.has(theme.faint, (0, -1.3), 3)
     unit = ui.solution.w / ui.solution.norm_w
@@ -118,7 +118,7 @@ def test_at_rest_contours_are_within_a_pixel_at_any_zoom(ui, width):
     y = brentq(lambda y: solution.decision(np.array([[0.25, y]]))[0], -0.38, 0, xtol=1e-15)
     ui.canvas.go_to(Box(0.25 - width / 3, 0.25 + width / 2, y - width / 2, y + width / 3))
     ui.settle()
-    pixel = ui.canvas.sight.lattice.pixel
+    pixel = ui.canvas.picture_request.lattice.pixel
     paths = ui.runner.frame.picture.outline
     middles = np.vstack([(path[1:] + path[:-1]) / 2 for path in paths])
     slopes = [
@@ -136,7 +136,7 @@ def test_far_from_the_origin_the_picture_keeps_its_digits(ui):
         [-1, 1],
         box=Box(far - 1, far + 3, -2, 2),
         method="hard-svm",
-        view=BARE,
+        layout=BARE,
     )
     assert ui.picture().has(ui.store.theme.ink, (far + 1, 1), 0)
     assert ui.canvas.axes[0].caption == "x − 1700000000"
@@ -147,7 +147,7 @@ def test_a_late_result_never_comes_back_after_clear(ui):
     ui.store.edit(
         "Move", ui.document.__class__(ui.document.points.without([0]), model=ui.document.model)
     )
-    assert not ui.session.fitting.idle
+    assert not ui.session.fit_queue.idle
     seen = []
     ui.runner.drawn.connect(lambda: seen.append(ui.runner.frame and ui.runner.frame.picture))
     ui.command("Clear")

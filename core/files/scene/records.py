@@ -14,7 +14,7 @@ from msgspec.structs import asdict
 from marginlab import populations
 from marginlab.box import Box
 from marginlab.dataset import Dataset
-from marginlab.document import Document, Provenance, SampleSpec, Scene, View
+from marginlab.document import Document, Layout, Provenance, SampleSpec, Scene
 from marginlab.files import limits
 from marginlab.files.errors import FileError, listed, printable, quoted
 from marginlab.files.scene import v1
@@ -26,7 +26,7 @@ from marginlab.solvers.parameters import COEF0, DEGREE, FEATURES, PARAMETRISATIO
 
 
 def from_scene(scene: Scene) -> v1.Scene:
-    document, view, points = scene.document, scene.view, scene.document.points
+    document, view, points = scene.document, scene.layout, scene.document.points
     (x, y), (negative, positive) = points.columns, points.classes
     box = v1.Box(*map(float, view.box)) if view.box else None
     return v1.Scene(
@@ -63,7 +63,7 @@ def to_scene(stored: v1.Scene) -> Scene:
         note=stored.note,
     )
     box = _box(view.box) if view.box else None
-    return Scene(document, View(box, view.equal_scales, view.layers, view.opened, view.slider))
+    return Scene(document, Layout(box, view.equal_scales, view.layers, view.opened, view.slider))
 
 
 def wrong(where: str, wanted: str, value: object) -> FileError:

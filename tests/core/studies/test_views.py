@@ -11,10 +11,10 @@ from sklearn.svm import SVC
 from marginlab.analysis import analyse
 from marginlab.box import Box
 from marginlab.picture import Lattice
-from marginlab.studies.coins import flips
 from marginlab.studies.dual import dual
 from marginlab.studies.leave_one_out import leave_one_out
 from marginlab.studies.losses import losses
+from marginlab.studies.rademacher import flips
 from marginlab.studies.repeat import repeat, samples, tally
 from support.scenes import Cancelled, cancel_after, drawn, sampled
 

@@ -24,13 +24,13 @@ class Origin:
 
 class Workspace:
     def __init__(self, scene: Scene, origin: Origin) -> None:
-        self.document, self.view, self.origin = scene.document, scene.view, origin
+        self.document, self.layout, self.origin = scene.document, scene.layout, origin
         self.history = QUndoStack()
         self.history.setUndoLimit(UNDO_LIMIT)
 
     @property
     def scene(self) -> Scene:
-        return Scene(self.document, self.view)
+        return Scene(self.document, self.layout)
 
     @property
     def unsaved(self) -> bool:
@@ -80,7 +80,7 @@ class Edit(QUndoCommand):
         return True
 
 
-class Exchange(QUndoCommand):
+class SwapScene(QUndoCommand):
     """Swaps the whole scene and its file for another, as Open does. It is its own inverse."""
 
     def __init__(

@@ -10,7 +10,7 @@ from marginlab.solvers.arrays import Progress
 
 
 @dataclass(frozen=True)
-class Request:
+class ImportRequest:
     source: Path | str  # a file, or pasted text
     trained: Document | None = None  # if these are to be its test points
     ask: bool = False  # even if the table is obvious
@@ -22,12 +22,12 @@ class Request:
 
 
 @dataclass(frozen=True, eq=False)
-class Question:
+class TableQuestion:
     table: Table
     guess: Choice
 
 
-def read(request: Request, progress: Progress) -> Scene | Document | Question:
+def read(request: ImportRequest, progress: Progress) -> Scene | Document | TableQuestion:
     """A stored scene, the points of an obvious table, or a table to ask about."""
     if isinstance(request.source, Path):
         content = files.read_file(request.source, request.sheet, progress)
@@ -41,7 +41,7 @@ def read(request: Request, progress: Progress) -> Scene | Document | Question:
         except files.NeedsChoice:
             pass
     trained = request.trained
-    return Question(
+    return TableQuestion(
         content, files.guess_test(content, trained) if trained else files.guess(content)
     )
 

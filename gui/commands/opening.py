@@ -11,14 +11,14 @@ from PySide6.QtGui import QGuiApplication
 
 from marginlab import files
 from marginlab.document import Document, Scene
-from marginlab.errands import Question, Request, read
 from marginlab.files.errors import counted
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.dialogs.importing import ImportDialog
 from marginlab.gui.formats import menu_text
-from marginlab.gui.lane import CANCELLED, Ticket
-from marginlab.gui.recovery import Orphan, newest_orphan
-from marginlab.gui.workspace import Origin
+from marginlab.gui.state.job_queue import CANCELLED, Request
+from marginlab.gui.state.recovery import AbandonedCopy, newest_abandoned
+from marginlab.gui.state.workspace import Origin
+from marginlab.import_jobs import ImportRequest, TableQuestion, read
 from marginlab.lessons import Entry
 from marginlab.worker import Job
 
@@ -33,7 +33,7 @@ _STANDARDISE = "x and y have very different scales, so distances mostly measure 
 class Opening:
     def __init__(self, window: "Window") -> None:
         self._window, self._session, self._store = window, window.session, window.store
-        self._orphan: Orphan | None = None
+        self._abandoned: AbandonedCopy | None = None
         self._store.replaced.connect(lambda: window.toasts.dismiss(_STANDARDISE))
 
     def new(self) -> None:
@@ -53,13 +53,13 @@ class Opening:
             self._window.preferences.text("folder"),
         )
         if path := prompts.file_to_open(self._window, title, folder, patterns):
-            self.start(Request(path, self._store.document if as_test else None, ask))
+            self.start(ImportRequest(path, self._store.document if as_test else None, ask))
 
     def open(self, path: Path) -> None:
         if path.is_dir():
             self._window.course.open_folder(path)
         else:
-            self.start(Request(path.absolute()))
+            self.start(ImportRequest(path.absolute()))
 
     def paste(self) -> None:
         self.take(QGuiApplication.clipboard().mimeData())
@@ -72,54 +72,55 @@ class Opening:
             if len(paths) > 1:
                 self._session.notice.emit("One file can be open at a time, so the first was taken.")
         elif data and data.text().strip():
-            self.start(Request(data.text()))
+            self.start(ImportRequest(data.text()))
         else:
             self._session.notice.emit("There is no table to paste. Copy some cells or text first.")
 
-    def start(self, request: Request) -> None:
+    def start(self, request: ImportRequest) -> None:
         job = Job(read, (request,), may_refuse=True)
         done, failed = partial(self._received, request), partial(self._refused, request)
-        self._session.errands.submit(Ticket("open", "Reading", job, done, failed))
+        self._session.io_queue.submit(Request("open", "Reading", job, done, failed))
 
     def offer_recovery(self) -> None:
-        self._orphan = orphan = newest_orphan(self._window.recovery.folder)
-        if orphan:
-            text = f"There is unsaved work on “{orphan.name}” from {orphan.written:%d %B, %H:%M}."
+        self._abandoned = abandoned = newest_abandoned(self._window.recovery.folder)
+        if abandoned:
+            when = f"{abandoned.written:%d %B, %H:%M}"
+            text = f"There is unsaved work on “{abandoned.name}” from {when}."
             choices = {
-                "Restore": partial(self._restore, orphan),
-                "Discard": partial(self._discard, orphan),
+                "Restore": partial(self._restore, abandoned),
+                "Discard": partial(self._discard, abandoned),
             }
             self._window.toasts.say(text, choices)
 
     def release_recovery(self) -> None:
         """An offer that went unanswered is made again at the next start."""
-        if self._orphan:
-            self._orphan.lock.unlock()
+        if self._abandoned:
+            self._abandoned.lock.unlock()
 
-    def _restore(self, orphan: Orphan) -> None:
+    def _restore(self, abandoned: AbandonedCopy) -> None:
         try:
-            scene = Entry(orphan.path).scene()
+            scene = Entry(abandoned.path).scene()
         except files.FileError as error:
             prompts.warn(
-                self._window, f"The work in {orphan.path} could not be restored.", str(error)
+                self._window, f"The work in {abandoned.path} could not be restored.", str(error)
             )
             return
-        self._orphan = None
-        if self._replace("Restore Work", scene, Origin(None, None, orphan.name)):
-            self._window.recovery.adopt(orphan)
+        self._abandoned = None
+        if self._replace("Restore Work", scene, Origin(None, None, abandoned.name)):
+            self._window.recovery.adopt(abandoned)
         else:
-            orphan.lock.unlock()
+            abandoned.lock.unlock()
 
-    def _discard(self, orphan: Orphan) -> None:
-        orphan.discard()
+    def _discard(self, abandoned: AbandonedCopy) -> None:
+        abandoned.discard()
         self.offer_recovery()
 
-    def _refused(self, request: Request, reason: str) -> None:
+    def _refused(self, request: ImportRequest, reason: str) -> None:
         if reason != CANCELLED:
             prompts.warn(self._window, f"Could not open {request.name}.", reason)
 
-    def _received(self, request: Request, content: Scene | Document | Question) -> None:
-        if isinstance(content, Question):
+    def _received(self, request: ImportRequest, content: Scene | Document | TableQuestion) -> None:
+        if isinstance(content, TableQuestion):
             dialog = ImportDialog(self._window, self._session, request, content, self.start)
             dialog.imported.connect(partial(self._received, request))
             dialog.open()
@@ -142,7 +143,7 @@ class Opening:
             self._remark_on(content, is_test=request.trained is not None)
 
     def _replace(self, step: str, scene: Scene, origin: Origin) -> bool:
-        if not self._window.saving.settle(self._store.own):
+        if not self._window.saving.may_close(self._store.own):
             return False
         self._window.course.leave()
         self._store.load(step, scene, origin)

@@ -9,10 +9,10 @@ from PySide6.QtGui import QGuiApplication
 from marginlab import files
 from marginlab.analysis import Analysis
 from marginlab.files.errors import counted
-from marginlab.gui import edits
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.figure.export import Page, as_bytes, as_image
-from marginlab.gui.workspace import Origin, Workspace
+from marginlab.gui.state import edits
+from marginlab.gui.state.workspace import Origin, Workspace
 from marginlab.lessons import SUFFIX
 from marginlab.report.data import results_json
 from marginlab.report.points import point_table
@@ -49,7 +49,7 @@ class Saving:
         self._window.preferences.remember_file(path)
         return True
 
-    def settle(self, workspace: Workspace) -> bool:
+    def may_close(self, workspace: Workspace) -> bool:
         """Whether the workspace may go: it is saved, or the user has given it up."""
         self._store.finish_gesture()
         if not workspace.unsaved:

@@ -7,7 +7,7 @@ import numpy as np
 from marginlab.dataset import Dataset
 from marginlab.document import Document
 from marginlab.files.errors import counted
-from marginlab.gui.store import Store
+from marginlab.gui.state.store import Store
 
 LARGEST_COORDINATE = 1e150  # its square is still a number
 

@@ -31,7 +31,7 @@ class Line:
 
 
 @dataclass(frozen=True, eq=False)
-class Challenge:
+class ManualFit:
     handles: Floats  # two points of the line as it was scored: without an offset it is shifted
     yours: Line  # for classification, at the scale and the sign that suit it best
     best: Line | None  # None where the method finds no line
@@ -45,7 +45,7 @@ def opening_handles(box: Box) -> Floats:
     return np.asarray([box.left, box.bottom] + along * [box.width, box.height])
 
 
-def beat(analysis: Analysis, handles: Floats, progress: Progress = unwatched) -> Challenge:
+def score_line(analysis: Analysis, handles: Floats, progress: Progress = unwatched) -> ManualFit:
     """`handles` are two points of the line, one a row."""
     solution, note = analysis.solution, ""
     if not solution.space.kernel.explicit or solution.model.features > 1:
@@ -60,7 +60,7 @@ def beat(analysis: Analysis, handles: Floats, progress: Progress = unwatched) ->
     else:
         handles, yours = _boundary(solution, handles)
     best = None if solution.w is None else _scored(solution, solution.w, solution.b)
-    return Challenge(handles, yours, best, _verdict(solution, yours, best), note)
+    return ManualFit(handles, yours, best, _verdict(solution, yours, best), note)
 
 
 def _graph(solution: Solution, handles: Floats) -> tuple[Floats, Line]:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 
 from marginlab.dataset import Dataset
 from marginlab.gui.canvas.composition import NO_OVERLAY, Overlay
-from marginlab.gui.canvas.scenery import point_markers, shading
+from marginlab.gui.canvas.context import point_markers, shading
 from marginlab.gui.figure.marks import (
     Figure,
     Lines,
@@ -24,20 +24,20 @@ from marginlab.gui.figure.marks import (
 from marginlab.gui.formats import number
 from marginlab.gui.panels.headline import Tile
 from marginlab.gui.theme import translucent
-from marginlab.gui.views.base import TeachingView
+from marginlab.gui.views.base import View
 from marginlab.gui.views.chart import box_around
 from marginlab.gui.widgets.basic import button, check_box, row
 from marginlab.picture import Picture
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.model import Model
-from marginlab.studies.coins import Flips
-from marginlab.studies.reliefs import pictured_flips
+from marginlab.studies.function_pictures import pictured_flips
+from marginlab.studies.rademacher import Flips
 
 MOST_FLIPS = 5000
 _PACE_MILLISECONDS = 250
 
 
-class CoinFlips(TeachingView):
+class RademacherView(View):
     name, title = "coins", "Coin Flips"
     help = "Flip a sign for every point, and see how well the best function can fit that noise"
 
@@ -92,7 +92,7 @@ class CoinFlips(TeachingView):
         if found is None or picture is None or len(found.signs) != len(self.store.document.points):
             return NO_OVERLAY
         marks: list[Mark] = [
-            *shading(picture, theme, "relief"),
+            *shading(picture, theme, "graded"),
             Lines(picture.outline, Stroke(theme.ink, 1.6), "Best fit to the coins"),
             *self._coins(self.store.document.points.values, found.signs),
         ]
@@ -125,7 +125,7 @@ class CoinFlips(TeachingView):
     def _flip_by_itself(self) -> None:
         if self.count == MOST_FLIPS:
             self._keep_flipping(False)
-        elif self.session.studying.idle:
+        elif self.session.study_queue.idle:
             self.toss(1)
 
     def _keep_flipping(self, on: bool) -> None:

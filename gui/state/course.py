@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, Signal
 
 from marginlab import files, lessons
 from marginlab.document import Document, Scene
-from marginlab.gui.session import Session
-from marginlab.gui.workspace import Origin, Workspace
+from marginlab.gui.state.session import Session
+from marginlab.gui.state.workspace import Origin, Workspace
 from marginlab.lessons import Entry
 
 

@@ -1,11 +1,11 @@
 """A queue of jobs for one worker process, seen from the interface thread."""
 
-import queue
 import threading
 import time
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
+from queue import SimpleQueue
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -22,8 +22,8 @@ _TICK_MILLISECONDS = 100
 
 
 @dataclass(eq=False)
-class Ticket:
-    key: str  # a newer ticket replaces a waiting one with the same key
+class Request:
+    key: str  # a newer request replaces a waiting one with the same key
     title: str  # for the status bar; "" for work that is not worth showing
     job: Job
     done: Callable[[Any], None]
@@ -50,21 +50,21 @@ class Ticket:
         return time.monotonic() - self.heard
 
 
-class Lane(QObject):
-    """One ticket runs, and one for each key waits. A thread does all the waiting on the pipe."""
+class JobQueue(QObject):
+    """One request runs, and one for each key waits. A thread does all the waiting on the pipe."""
 
-    ticked = Signal()  # while a ticket runs, and when it ends
-    trouble = Signal(str)  # the worker died or hung, and has been replaced
+    ticked = Signal()  # while a request runs, and when it ends
+    restarted = Signal(str)  # the worker died or hung, and has been replaced
     crashed = Signal(str)  # a job raised: its traceback
     _ended = Signal(object, object)
 
     def __init__(self, worker: Worker, parent: QObject) -> None:
         super().__init__(parent)
         self.worker = worker
-        self.running: Ticket | None = None
-        self.pace = 0.0  # seconds that the last job took, however busy the interface was
-        self._waiting: dict[str, Ticket] = {}
-        self._handed: queue.SimpleQueue[Ticket | None] = queue.SimpleQueue()
+        self.running: Request | None = None
+        self.last_duration = 0.0  # seconds that the last job took, however busy the interface was
+        self._waiting: dict[str, Request] = {}
+        self._handed: SimpleQueue[Request | None] = SimpleQueue()
         self._closed = False
         self._clock = QTimer(self, interval=_TICK_MILLISECONDS)
         self._clock.timeout.connect(self._watch)
@@ -76,23 +76,23 @@ class Lane(QObject):
     def idle(self) -> bool:
         return self.running is None
 
-    def submit(self, ticket: Ticket) -> None:
+    def submit(self, request: Request) -> None:
         if not self._closed:
-            self._waiting[ticket.key] = ticket
+            self._waiting[request.key] = request
             self._give_way()
             self._start_next()
 
     def drop(self, key: str) -> None:
-        """Neither the running nor the waiting ticket with this key will report back."""
+        """Neither the running nor the waiting request with this key will report back."""
         self._waiting.pop(key, None)
         if self.running and self.running.key == key:
             self._abandon(self.running)
 
     def cancel(self) -> None:
         """At the user's wish: the owner is told."""
-        if ticket := self.running:
-            newest = self._waiting.get(ticket.key) or (None if ticket.abandoned else ticket)
-            self.drop(ticket.key)
+        if request := self.running:
+            newest = self._waiting.get(request.key) or (None if request.abandoned else request)
+            self.drop(request.key)
             if newest:
                 newest.failed(CANCELLED)
 
@@ -107,84 +107,86 @@ class Lane(QObject):
 
     def _start_next(self) -> None:
         if self.running is None and self._waiting:
-            ticket = self.running = self._waiting.pop(next(iter(self._waiting)))
-            ticket.started = ticket.heard = time.monotonic()
-            self._handed.put(ticket)
+            request = self.running = self._waiting.pop(next(iter(self._waiting)))
+            request.started = request.heard = time.monotonic()
+            self._handed.put(request)
             self._clock.start()
 
     def _give_way(self) -> None:
-        ticket = self.running
-        if ticket and (newer := self._waiting.get(ticket.key)):
-            same = ticket.subject is not None and ticket.subject is newer.subject
-            if ticket.age >= ticket.patience and not same:
-                self._abandon(ticket)
+        request = self.running
+        if request and (newer := self._waiting.get(request.key)):
+            same = request.subject is not None and request.subject is newer.subject
+            if request.age >= request.patience and not same:
+                self._abandon(request)
 
     @staticmethod
-    def _abandon(ticket: Ticket) -> None:
-        ticket.abandoned = ticket.abandoned or time.monotonic()
+    def _abandon(request: Request) -> None:
+        request.abandoned = request.abandoned or time.monotonic()
 
     def _watch(self) -> None:
         self._give_way()
-        if (ticket := self.running) is None:
+        if (request := self.running) is None:
             return
-        if ticket.abandoned:
+        if request.abandoned:
             allowed = CANCEL_SECONDS if self.worker.ready else _START_SECONDS
-            if time.monotonic() - ticket.abandoned > allowed:
+            if time.monotonic() - request.abandoned > allowed:
                 self.worker.kill()
-        elif ticket.silence > HUNG_SECONDS:
-            self._abandon(ticket)
+        elif request.silence > HUNG_SECONDS:
+            self._abandon(request)
             self.worker.kill()
-            self.trouble.emit(
+            self.restarted.emit(
                 "A calculation stopped answering and was ended. Your points are safe."
             )
-            ticket.failed("The calculation stopped answering.")
+            request.failed("The calculation stopped answering.")
         self.ticked.emit()
 
     def _carry(self) -> None:
-        while ticket := self._handed.get():
-            self._ended.emit(ticket, self._outcome(ticket))
+        while request := self._handed.get():
+            self._ended.emit(request, self._outcome(request))
 
-    def _outcome(self, ticket: Ticket) -> object:
+    def _outcome(self, request: Request) -> object:
         def heard(share: float) -> None:
-            ticket.share, ticket.heard = share, time.monotonic()
+            request.share, request.heard = share, time.monotonic()
 
         try:
-            value = self.worker.run(ticket.job, heard, lambda: bool(ticket.abandoned))
-            self.pace = ticket.age
+            value = self.worker.run(request.job, heard, lambda: bool(request.abandoned))
+            self.last_duration = request.age
             return _Returned(value)
         except (Cancelled, Refused, WorkerLost, JobFailed, MemoryError) as error:
             return error
-        except Exception:  # this thread must live on, or the lane would wait for ever
+        except Exception:  # this thread must live on, or the queue would wait for ever
             return JobFailed(traceback.format_exc())
 
-    def _finish(self, ticket: Ticket, outcome: object) -> None:
+    def _finish(self, request: Request, outcome: object) -> None:
         if self._closed:
             return
         self.running = None
         self._clock.stop()
-        wanted = not ticket.abandoned
+        wanted = not request.abandoned
         if wanted and isinstance(outcome, WorkerLost):
-            self.trouble.emit("A calculation crashed and was restarted. Your points are safe.")
-            if not ticket.retried:
-                ticket.retried, wanted = True, False
-                self._waiting.setdefault(ticket.key, ticket)
+            self.restarted.emit("A calculation crashed and was restarted. Your points are safe.")
+            if not request.retried:
+                request.retried, wanted = True, False
+                self._waiting.setdefault(request.key, request)
         self._start_next()  # before the result is drawn, so that the two overlap
         if wanted:
-            self._deliver(ticket, outcome)
+            self._deliver(request, outcome)
         self.ticked.emit()
 
-    def _deliver(self, ticket: Ticket, outcome: object) -> None:
+    def _deliver(self, request: Request, outcome: object) -> None:
         if isinstance(outcome, _Returned):
-            ticket.done(outcome.value)
+            request.done(outcome.value)
         elif isinstance(outcome, Refused):
-            ticket.failed(str(outcome))
+            request.failed(str(outcome))
         elif isinstance(outcome, JobFailed):
-            ticket.failed("The calculation ended with an unexpected error.")
+            request.failed("The calculation ended with an unexpected error.")
             self.crashed.emit(str(outcome))
         elif isinstance(outcome, MemoryError):
-            ticket.failed("The calculation ran out of memory. Try fewer points or a simpler model.")
+            request.failed(
+                "The calculation ran out of memory. Try fewer points or a simpler model."
+            )
         else:
-            ticket.failed("The calculation crashed twice, perhaps for lack of memory.")
+            request.failed("The calculation crashed twice, perhaps for lack of memory.")
 
 
 @dataclass(frozen=True)

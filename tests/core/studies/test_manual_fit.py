@@ -3,7 +3,7 @@ import pytest
 
 from marginlab.analysis import analyse
 from marginlab.solvers.methods import METHODS
-from marginlab.studies.beat import beat
+from marginlab.studies.manual_fit import score_line
 from support.scenes import drawn, sampled
 
 CASES = [(method.name, task) for method in METHODS.values() for task in method.tasks]
@@ -24,37 +24,37 @@ def test_the_optimum_can_be_matched_and_not_beaten(method, task, offset, standar
     analysis = analyse(document)
     best = handles_of(analysis.solution)
     for handles in (best, best[::-1]):
-        found = beat(analysis, handles)
+        found = score_line(analysis, handles)
         assert found.yours.objective == pytest.approx(analysis.solution.objective, rel=1e-6)
         assert found.best.objective == pytest.approx(analysis.solution.objective)
         assert "matched" in found.verdict
     for nudge in np.random.default_rng(0).normal(0, 0.2, (20, 2, 2)):
-        assert beat(analysis, best + nudge).yours.objective >= found.best.objective
+        assert score_line(analysis, best + nudge).yours.objective >= found.best.objective
 
 
 def test_a_hard_margin_by_hand():
     analysis = analyse(drawn([[0, 0, -1], [4, 0, 1]], method="hard-svm"))
-    found = beat(analysis, [[1, 0], [1, 5]])
+    found = score_line(analysis, [[1, 0], [1, 5]])
     assert (found.yours.smallest_margin, found.best.smallest_margin) == pytest.approx((1, 2))
     assert (found.yours.objective, found.best.objective) == pytest.approx((1 / 2, 1 / 8))
     assert "300.0% above" in found.verdict
-    assert "does not separate" in beat(analysis, [[5, 0], [5, 5]]).verdict
+    assert "does not separate" in score_line(analysis, [[5, 0], [5, 5]]).verdict
 
 
 def test_without_an_offset_the_line_is_moved_to_the_origin():
-    found = beat(analyse(drawn([[-1, 0, -1], [4, 0, 1]], offset=False)), [[1, 0], [1, 5]])
+    found = score_line(analyse(drawn([[-1, 0, -1], [4, 0, 1]], offset=False)), [[1, 0], [1, 5]])
     assert found.handles == pytest.approx(np.array([[0, 0], [0, 5]]))
 
 
 def test_a_constraint_rules_out_steep_lines():
     analysis = analyse(drawn([[-1, -2], [1, 2]], parametrisation="constraint", strength=1.0))
-    assert "matched" in beat(analysis, [[0, 0], [1, 1]]).verdict
-    assert "too steep" in beat(analysis, [[0, 0], [1, 2]]).verdict
+    assert "matched" in score_line(analysis, [[0, 0], [1, 1]]).verdict
+    assert "too steep" in score_line(analysis, [[0, 0], [1, 2]]).verdict
     with pytest.raises(ValueError, match="vertical"):
-        beat(analysis, [[0, 0], [0, 1]])
+        score_line(analysis, [[0, 0], [0, 1]])
 
 
 def test_with_a_kernel_the_rival_is_the_best_straight_line():
-    found = beat(analyse(sampled(kernel="rbf")), [[0, 0], [1, 0]])
+    found = score_line(analyse(sampled(kernel="rbf")), [[0, 0], [1, 0]])
     assert found.best.w == pytest.approx(analyse(sampled()).solution.w)
     assert "straight" in found.note

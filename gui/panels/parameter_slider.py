@@ -6,9 +6,9 @@ from dataclasses import replace
 from PySide6.QtWidgets import QWidget
 
 from marginlab import sliders
-from marginlab.gui import dials
-from marginlab.gui.session import Session
-from marginlab.gui.store import Gesture
+from marginlab.gui.state import parameter_values
+from marginlab.gui.state.session import Session
+from marginlab.gui.state.store import Gesture
 from marginlab.gui.widgets.basic import label, row
 from marginlab.gui.widgets.numbers import NumberField, StepSlider
 from marginlab.solvers.parameters import Parameter
@@ -16,7 +16,7 @@ from marginlab.solvers.parameters import Parameter
 NAME_WIDTH = 42
 
 
-class Dial(QWidget):
+class ParameterSlider(QWidget):
     def __init__(self, session: Session, parameter: Parameter, name: QWidget | None = None) -> None:
         super().__init__()
         self.parameter, self._session = parameter, session
@@ -38,7 +38,7 @@ class Dial(QWidget):
 
     def refresh(self) -> None:
         document = self._session.store.document
-        value = dials.value_of(self.parameter, document, self._session.runner.analysis)
+        value = parameter_values.value_of(self.parameter, document, self._session.runner.analysis)
         shown = value, sliders.positions(self.parameter, document), self.slider.isSliderDown()
         if shown != self._shown:
             self._shown = shown
@@ -61,31 +61,33 @@ class Dial(QWidget):
     def _slide(self, value: float) -> None:
         store = self._session.store
         if self._gesture is None:
-            turn(self._session, self.parameter, value, repeats=True)
+            set_value(self._session, self.parameter, value, repeats=True)
         elif self._gesture.active:
-            store.set_view(replace(store.view, slider=self.parameter.name))
-            self._gesture.update(dials.turned(self.parameter, store.document, value))
+            store.set_layout(replace(store.layout, slider=self.parameter.name))
+            self._gesture.update(parameter_values.with_value(self.parameter, store.document, value))
 
     def _set(self, value: float) -> None:
-        turn(self._session, self.parameter, value)
+        set_value(self._session, self.parameter, value)
 
 
-def turn(session: Session, parameter: Parameter, value: float, *, repeats: bool = False) -> None:
+def set_value(
+    session: Session, parameter: Parameter, value: float, *, repeats: bool = False
+) -> None:
     store = session.store
-    document = dials.turned(parameter, store.document, value)
+    document = parameter_values.with_value(parameter, store.document, value)
     store.edit(f"Change {parameter.symbol}", document, repeats=repeats)
-    store.set_view(replace(store.view, slider=parameter.name))
+    store.set_layout(replace(store.layout, slider=parameter.name))
 
 
 def step_current(session: Session, direction: int) -> None:
     """Moves the current slider by one position."""
     document = session.store.document
-    parameter = dials.current(document, session.store.view)
+    parameter = parameter_values.current(document, session.store.layout)
     positions = sliders.positions(parameter, document)
-    value = dials.value_of(parameter, document, session.runner.analysis) or 0
+    value = parameter_values.value_of(parameter, document, session.runner.analysis) or 0
     if direction > 0:
         index = bisect.bisect_right(positions, value)
     else:
         index = bisect.bisect_left(positions, value) - 1
     if 0 <= index < len(positions):
-        turn(session, parameter, positions[index], repeats=True)
+        set_value(session, parameter, positions[index], repeats=True)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QGuiApplication
 
-from marginlab.gui.preferences import Preferences
-from marginlab.gui.store import Store
+from marginlab.gui.state.preferences import Preferences
+from marginlab.gui.state.store import Store
 from marginlab.gui.theme import DARK, LIGHT, PRESENTING_SCALE, apply_theme
 
 THEME_CHOICES = {"system": "As the &System", "light": "&Light", "dark": "&Dark"}

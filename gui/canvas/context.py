@@ -20,11 +20,11 @@ from marginlab.solvers.model import Task
 from marginlab.studies.leave_one_out import LeftOut
 
 MOST_MARKED = 2500  # more rings, crosses or segments would be one smear over the points
-Shading = Literal["sides", "band", "relief"]  # a relief is for f between −1 and +1
+Shading = Literal["sides", "band", "graded"]  # graded is for f between −1 and +1
 
 
 @dataclass(frozen=True, eq=False)
-class Scenery:
+class Context:
     """The document may be newer than the frame, so marks of the fit use the frame's own points."""
 
     document: Document
@@ -119,7 +119,7 @@ def _shade_colours(theme: Theme, style: Shading) -> tuple[int, ...]:
     strengths = {
         "sides": 0.07 + 0.25 * size,
         "band": np.where(size < 0.5, 0.07 + 0.08 * size, 0.08 + 0.24 * size),
-        "relief": 0.5 * np.minimum(size / (1 - size), 1),
+        "graded": 0.5 * np.minimum(size / (1 - size), 1),
     }[style]
     strengths[0] = 0
     return blend(theme.paper, [theme.of_class(each) for each in squashed], strengths)

@@ -5,7 +5,7 @@ from typing import Any
 
 from marginlab import guarantee, sliders
 from marginlab.analysis import Analysis
-from marginlab.document import Document, View
+from marginlab.document import Document, Layout
 from marginlab.populations import NOISE, SIZE, TEST_SIZE
 from marginlab.solvers import strength
 from marginlab.solvers.bounds.settings import DELTA, NORM_BOUND, THETA
@@ -35,7 +35,7 @@ def value_of(parameter: Parameter, document: Document, analysis: Analysis | None
     return None
 
 
-def turned(parameter: Parameter, document: Document, value: float) -> Document:
+def with_value(parameter: Parameter, document: Document, value: float) -> Document:
     """Raises ValueError for a value that the parameter or the method cannot take."""
     try:
         value = parameter.checked(value)
@@ -62,7 +62,7 @@ def available(document: Document) -> list[Parameter]:
     return [*strengths, *shapes, *margin, NORM_BOUND, DELTA, *sample]
 
 
-def current(document: Document, view: View) -> Parameter:
+def current(document: Document, layout: Layout) -> Parameter:
     """The slider that was last used, if it still has an effect."""
     choices = available(document)
-    return next((each for each in choices if each.name == view.slider), choices[0])
+    return next((each for each in choices if each.name == layout.slider), choices[0])

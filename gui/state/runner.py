@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from marginlab.analysis import Analysis
 from marginlab.document import Document
 from marginlab.extras import Extras, extras
-from marginlab.frames import Frame, Sight, frame
-from marginlab.gui.lane import Lane, Ticket
-from marginlab.gui.store import Store
+from marginlab.frames import Frame, PictureRequest, frame
+from marginlab.gui.state.job_queue import JobQueue, Request
+from marginlab.gui.state.store import Store
 from marginlab.picture import COARSE_PIXELS
 from marginlab.worker import Job
 
@@ -25,21 +25,21 @@ class Runner(QObject):
 
     fitted = Signal()  # the analysis, `failure` or `late`
     drawn = Signal()  # the frame, whether or not its analysis is new
-    enriched = Signal()  # the extras
+    extras_ready = Signal()  # the extras
     rested = Signal()  # the analysis is that of the document, which has stopped changing
 
-    def __init__(self, store: Store, fitting: Lane, background: Lane) -> None:
+    def __init__(self, store: Store, fit_queue: JobQueue, extras_queue: JobQueue) -> None:
         super().__init__(store)
-        self._store, self._fitting, self._background = store, fitting, background
+        self._store, self._fit_queue, self._extras_queue = store, fit_queue, extras_queue
         self.frame: Frame | None = None
         self.extras: Extras | None = None
         self.failure = ""  # why there is no frame
         self.late = False  # the document changed a while ago, and its fit has not come
         self.round_trip = 0.0  # seconds that the last fit took
-        self._sight: Sight | None = None
+        self._picture_request: PictureRequest | None = None
         self._epoch = store.epoch
         self._answered: Document | None = None  # the very object that the frame was asked with
-        self._enriching: Analysis | None = None
+        self._rested_on: Analysis | None = None
         self._rest = QTimer(self, singleShot=True, interval=REST_MILLISECONDS)
         self._rest.timeout.connect(self._come_to_rest)
         self._lateness = QTimer(self, singleShot=True, interval=_LATE_MILLISECONDS)
@@ -57,11 +57,11 @@ class Runner(QObject):
 
     @property
     def at_rest(self) -> bool:
-        return self._fitting.idle and not self._rest.isActive()
+        return self._fit_queue.idle and not self._rest.isActive()
 
-    def look(self, sight: Sight) -> None:
-        if sight != self._sight:
-            self._sight = sight
+    def look(self, picture_request: PictureRequest) -> None:
+        if picture_request != self._picture_request:
+            self._picture_request = picture_request
             if not self.failure:
                 self._request(fine=False)
 
@@ -69,22 +69,22 @@ class Runner(QObject):
         document, analysis = self._store.document, self.analysis
         if self._epoch != self._store.epoch:
             self._epoch = self._store.epoch
-            self._fitting.drop(_FIT)
+            self._fit_queue.drop(_FIT)
         other_task = analysis and analysis.document.model.task != document.model.task
         if self.failure or other_task or (analysis and not len(document.points)):
             self._forget()
         self._request(fine=False)
 
     def _request(self, *, fine: bool) -> None:
-        if self._sight is None:
+        if self._picture_request is None:
             return
-        lattice = replace(self._sight.lattice, step=1 if fine else COARSE_PIXELS)
+        lattice = replace(self._picture_request.lattice, step=1 if fine else COARSE_PIXELS)
         document = self._store.document
-        self._fitting.submit(
-            Ticket(
+        self._fit_queue.submit(
+            Request(
                 _FIT,
                 "Drawing" if self.current else "Fitting",
-                Job(frame, (document, replace(self._sight, lattice=lattice)), warm=True),
+                Job(frame, (document, replace(self._picture_request, lattice=lattice)), warm=True),
                 partial(self._receive, document, fine),
                 self._fail,
                 patience=_PATIENCE_SECONDS,
@@ -101,7 +101,7 @@ class Runner(QObject):
             self.frame = replace(result, analysis=self.frame.analysis)
             self.drawn.emit()
         else:
-            self.round_trip = self._fitting.pace
+            self.round_trip = self._fit_queue.last_duration
             self._show(result, document)
         if not self.current:
             self._lateness.start()
@@ -110,19 +110,19 @@ class Runner(QObject):
 
     def _show(self, result: Frame | None, document: Document | None, failure: str = "") -> None:
         self.frame, self._answered, self.failure = result, document, failure
-        self.extras, self._enriching, self.late = None, None, False
+        self.extras, self._rested_on, self.late = None, None, False
         self._lateness.stop()
-        self._background.drop(_EXTRAS)
+        self._extras_queue.drop(_EXTRAS)
         self.fitted.emit()
         self.drawn.emit()
 
     def _forget(self) -> None:
-        self._fitting.drop(_FIT)
+        self._fit_queue.drop(_FIT)
         self._show(None, None)
 
     def _fail(self, reason: str) -> None:
         self._rest.stop()
-        self._fitting.drop(_FIT)
+        self._fit_queue.drop(_FIT)
         self._show(
             None, None, f"There is no fit. {reason} Press F5 or make any change to fit again."
         )
@@ -137,11 +137,13 @@ class Runner(QObject):
         if not self.current or (analysis := self.analysis) is None:
             return
         self._request(fine=True)
-        if analysis is not self._enriching:
-            self._enriching = analysis
-            self._background.submit(Ticket(_EXTRAS, "", Job(extras, (analysis,)), self._enrich))
+        if analysis is not self._rested_on:
+            self._rested_on = analysis
+            self._extras_queue.submit(
+                Request(_EXTRAS, "", Job(extras, (analysis,)), self._receive_extras)
+            )
             self.rested.emit()
 
-    def _enrich(self, result: Extras) -> None:
+    def _receive_extras(self, result: Extras) -> None:
         self.extras = result
-        self.enriched.emit()
+        self.extras_ready.emit()

@@ -11,9 +11,9 @@ from marginlab.gui.canvas.canvas import Canvas
 from marginlab.gui.canvas.composition import NO_OVERLAY
 from marginlab.gui.panels.points import PointsPanel
 from marginlab.gui.panels.results import ResultsPanel
-from marginlab.gui.session import Session
+from marginlab.gui.state.session import Session
 from marginlab.gui.views import VIEWS
-from marginlab.gui.views.base import TeachingView
+from marginlab.gui.views.base import View
 from marginlab.gui.widgets.basic import icon_button, scrolling
 
 _FIXED_TABS = 2
@@ -29,8 +29,8 @@ class Sidebar(QTabWidget):
         super().__init__()
         self._session, self._store, self._canvas = session, session.store, canvas
         self.results, self.points = ResultsPanel(session), PointsPanel(session)
-        self.views: dict[str, TeachingView] = {}  # made when first needed, and kept
-        self.teaching: TeachingView | None = None
+        self.views: dict[str, View] = {}  # made when first needed, and kept
+        self.teaching: View | None = None
         self._following = False
         self.addTab(scrolling(self.results), "Results")
         self.addTab(self.points, "Points")
@@ -41,21 +41,21 @@ class Sidebar(QTabWidget):
         canvas.claim = lambda pointer: self.teaching.claim(pointer) if self.teaching else None
         runner, store = session.runner, self._store
         self._relay(runner.fitted, lambda view: view.refit())
-        self._relay(runner.enriched, lambda view: view.redraw())
+        self._relay(runner.extras_ready, lambda view: view.redraw())
         self._relay(runner.rested, lambda view: view.rest())
-        self._relay(store.filed, lambda view: view.rest())
+        self._relay(store.history_changed, lambda view: view.rest())
         self._relay(store.theme_changed, lambda view: view.redraw())
         self._relay(store.selection_changed, lambda view: view.reselect())
         self._relay(canvas.looked, lambda view: view.look())
         store.replaced.connect(self._close_all)
-        store.view_changed.connect(self._follow_store)
+        store.layout_changed.connect(self._follow_store)
 
     @property
     def wants_room(self) -> bool:
         return self.currentIndex() > 0
 
     def open_view(self, name: str | None) -> None:
-        self._store.set_view(replace(self._store.view, opened=name))
+        self._store.set_layout(replace(self._store.layout, opened=name))
 
     def toggle_points(self) -> None:
         if self.currentWidget() is self.points:
@@ -65,11 +65,11 @@ class Sidebar(QTabWidget):
             self.points.table.setFocus()
 
     def close_view(self, name: str) -> None:
-        if self._store.view.opened == name:
+        if self._store.layout.opened == name:
             self.open_view(None)
         self._remove_tab(self.views[name])
 
-    def _relay(self, signal: SignalInstance, react: Callable[[TeachingView], None]) -> None:
+    def _relay(self, signal: SignalInstance, react: Callable[[View], None]) -> None:
         signal.connect(lambda: react(self.teaching) if self.teaching else None)
 
     def _close_all(self) -> None:
@@ -77,7 +77,7 @@ class Sidebar(QTabWidget):
         for view in self.views.values():
             self._remove_tab(view)
 
-    def _remove_tab(self, view: TeachingView) -> None:
+    def _remove_tab(self, view: View) -> None:
         if (index := self.indexOf(view)) >= 0:
             self._following = True
             if index == self.currentIndex():
@@ -89,11 +89,11 @@ class Sidebar(QTabWidget):
     def _tab_chosen(self) -> None:
         if not self._following:
             chosen = self.currentWidget()
-            self.open_view(chosen.name if isinstance(chosen, TeachingView) else None)
+            self.open_view(chosen.name if isinstance(chosen, View) else None)
             self.arranged.emit()
 
     def _follow_store(self) -> None:
-        name = self._store.view.opened
+        name = self._store.layout.opened
         if name == (self.teaching.name if self.teaching else None):
             return
         self._following = True
@@ -104,7 +104,7 @@ class Sidebar(QTabWidget):
         self.arranged.emit()
         self._put_on_show(view)
 
-    def _put_on_show(self, view: TeachingView | None) -> None:
+    def _put_on_show(self, view: View | None) -> None:
         if self.teaching:
             self.teaching.activate(False)
         self.teaching = view
@@ -117,9 +117,11 @@ class Sidebar(QTabWidget):
         self._canvas.redraw()
         self.tiles_changed.emit(self.teaching.tiles() if self.teaching else [])
 
-    def _tab_for(self, name: str) -> TeachingView:
+    def _tab_for(self, name: str) -> View:
         if name not in self.views:
-            self.views[name] = VIEWS[name](self._session, lambda: self._canvas.sight.lattice)
+            self.views[name] = VIEWS[name](
+                self._session, lambda: self._canvas.picture_request.lattice
+            )
             self.views[name].overlay_changed.connect(self._echo)
         view = self.views[name]
         if self.indexOf(view) < 0:

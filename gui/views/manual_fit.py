@@ -11,12 +11,12 @@ from marginlab.gui.canvas.tools import GRAB_PIXELS, Drag, Pointer
 from marginlab.gui.figure.marks import Figure, Lines, Mark, Markers, Stroke, Symbol
 from marginlab.gui.formats import MISSING, number
 from marginlab.gui.panels.headline import Tile
-from marginlab.gui.views.base import TeachingView
+from marginlab.gui.views.base import View
 from marginlab.gui.views.compare import against
 from marginlab.gui.widgets.basic import button, row
 from marginlab.gui.widgets.grid import Grid
 from marginlab.solvers.arrays import Floats
-from marginlab.studies.beat import Challenge, Line, beat, opening_handles
+from marginlab.studies.manual_fit import Line, ManualFit, opening_handles, score_line
 
 _REACH = 1e3  # the line is drawn this many times the handles' distance each way
 _STEP_PIXELS, _STEP_DEGREES = 4, 2
@@ -32,13 +32,13 @@ class _LineDrag(Drag):
         self._put(self._handles + np.outer(self._held, pointer.xy - self._start))
 
 
-class TryToBeatIt(TeachingView):
+class ManualFitView(View):
     name, title = "beat", "Try to Beat It"
     help = "Drag a line by hand, and see its objective and smallest margin beside the optimum's"
 
     def build(self) -> None:
         self.handles: Floats | None = None
-        self._scored: tuple[Analysis, Challenge] | None = None
+        self._scored: tuple[Analysis, ManualFit] | None = None
         self.numbers = Grid(self.session.typesetter, "Your line beside the optimum")
         buttons = row(
             button("↺", "Turn the line anticlockwise", lambda: self._turn(1)),
@@ -51,7 +51,7 @@ class TryToBeatIt(TeachingView):
         self.arrange(buttons, self.numbers, self.note, self.chart("Each point under both lines"))
 
     @property
-    def result(self) -> Challenge | None:
+    def result(self) -> ManualFit | None:
         return self._scored[1] if self._scored else None
 
     def forget(self) -> None:
@@ -68,12 +68,12 @@ class TryToBeatIt(TeachingView):
             self.forget()
             return
 
-        def receive(result: Challenge) -> None:
+        def receive(result: ManualFit) -> None:
             self._scored = analysis, result
 
         if self.handles is None:
             self.handles = opening_handles(self.lattice().box)
-        self.ask(beat, (analysis, self._shown_handles()), receive)
+        self.ask(score_line, (analysis, self._shown_handles()), receive)
 
     def overlay(self) -> Overlay:
         if self.handles is None:
@@ -168,7 +168,7 @@ def _per_point(analysis: Analysis, line: Line) -> Floats:
     return solution.y * values if solution.model.task == "classify" else solution.y - values
 
 
-def _cells(found: Challenge) -> list[list[str]]:
+def _cells(found: ManualFit) -> list[list[str]]:
     lines = found.yours, found.best
     classifies = len(found.yours.w) == 2
     names = {"objective": "Objective, λ form", "error": "Errors" if classifies else "MSE"}

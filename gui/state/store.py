@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, Signal
 
 from marginlab import guarantee
 from marginlab.box import Box
-from marginlab.document import Document, Scene, View
+from marginlab.document import Document, Layout, Scene
+from marginlab.gui.state.workspace import Edit, Origin, SwapScene, Workspace
 from marginlab.gui.theme import LIGHT, Theme
-from marginlab.gui.workspace import Edit, Exchange, Origin, Workspace
 from marginlab.sliders import with_sigma
 from marginlab.solvers.arrays import Indices
 from marginlab.solvers.fitting import parameters_of
@@ -42,8 +42,8 @@ class Gesture:
 class Store(QObject):
     changed = Signal()  # the document
     replaced = Signal()  # by an unrelated one, with its own view; `changed` follows
-    filed = Signal()  # the history or the origin
-    view_changed = Signal()
+    history_changed = Signal()  # the history or the origin
+    layout_changed = Signal()
     selection_changed = Signal()
     theme_changed = Signal()
 
@@ -62,14 +62,15 @@ class Store(QObject):
         return self.workspace.document
 
     @property
-    def view(self) -> View:
-        return self.workspace.view
+    def layout(self) -> Layout:
+        return self.workspace.layout
 
     @property
-    def at_stake(self) -> list[Workspace]:
+    def unsaved_workspaces(self) -> list[Workspace]:
         """Those with changes that must not be lost. A built-in lesson that was left is not one."""
-        filed = (each for each in self._visited if each.origin.path)
-        return [each for each in dict.fromkeys((self.workspace, self.own, *filed)) if each.unsaved]
+        with_files = (each for each in self._visited if each.origin.path)
+        kept = dict.fromkeys((self.workspace, self.own, *with_files))
+        return [each for each in kept if each.unsaved]
 
     def edit(self, name: str, document: Document, *, repeats: bool = False) -> None:
         self.finish_gesture()
@@ -100,18 +101,18 @@ class Store(QObject):
     def undo(self) -> None:
         self.finish_gesture()
         self.workspace.history.undo()
-        self.filed.emit()
+        self.history_changed.emit()
 
     def redo(self) -> None:
         self.finish_gesture()
         self.workspace.history.redo()
-        self.filed.emit()
+        self.history_changed.emit()
 
     def load(self, name: str, scene: Scene, origin: Origin) -> None:
         """Replaces the scene, as one undo step."""
         self.finish_gesture()
-        self.workspace.history.push(Exchange(name, self._opened(scene, origin), self._swap))
-        self.filed.emit()
+        self.workspace.history.push(SwapScene(name, self._opened(scene, origin), self._swap))
+        self.history_changed.emit()
 
     def new_workspace(self, scene: Scene, origin: Origin) -> Workspace:
         return Workspace(*self._opened(scene, origin))
@@ -120,23 +121,23 @@ class Store(QObject):
         self.finish_gesture()
         self.workspace, self._visited[workspace] = workspace, None
         self._announce_replacement()
-        self.filed.emit()
+        self.history_changed.emit()
 
     def mark_saved(self, workspace: Workspace, origin: Origin) -> None:
         workspace.origin = origin
-        self.filed.emit()
+        self.history_changed.emit()
 
-    def set_view(self, view: View) -> None:
-        if view != self.view:
-            self.workspace.view = view
-            self.view_changed.emit()
+    def set_layout(self, layout: Layout) -> None:
+        if layout != self.layout:
+            self.workspace.layout = layout
+            self.layout_changed.emit()
 
     def set_layer(self, name: str, on: bool) -> None:
-        self.set_view(replace(self.view, layers={**self.view.layers, name: on}))
+        self.set_layout(replace(self.layout, layers={**self.layout.layers, name: on}))
 
     def note_box(self, box: Box, equal_scales: bool) -> None:
         """Where the canvas has gone, to be saved with the scene. Nobody else needs telling."""
-        self.workspace.view = replace(self.view, box=box, equal_scales=equal_scales)
+        self.workspace.layout = replace(self.layout, box=box, equal_scales=equal_scales)
 
     def select(self, which: Indices) -> None:
         if not np.array_equal(which, self.selection):
@@ -152,7 +153,7 @@ class Store(QObject):
         if self.document != before:
             step = Edit(name, before, self.document, self._restore, repeats=repeats)
             self.workspace.history.push(step)
-        self.filed.emit()
+        self.history_changed.emit()
 
     def _restore(self, document: Document) -> None:
         self.epoch += 1
@@ -172,7 +173,11 @@ class Store(QObject):
     def _swap(self, scene: Scene, origin: Origin) -> tuple[Scene, Origin]:
         workspace = self.workspace
         old = workspace.scene, workspace.origin
-        workspace.document, workspace.view, workspace.origin = scene.document, scene.view, origin
+        workspace.document, workspace.layout, workspace.origin = (
+            scene.document,
+            scene.layout,
+            origin,
+        )
         self._announce_replacement()
         return old
 
@@ -186,7 +191,7 @@ class Store(QObject):
         self.workspace.document = self.seen.recall(self.document)
         self.epoch += 1
         self.selection = NOTHING
-        for signal in (self.replaced, self.changed, self.view_changed, self.selection_changed):
+        for signal in (self.replaced, self.changed, self.layout_changed, self.selection_changed):
             signal.emit()
 
 

@@ -12,8 +12,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from marginlab import files
 from marginlab.document import Document, Scene
-from marginlab.gui.store import Store
-from marginlab.gui.workspace import Workspace
+from marginlab.gui.state.store import Store
+from marginlab.gui.state.workspace import Workspace
 
 _DELAY_MILLISECONDS = 400
 
@@ -26,7 +26,7 @@ def _lock_on(path: Path) -> QLockFile:
 
 
 @dataclass(frozen=True)
-class Orphan:
+class AbandonedCopy:
     """A copy whose window is gone. Its lock is held, so no other window offers it too."""
 
     path: Path
@@ -44,7 +44,7 @@ class Orphan:
         self.lock.unlock()
 
 
-def newest_orphan(folder: Path) -> Orphan | None:
+def newest_abandoned(folder: Path) -> AbandonedCopy | None:
     found = []
     with suppress(OSError):
         for path in folder.glob("*.mlab"):
@@ -52,7 +52,7 @@ def newest_orphan(folder: Path) -> Orphan | None:
                 found.append((path.stat().st_mtime, path))
     for written, path in sorted(found, reverse=True):
         if (lock := _lock_on(path)).tryLock(0):
-            return Orphan(path, datetime.fromtimestamp(written), lock)
+            return AbandonedCopy(path, datetime.fromtimestamp(written), lock)
     return None
 
 
@@ -76,10 +76,10 @@ class Recovery(QObject):
         self._writer = ThreadPoolExecutor(1)  # in order, and no waiting on a slow disk
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
         self._timer.timeout.connect(self.keep_up)
-        store.filed.connect(self._soon)
+        store.history_changed.connect(self._soon)
 
     def keep_up(self) -> None:
-        wanted = set(self._store.at_stake)
+        wanted = set(self._store.unsaved_workspaces)
         for workspace in set(self._copies) - wanted:
             self._writer.submit(self._remove, self._copies.pop(workspace))
         for workspace in wanted:
@@ -92,14 +92,14 @@ class Recovery(QObject):
                 copy.document = workspace.document
                 self._writer.submit(self._write, copy, workspace.scene)
 
-    def adopt(self, orphan: Orphan) -> None:
+    def adopt(self, abandoned: AbandonedCopy) -> None:
         """Its work is now this window's. The old copy goes once the new one is written."""
         self.keep_up()
-        self._writer.submit(lambda: None if self._warned else orphan.discard())
+        self._writer.submit(lambda: None if self._warned else abandoned.discard())
 
     def close(self, *, keep: bool = False) -> None:
         self._timer.stop()
-        self._store.filed.disconnect(self._soon)
+        self._store.history_changed.disconnect(self._soon)
         if keep:
             self.keep_up()
         else:

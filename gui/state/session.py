@@ -1,0 +1,53 @@
+"""The parts that every panel, view and command works with."""
+
+from PySide6.QtCore import QObject, Signal
+
+from marginlab.gui.canvas.supplements import Supplements
+from marginlab.gui.state.job_queue import JobQueue
+from marginlab.gui.state.runner import Runner
+from marginlab.gui.state.store import Store
+from marginlab.gui.widgets.formula import Typesetter
+from marginlab.worker import Worker
+
+
+class Session(QObject):
+    """Each queue has its own process, started when first needed, so none waits for another."""
+
+    notice = Signal(str)  # something to tell the user, that needs no answer
+    done = Signal(str)  # something that went as asked
+
+    def __init__(self, fitter: Worker, parent: QObject) -> None:
+        super().__init__(parent)
+        self.store = Store(self)
+        self.fit_queue = JobQueue(fitter, self)
+        self.extras_queue = JobQueue(Worker(low_priority=True), self)  # what follows a fit
+        self.study_queue = JobQueue(
+            Worker(low_priority=True), self
+        )  # for the teaching view on show
+        self.io_queue = JobQueue(Worker(), self)  # reading files, and typesetting
+        self.queues = (self.fit_queue, self.io_queue, self.study_queue, self.extras_queue)
+        self.runner = Runner(self.store, self.fit_queue, self.extras_queue)
+        self.supplements = Supplements(self.store, self.runner, self.extras_queue)
+        self.typesetter = Typesetter(self.io_queue)
+        for queue in self.queues:
+            queue.restarted.connect(self.notice)
+        self.runner.fitted.connect(self._start_typesetting)
+
+    @property
+    def idle(self) -> bool:
+        return self.runner.at_rest and all(queue.idle for queue in self.queues)
+
+    def cancel(self) -> bool:
+        """Stops the work that the status bar shows. False if there is none."""
+        busy = [queue for queue in self.queues if queue.running and queue.running.is_long]
+        for queue in busy:
+            queue.cancel()
+        return bool(busy)
+
+    def close(self) -> None:
+        for queue in self.queues:
+            queue.close()
+
+    def _start_typesetting(self) -> None:
+        if self.runner.frame or self.runner.late or self.runner.failure:
+            self.typesetter.start()
