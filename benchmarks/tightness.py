@@ -37,7 +37,7 @@ def row(*cells: object) -> None:
 
 
 def table(task: str) -> None:
-    names = [name for name, theorem in BOUNDS.items() if theorem.task == task]
+    names = [name for name, bound in BOUNDS.items() if bound.task == task]
     row("Setting", "n", "True", *(f"`{name}`" for name in names))
     row(*["---"] * (3 + len(names)))
     tallies: list[Tally] = []

@@ -100,8 +100,8 @@ def fitted(
 def assess(document: Document, solution: Solution, progress: Progress = unwatched) -> Analysis:
     """The analysis of a fit that has already been made to the document's points."""
     scores, test_values = scored(solution, document.test, progress)
-    facts = facts_of(document, solution, scores)
-    guarantee_status = guarantee.status_of(document, facts)
+    inputs = bound_inputs(document, solution, scores)
+    guarantee_status = guarantee.status_of(document, inputs)
     return Analysis(
         document=document,
         solution=solution,
@@ -109,15 +109,15 @@ def assess(document: Document, solution: Solution, progress: Progress = unwatche
         test_values=test_values,
         pinned=None,
         pinned_scores=Scores(),
-        bounds=bounds.evaluate_all(facts, guarantee_status.deltas),
+        bounds=bounds.evaluate_all(inputs, guarantee_status.deltas),
         leading=bounds.leading(document.model, bool(len(document.test))),
         guarantee_status=guarantee_status,
-        rademacher=l2_forms(facts) if facts else None,
-        radius=facts.radius if facts else None,
+        rademacher=l2_forms(inputs) if inputs else None,
+        radius=inputs.radius if inputs else None,
     )
 
 
-def facts_of(document: Document, solution: Solution, scores: Scores) -> BoundInputs | None:
+def bound_inputs(document: Document, solution: Solution, scores: Scores) -> BoundInputs | None:
     """What the bounds need, or None if there are no points or their kernel values overflow."""
     if not len(solution.y):
         return None
@@ -125,10 +125,10 @@ def facts_of(document: Document, solution: Solution, scores: Scores) -> BoundInp
     if document.provenance is not None and document.model.task == "regress":
         box = populations.box(document.provenance.spec)
         target = max(abs(box.bottom), abs(box.top))
-    facts = gather(solution, document.bounds, sliders.input_corners(document), target)
-    if not facts.natural_radius < 1e150:
+    inputs = gather(solution, document.bounds, sliders.input_corners(document), target)
+    if not inputs.default_radius < 1e150:
         return None
-    return replace(facts, test_errors=scores.test_errors or 0, test_size=len(document.test))
+    return replace(inputs, test_errors=scores.test_errors or 0, test_size=len(document.test))
 
 
 def values_at(solution: Solution, X: Floats, progress: Progress = unwatched) -> Floats:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from marginlab import populations
-from marginlab.analysis import Analysis, facts_of, misses, terms_in, values_at
+from marginlab.analysis import Analysis, bound_inputs, misses, terms_in, values_at
 from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
-from marginlab.solvers.bounds import BOUNDS, estimates, points_needed
+from marginlab.solvers.bounds import BOUNDS, points_needed, rademacher
 from marginlab.solvers.bounds.complexities import Complexity, NormPair, complexities, norm_pairs
 from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.rademacher import Chain
@@ -68,15 +68,17 @@ def extras(analysis: Analysis, progress: Progress = unwatched) -> Extras:
     document, solution = analysis.document, analysis.solution
     spec = document.provenance.spec if document.provenance else None
     cloud = populations.fresh(spec, CLOUD_SIZE, "cloud") if spec else None
-    if (facts := facts_of(document, solution, analysis.scores)) is None:
+    if (inputs := bound_inputs(document, solution, analysis.scores)) is None:
         return Extras(cloud=cloud)
-    inseparable = solution.status == "not-separable" and facts.columns is not None
+    inseparable = solution.status == "not-separable" and inputs.feature_squares is not None
+    with np.errstate(all="ignore"):
+        classes = tuple(complexities(inputs, subprogress(progress, 0, 0.5)))
     return Extras(
-        complexities=complexities(facts, subprogress(progress, 0, 0.5)),
-        norm_pairs=norm_pairs(facts),
+        complexities=classes,
+        norm_pairs=norm_pairs(inputs),
         true_error=true_error(spec, solution, subprogress(progress, 0.5, 0.8)),
         pinned_true_error=true_error(spec, analysis.pinned, subprogress(progress, 0.8, 0.9)),
-        points_needed=_points_needed(analysis, facts, subprogress(progress, 0.9, 1)),
+        points_needed=_points_needed(analysis, inputs, subprogress(progress, 0.9, 1)),
         hulls=hulls(document.points, solution.model.offset) if inseparable else None,
         cloud=cloud,
     )
@@ -84,8 +86,8 @@ def extras(analysis: Analysis, progress: Progress = unwatched) -> Extras:
 
 def unit_ball(analysis: Analysis, progress: Progress = unwatched) -> Chain | None:
     """The whole chain for the unit l2 ball, or None without points."""
-    facts = facts_of(analysis.document, analysis.solution, analysis.scores)
-    return estimates.l2_ball(facts, progress) if facts else None
+    inputs = bound_inputs(analysis.document, analysis.solution, analysis.scores)
+    return rademacher.l2_ball(inputs, progress) if inputs else None
 
 
 def true_error(
@@ -109,10 +111,10 @@ def error_on(X: Floats, y: Floats, solution: Solution, progress: Progress = unwa
 
 
 def _points_needed(
-    analysis: Analysis, facts: BoundInputs, progress: Progress
+    analysis: Analysis, inputs: BoundInputs, progress: Progress
 ) -> dict[str, int | None]:
     return {
-        name: points_needed(BOUNDS[name], facts, bound.inputs["δ"], progress)
+        name: points_needed(BOUNDS[name], inputs, bound.inputs["δ"], progress)
         for name, bound in analysis.bounds.items()
         if bound.vacuous
     }

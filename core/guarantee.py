@@ -8,8 +8,8 @@ from marginlab import populations, sliders
 from marginlab.document import Document, Provenance, SampleSpec
 from marginlab.solvers import strength
 from marginlab.solvers.bounds import BOUNDS
+from marginlab.solvers.bounds.bound import exceeds
 from marginlab.solvers.bounds.inputs import BoundInputs
-from marginlab.solvers.bounds.record import exceeds
 from marginlab.solvers.bounds.settings import SETTINGS
 from marginlab.solvers.kernels import KERNELS
 from marginlab.solvers.methods import METHODS, RIDGE, SVM
@@ -105,7 +105,7 @@ class Seen:
         return self.recall(document)
 
 
-def status_of(document: Document, facts: BoundInputs | None) -> GuaranteeStatus:
+def status_of(document: Document, inputs: BoundInputs | None) -> GuaranteeStatus:
     """Whether the document's bounds are guarantees, why, and the δ that each one gets."""
     if (provenance := _with_provenance(document, document.provenance).provenance) is None:
         return GuaranteeStatus(
@@ -113,11 +113,11 @@ def status_of(document: Document, facts: BoundInputs | None) -> GuaranteeStatus:
             "These points are not a random sample from a known population, so no theorem applies. "
             "The numbers show what it would give if they were.",
         )
-    if flaw := _flaw(document, provenance, facts):
+    if flaw := _flaw(document, provenance, inputs):
         return GuaranteeStatus(False, flaw)
     half = document.bounds.delta / 2
     shares = {fixed: half / _grid_size(document, provenance, fixed) for fixed in (False, True)}
-    deltas = {name: shares[theorem.fixes_strength] for name, theorem in BOUNDS.items()}
+    deltas = {name: shares[bound.fixes_strength] for name, bound in BOUNDS.items()}
     tuned = [each.symbol for each in _paid_sliders(document.model) if each.name in provenance.moved]
     if not tuned:
         reason = "The points are an untouched random sample, and the settings were fixed before it."
@@ -129,7 +129,7 @@ def status_of(document: Document, facts: BoundInputs | None) -> GuaranteeStatus:
     return GuaranteeStatus(True, reason, deltas)
 
 
-def _flaw(document: Document, provenance: Provenance, facts: BoundInputs | None) -> str | None:
+def _flaw(document: Document, provenance: Provenance, inputs: BoundInputs | None) -> str | None:
     if document.model.standardize:
         return "Standardising makes the features depend on the sample, which no bound allows for."
     if provenance.spoiled:
@@ -138,20 +138,20 @@ def _flaw(document: Document, provenance: Provenance, facts: BoundInputs | None)
         return f"The points have been edited, so they are no longer a random sample. {_RESAMPLE}"
     if document.test != populations.held_out(provenance.spec).named_like(document.test):
         return f"The test points were not drawn with this sample. {_RESAMPLE}"
-    if facts is None or not facts.solution.has_fit:
+    if inputs is None or not inputs.solution.has_fit:
         return "There is no fit, so there is nothing to guarantee."
-    if facts.solution.status != "optimal":
+    if inputs.solution.status != "optimal":
         return "The fit is inexact, so its numbers cannot be vouched for."
-    return _understated(document, facts)
+    return _understated(document, inputs)
 
 
-def _understated(document: Document, facts: BoundInputs) -> str | None:
+def _understated(document: Document, inputs: BoundInputs) -> str | None:
     """A stated limit must hold on the whole population, and not just on the sample."""
-    radius, target = facts.natural_radius, facts.natural_target
-    if exceeds(radius, facts.radius):
-        return f"R = {facts.radius:g} is below the {radius:.4g} that the population can reach."
-    if document.model.task == "regress" and exceeds(target, facts.target_bound):
-        return f"R_y = {facts.target_bound:g} is below the {target:.4g} that y can reach."
+    radius, target = inputs.default_radius, inputs.default_target_bound
+    if exceeds(radius, inputs.radius):
+        return f"R = {inputs.radius:g} is below the {radius:.4g} that the population can reach."
+    if document.model.task == "regress" and exceeds(target, inputs.target_bound):
+        return f"R_y = {inputs.target_bound:g} is below the {target:.4g} that y can reach."
     return None
 
 

@@ -50,7 +50,7 @@ def noise_dimensions(document: Document, progress: Progress) -> Sweep:
     train = _padded(document, spec, degree, SIZE, f"noise dimensions {spec.seed}")
     fresh = _padded(document, spec, degree, FRESH, "truth")
     errors, bounds, statuses = [], [], ["optimal"] * len(COUNTS)
-    for side, (norm, method, theorem) in enumerate(_PAIRS):
+    for side, (norm, method, bound) in enumerate(_PAIRS):
         # Noise correlates with the labels by about √n, so this λ keeps its l1 weights near 0.
         model, solution = Model(method=method.name, strength=math.sqrt(SIZE)), None
         true, values = [], []
@@ -59,14 +59,14 @@ def noise_dimensions(document: Document, progress: Progress) -> Sweep:
             stage = subprogress(progress, step / steps, (step + 1) / steps)
             stage(0.0)
             solution = fit(train.columns(count), train.y, model, solution, stage)
-            facts = gather(solution, settings, np.ones((1, train.useful + count)))
-            values.append(evaluate_all(facts, {})[theorem.name].value)
+            inputs = gather(solution, settings, np.ones((1, train.useful + count)))
+            values.append(evaluate_all(inputs, {})[bound.name].value)
             fits = solution.has_fit
             true.append(error_on(fresh.columns(count), fresh.y, solution).value if fits else None)
             if solution.status != "optimal":
                 statuses[row] = solution.status
         errors.append(Curve.of(f"true_error_{norm}", f"True error, {norm} fit", true))
-        bounds.append(Curve.of(theorem.name, f"Margin bound, {norm}", values))
+        bounds.append(Curve.of(bound.name, f"Margin bound, {norm}", values))
     return Sweep(
         parameter=NOISE_DIMENSIONS,
         values=np.array(COUNTS, dtype=np.float64),

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marginlab.analysis import Analysis, facts_of
+from marginlab.analysis import Analysis, bound_inputs
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
-from marginlab.solvers.bounds import estimates
+from marginlab.solvers.bounds import rademacher
 from marginlab.solvers.bounds.rademacher import Chain, l2_forms
 from marginlab.solvers.functions import Expansion
 from marginlab.solvers.solution import Function
@@ -44,24 +44,26 @@ class Flips:
 def flips(analysis: Analysis, count: int, progress: Progress = unwatched) -> Flips:
     """The first `count` flips, which are always the same ones."""
     solution = analysis.solution
-    if (facts := facts_of(analysis.document, solution, analysis.scores)) is None:
+    if (inputs := bound_inputs(analysis.document, solution, analysis.scores)) is None:
         raise ValueError("Add some points first: each one gets a coin.")
-    n, count, radius = facts.n, max(count, 1), facts.settings.norm_bound or 1.0
-    root = estimates.root_of(facts, subprogress(progress, 0, 0.5))
-    block, squares = max(1, int(estimates.STEP // (root.Z.size + 30 * n))), []
+    n, count, radius = inputs.n, max(count, 1), inputs.settings.norm_bound or 1.0
+    factor = rademacher.gram_factor(inputs, subprogress(progress, 0, 0.5))
+    block, squares = max(1, int(rademacher.STEP // (factor.Z.size + 30 * n))), []
     for first in range(0, count, block):
         progress(0.5 + first / count / 2)
-        squares.append(root.quadratic(estimates.signs(n, first, min(block, count - first))))
+        squares.append(factor.quadratic(rademacher.signs(n, first, min(block, count - first))))
     lengths = np.sqrt(np.concatenate(squares))  # of Σ sᵢφ(xᵢ)
-    signs = estimates.signs(n, count - 1, 1)[0]
-    scale = radius / lengths[-1] if lengths[-1] > 1e-9 * facts.reach else 0.0
-    exact = n <= estimates.MOST_ENUMERATED
+    signs = rademacher.signs(n, count - 1, 1)[0]
+    scale = radius / lengths[-1] if lengths[-1] > 1e-9 * inputs.sample_radius else 0.0
+    exact = n <= rademacher.MOST_ENUMERATED
     walk = _walk(solution.space.features(solution.X), signs, solution.model.features)
     return Flips(
         signs=signs,
         best=Expansion(solution.space, solution.X, scale * signs, 0.0) if scale else None,
         correlations=radius * lengths / n,
-        chain=(estimates.l2_ball(facts, root=root) if exact else l2_forms(facts)).times(radius),
+        chain=(rademacher.l2_ball(inputs, factor=factor) if exact else l2_forms(inputs)).times(
+            radius
+        ),
         radius=radius,
         walk=walk,
         w=None if walk is None else scale * walk[-1],

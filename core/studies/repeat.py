@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from marginlab import populations, sliders
-from marginlab.analysis import facts_of, fitted, scored
+from marginlab.analysis import bound_inputs, fitted, scored
 from marginlab.document import Document
 from marginlab.extras import TrueError, error_on
 from marginlab.picture import Lattice, Paths
@@ -88,7 +88,7 @@ def repeat(
         if not solution.has_fit:
             continue
         scores = scored(solution, sample.test, subprogress(stage, 0.5, 0.6))[0]
-        found = bounds.evaluate_all(facts_of(sample, solution, scores), {})
+        found = bounds.evaluate_all(bound_inputs(sample, solution, scores), {})
         limits.append([bound.value for bound in found.values()])
         truths.append(_true_error(X, y, solution, limits[-1], subprogress(stage, 0.6, 1)))
         training.append(scores.train)
@@ -97,8 +97,8 @@ def repeat(
     precisions = np.array([each.precision for each in truths])
     columns = np.array(limits, dtype=np.float64).reshape(-1, len(bounds.BOUNDS)).T
     tallies = (
-        tally(name, theorem.title, values, true_errors, precisions)
-        for (name, theorem), values in zip(bounds.BOUNDS.items(), columns, strict=True)
+        tally(name, bound.title, values, true_errors, precisions)
+        for (name, bound), values in zip(bounds.BOUNDS.items(), columns, strict=True)
     )
     title = "Training MSE" if task == "regress" else "Training error"
     return Repeats(

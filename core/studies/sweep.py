@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from marginlab import guarantee, populations, sliders
-from marginlab.analysis import Analysis, assess, facts_of, fitted, misses, values_at
+from marginlab.analysis import Analysis, assess, bound_inputs, fitted, misses, values_at
 from marginlab.dataset import Dataset
 from marginlab.document import Document
 from marginlab.extras import error_on
@@ -113,7 +113,7 @@ def _rows(
         analysis, errors = scorer.score(at, stage, refit=parameter != THETA)
         solution, bounds = analysis.solution, analysis.bounds
         if by_size:  # every size gets the document's own split of δ
-            bounds = evaluate_all(facts_of(at, solution, analysis.scores), deltas)
+            bounds = evaluate_all(bound_inputs(at, solution, analysis.scores), deltas)
         yield _Row(
             errors,
             {name: bound.value for name, bound in bounds.items()},
@@ -206,8 +206,8 @@ def _gathered(
             for column, kind in enumerate(_ERRORS)
         ),
         bounds=tuple(
-            Curve.of(name, theorem.title, [row.bounds[name] for row in rows])
-            for name, theorem in BOUNDS.items()
+            Curve.of(name, bound.title, [row.bounds[name] for row in rows])
+            for name, bound in BOUNDS.items()
         ),
         statuses=tuple(row.status for row in rows),
         guarantees=tuple(row.guarantee for row in rows),

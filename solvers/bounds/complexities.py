@@ -1,16 +1,17 @@
 """The classes of functions whose complexity is shown, with their words."""
 
 import math
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from marginlab.solvers.arrays import Progress, subprogress
-from marginlab.solvers.bounds import estimates
+from marginlab.solvers.bounds import rademacher
 from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.rademacher import Chain
-from marginlab.solvers.bounds.record import Inapplicable
-from marginlab.solvers.bounds.ridge import class_of
+from marginlab.solvers.bounds.ridge import RIDGE, loss_class
 
 # The two definitions in use, by the field of Complexity that holds each: its name and its LaTeX.
 CONVENTIONS = {
@@ -49,37 +50,29 @@ class NormPair:
     borrowed_formula: str
 
 
-def complexities(facts: BoundInputs, progress: Progress) -> tuple[Complexity, ...]:
+def complexities(inputs: BoundInputs, progress: Progress) -> Iterator[Complexity]:
     """The balls have radius B where that is fixed, and else 1, as in the margin bounds."""
-    radius = facts.settings.norm_bound or 1.0
-    with np.errstate(all="ignore"):
-        root = estimates.root_of(facts, subprogress(progress, 0, 0.3))
-        l2 = estimates.l2_ball(facts, subprogress(progress, 0.3, 0.5), root).times(radius)
-        found = [Complexity("l2 ball", f"‖w‖₂ ≤ {radius:g}", _L2, l2, l2.times(2))]
-        if facts.columns is not None:
-            l1 = estimates.l1_ball(facts, subprogress(progress, 0.5, 0.6)).times(radius)
-            found.append(Complexity("l1 ball", f"‖w‖₁ ≤ {radius:g}", _L1, l1, l1.times(2)))
-        return (*found, *_squared(facts, root, subprogress(progress, 0.6, 1)))
+    radius, fit = inputs.settings.norm_bound or 1.0, inputs.solution
+    factor = rademacher.gram_factor(inputs, subprogress(progress, 0, 0.3))
+    l2 = rademacher.l2_ball(inputs, subprogress(progress, 0.3, 0.5), factor).times(radius)
+    yield Complexity("l2 ball", f"‖w‖₂ ≤ {radius:g}", _L2, l2, l2.times(2))
+    if inputs.feature_squares is not None:
+        l1 = rademacher.l1_ball(inputs, subprogress(progress, 0.5, 0.6)).times(radius)
+        yield Complexity("l1 ball", f"‖w‖₁ ≤ {radius:g}", _L1, l1, l1.times(2))
+    with suppress(ArithmeticError, np.linalg.LinAlgError):  # the ridge bound gives the reason
+        if fit.has_fit and fit.model.task == RIDGE.task and not RIDGE.why_not(inputs):
+            losses = loss_class(inputs)[0]
+            chains = rademacher.squared_class(inputs, losses, factor, subprogress(progress, 0.6, 1))
+            size = "‖w‖² + b²/R²" if inputs.offset else "‖w‖²"
+            yield Complexity("Squared loss", f"{size} ≤ {losses.c:.3g}", _SQUARED, *chains)
 
 
-def _squared(facts: BoundInputs, root: estimates.Root, progress: Progress) -> list[Complexity]:
-    if facts.task != "regress" or not facts.solution.has_fit:
-        return []
-    try:
-        losses = class_of(facts)[0]
-        plain, absolute = estimates.squared_class(facts, losses, progress, root)
-    except (Inapplicable, ArithmeticError, np.linalg.LinAlgError):
-        return []  # the ridge bound gives the reason
-    size = "‖w‖² + b²/R²" if facts.offset else "‖w‖²"
-    return [Complexity("Squared loss", f"{size} ≤ {losses.c:.3g}", _SQUARED, plain, absolute)]
-
-
-def norm_pairs(facts: BoundInputs) -> tuple[NormPair, ...]:
+def norm_pairs(inputs: BoundInputs) -> tuple[NormPair, ...]:
     """l2/l2 and l1/l∞, for a fit with explicit features."""
-    if facts.columns is None or (l1_norm := facts.solution.norm_w1) is None:
+    if inputs.feature_squares is None or (l1_norm := inputs.solution.norm_w1) is None:
         return ()
-    d, root, l2_norm = len(facts.columns), math.sqrt(facts.n), facts.solution.norm_w
-    radius, largest = max(facts.radius, facts.reach), facts.feature_limit
+    d, root, l2_norm = len(inputs.feature_squares), math.sqrt(inputs.n), inputs.solution.norm_w
+    radius, largest = max(inputs.radius, inputs.sample_radius), inputs.feature_limit
     price, corners = math.sqrt(d), math.sqrt(2 * math.log(2 * d))
     l2_pair = NormPair(
         "l2/l2",

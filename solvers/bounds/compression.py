@@ -1,33 +1,36 @@
-"""The bound of Campi and Garatti, from the number of points that the SVM depends on."""
+"""The compression bound of Campi and Garatti, for an SVM that depends on k of its n points:
+
+err ≤ ε,   the root of   δ·P(Bin(n, ε) > k) = n·ε·P(Bin(n, ε) = k).
+"""
 
 import math
 from functools import lru_cache
 
 import numpy as np
 
+from marginlab.solvers.bounds.bound import IID, Bound, BoundValue, beyond_radius, inexact
 from marginlab.solvers.bounds.inputs import BoundInputs
-from marginlab.solvers.bounds.record import (
-    IID,
-    Bound,
-    BoundValue,
-    Inapplicable,
-    require_optimum,
-    stated_radius,
-)
+
+SVMS = ("svm", "hard-svm")  # the methods that it is proved for
+LEAST_GAP = 1e-12  # of the objective: a smaller duality gap is not believed
 
 
-def _eta(facts: BoundInputs) -> float:
-    """How far f can be from the exact optimum's, anywhere within R."""
-    return stated_radius(facts) * facts.distance_to_optimum
+def compression_bound(inputs: BoundInputs, delta: float) -> BoundValue:
+    n, fit = inputs.n, inputs.solution
+    gap = max(fit.absolute_gap or 0.0, LEAST_GAP * fit.objective)
+    # By strong convexity, f is within η of the exact optimum's.
+    eta = inputs.radius * math.sqrt(2 * gap / (fit.reg_lambda or 1.0))
+    k = round(_in_band(inputs, 2 * eta) * inputs.growth)
+    terms = {"complexity": k / n, "confidence": risk(k, n, delta) - k / n}
+    return BoundValue.of(terms, {"n": n, "δ": delta, "k": k, "η": eta})
 
 
-def essential(facts: BoundInputs) -> int:
+def _in_band(inputs: BoundInputs, allowance: float) -> int:
     """k: the points that are not strictly outside the band for every optimal offset."""
-    allowance = 2 * _eta(facts)
-    y = facts.y
-    if not facts.offset:
-        return int(np.count_nonzero(y * facts.values <= 1 + allowance))
-    on_edge = y - facts.values  # the change of offset that puts a point on its edge of the band
+    y = inputs.y
+    if not inputs.offset:
+        return int(np.count_nonzero(y * inputs.values <= 1 + allowance))
+    on_edge = y - inputs.values  # the change of offset that puts a point on its edge of the band
     positives = int(np.count_nonzero(y > 0))
     lowest, highest = np.sort(on_edge)[positives - 1 : positives + 1]
     reached = np.where(y > 0, on_edge >= lowest - allowance, on_edge <= highest + allowance)
@@ -36,7 +39,7 @@ def essential(facts: BoundInputs) -> int:
 
 @lru_cache(maxsize=4096)
 def risk(k: int, n: int, delta: float) -> float:
-    """The root ε of δ·P(Bin(n, ε) > k) = n·ε·P(Bin(n, ε) = k)."""
+    """The root ε, by bisection."""
     from scipy.special import betainc
 
     if k >= n:
@@ -56,21 +59,18 @@ def risk(k: int, n: int, delta: float) -> float:
     return high
 
 
-def _bound(facts: BoundInputs, delta: float) -> BoundValue:
-    if not facts.solution.method.has_support:
-        raise Inapplicable("It counts support vectors, which only the l2 SVMs have.")
-    require_optimum(facts)
-    k = round(essential(facts) * facts.growth)
-    share = k / facts.n
-    terms = {"complexity": share, "confidence": risk(k, facts.n, delta) - share}
-    return BoundValue.of(terms, {"n": facts.n, "δ": delta, "k": k, "η": _eta(facts)})
+def _why_not(inputs: BoundInputs) -> str | None:
+    if inputs.solution.model.method not in SVMS:
+        return "It counts support vectors, which only the l2 SVMs have."
+    return inexact(inputs) or beyond_radius(inputs)
 
 
 COMPRESSION = Bound(
     name="compression",
     title="Compression",
     task="classify",
-    compute=_bound,
+    why_not=_why_not,
+    compute=compression_bound,
     formula=(
         r"\mathrm{err} \le \varepsilon, \mathrm{\ the\ root\ of}",
         r"\delta \, P(\mathrm{Bin}(n, \varepsilon) > k)",

@@ -1,20 +1,21 @@
-"""The exact binomial limit of Clopper and Pearson, from errors on test points."""
+"""The limit of Clopper and Pearson, from e errors on m test points:
 
+err ≤ p,   the root of   P(Bin(m, p) ≤ e) = δ.
+"""
+
+from marginlab.solvers.bounds.bound import Bound, BoundValue
 from marginlab.solvers.bounds.inputs import BoundInputs
-from marginlab.solvers.bounds.record import Bound, BoundValue, Inapplicable
 
 
 def upper_limit(errors: int, trials: int, delta: float) -> float:
-    """The largest rate at which so few errors still have a chance of δ."""
+    """The root p: the 1 − δ quantile of Beta(e + 1, m − e)."""
     from scipy.special import betainccinv
 
     return 1.0 if errors >= trials else float(betainccinv(errors + 1, trials - errors, delta))
 
 
-def _bound(facts: BoundInputs, delta: float) -> BoundValue:
-    if not facts.test_size:
-        raise Inapplicable("It needs test points.")
-    errors, size = (round(each * facts.growth) for each in (facts.test_errors, facts.test_size))
+def holdout_bound(inputs: BoundInputs, delta: float) -> BoundValue:
+    errors, size = (round(each * inputs.growth) for each in (inputs.test_errors, inputs.test_size))
     share = errors / size
     terms = {"empirical": share, "confidence": upper_limit(errors, size, delta) - share}
     return BoundValue.of(terms, {"m": size, "δ": delta, "e": errors})
@@ -24,7 +25,8 @@ HOLDOUT = Bound(
     name="holdout",
     title="Held-out points",
     task="classify",
-    compute=_bound,
+    why_not=lambda inputs: None if inputs.test_size else "It needs test points.",
+    compute=holdout_bound,
     formula=(
         r"\mathrm{err} \le p, \mathrm{\ the\ root\ of}",
         r"P(\mathrm{Bin}(m, p) \le e) = \delta",

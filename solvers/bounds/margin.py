@@ -1,133 +1,93 @@
-"""Margin bounds: a Rademacher bound on the ramp loss, with θ and the offset paid for."""
+"""The margin bound. With probability 1 − δ, for every w at once,
+
+    margin-l2            err ≤ mean ramp(mᵢ/θ) + 2√(tr K)/(nθ) + κ·dev(δ/N)
+    margin-l2-textbook   err ≤ share of mᵢ ≤ θ + 2√(tr K)/(nθ) + 3·dev(δ/2N)
+    margin-l1            err ≤ mean ramp(mᵢ/θ) + 2r₁/θ         + 2·dev(δ/N)
+
+where mᵢ = yᵢfᵢ/‖w‖. The theorem fixes θ beforehand and has no offset, so a union bound over
+N classes pays for a grid of θ and for the cell that holds b/‖w‖.
+"""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.bounds.inputs import BoundInputs
-from marginlab.solvers.bounds.rademacher import l1_forms, l2_forms
-from marginlab.solvers.bounds.record import (
+from marginlab.solvers.bounds.bound import (
     FIXED_KERNEL,
     IID,
     Bound,
     BoundValue,
-    Inapplicable,
+    beyond_radius,
     deviation,
     exceeds,
-    stated_radius,
 )
+from marginlab.solvers.bounds.inputs import BoundInputs
+from marginlab.solvers.bounds.rademacher import l1_forms, l2_forms
 
 OFFSET_CUTS = np.linspace(-1, 1, 65)  # in units of R
 
 
-@dataclass(frozen=True)
-class Ball:
-    """One pair of dual norms."""
-
-    symbol: str
-    norm: float  # of w
-    radius_symbol: str
-    radius: float  # of the features
-    complexity: float  # a closed-form limit on Rad of the unit ball
+def ramp(t: Floats) -> Floats:
+    return np.clip(1 - t, 0, 1)
 
 
-def ramp(margins: Floats) -> Floats:
-    return np.clip(1 - margins, 0, 1)
+def within(t: Floats) -> Floats:
+    """The indicator of t ≤ 1, with room for rounding."""
+    return (t <= 1 + 1e-9).astype(np.float64)
 
 
-def within(margins: Floats) -> Floats:
-    return (margins <= 1 + 1e-9).astype(np.float64)
-
-
-def _l2(facts: BoundInputs) -> Ball:
-    return Ball("‖w‖", facts.solution.norm_w, "R", stated_radius(facts), l2_forms(facts).trace)
-
-
-def _l1(facts: BoundInputs) -> Ball:
-    if facts.columns is None:
-        raise Inapplicable("It needs explicit features, and so the linear kernel.")
-    return Ball(
-        "‖w‖₁", facts.solution.norm_w1 or 0.0, "R∞", facts.feature_limit, l1_forms(facts).trace
-    )
-
-
-def _divisor(facts: BoundInputs, ball: Ball) -> float:
-    """What w is divided by to bring it into the unit ball."""
-    fixed = facts.settings.norm_bound
-    if ball.norm == 0:
-        raise Inapplicable("With w = 0 there is no margin.")
-    if fixed is not None and exceeds(ball.norm, fixed):
-        raise Inapplicable(f"{ball.symbol} = {ball.norm:.4g} is above the fixed B = {fixed:.4g}.")
-    return fixed or ball.norm
-
-
-def _thetas(facts: BoundInputs, ball: Ball) -> Floats:
-    settings = facts.settings
-    if settings.theta is not None:
-        return np.array([settings.theta / (settings.norm_bound or 1.0)])
-    count = max(1, math.ceil(math.log2(facts.n)))
-    return np.asarray(ball.radius * 2.0 ** (-np.arange(count) / 2))
-
-
-def _margins(facts: BoundInputs, ball: Ball, divisor: float) -> Floats:
-    """Normalised margins, each at the worst offset of the cell that holds the fitted one."""
-    scores: Floats = (facts.values - facts.b) / divisor
-    if not facts.offset:
-        return facts.y * scores
-    edges = np.concatenate([[-np.inf], ball.radius * OFFSET_CUTS, [np.inf]])
-    cell = int(np.searchsorted(edges, facts.b / divisor, side="right"))
-    low, high = float(edges[cell - 1]), float(edges[cell])
-    return np.where(facts.y > 0, scores + low, -(scores + high))
-
-
-def _bound(
-    facts: BoundInputs,
-    delta: float,
-    ball: Ball,
-    loss: Callable[[Floats], Floats],
-    confidence: Callable[[float], float],
+def margin_bound(
+    inputs: BoundInputs, delta: float, l1: bool = False, textbook: bool = False
 ) -> BoundValue:
-    divisor = _divisor(facts, ball)
-    thetas, margins = _thetas(facts, ball), _margins(facts, ball, divisor)
-    classes = len(thetas) * (len(OFFSET_CUTS) + 1 if facts.offset else 1)
-    empirical = loss(margins / thetas[:, None]).mean(axis=1)
-    complexity = 2 * ball.complexity / thetas
-    best = int(np.argmin(empirical + complexity))
-    terms = {
-        "empirical": empirical[best],
-        "complexity": complexity[best],
-        "confidence": confidence(delta / classes),
-    }
-    scale = facts.settings.norm_bound or 1.0
-    inputs = {
-        "n": facts.n,
-        "δ": delta,
-        ball.symbol: ball.norm,
-        "B": scale,
-        ball.radius_symbol: ball.radius,
-        "θ": float(thetas[best]) * scale,
-        "Rad": ball.complexity * scale,
-        "N": classes,
-    }
-    return BoundValue.of(terms, inputs)
-
-
-def _sharp_l2(facts: BoundInputs, delta: float) -> BoundValue:
+    """At the best θ of the grid. With `l1`, ‖w‖₁ and R∞ stand for ‖w‖ and R."""
+    n, settings, norm = inputs.n, inputs.settings, _norm(inputs, l1)
+    R = inputs.feature_limit if l1 else inputs.radius
+    rad = (l1_forms if l1 else l2_forms)(inputs).trace  # of the unit ball
+    B = settings.norm_bound or 1.0
+    J = max(1, math.ceil(math.log2(n)))
+    thetas = np.array([settings.theta / B]) if settings.theta else R * 2.0 ** (-np.arange(J) / 2)
+    N = len(thetas) * (len(OFFSET_CUTS) + 1 if inputs.offset else 1)
     # Where k(x, x) = 1 the trace is not random, and needs no share of the deviation.
-    factor = 1 if facts.solution.space.kernel.local else 2
-    bound = _bound(facts, delta, _l2(facts), ramp, lambda d: factor * deviation(facts.n, d))
-    return replace(bound, inputs={**bound.inputs, "κ": factor})
+    kappa = 1 if inputs.solution.space.kernel.local else 2
+
+    m = _margins(inputs, R, settings.norm_bound or norm)
+    empirical = (within if textbook else ramp)(m / thetas[:, None]).mean(axis=1)
+    complexity = 2 * rad / thetas
+    confidence = 3 * deviation(n, delta / N / 2) if textbook else kappa * deviation(n, delta / N)
+
+    j = int(np.argmin(empirical + complexity))
+    terms = {"empirical": empirical[j], "complexity": complexity[j], "confidence": confidence}
+    symbols = {"n": n, "δ": delta, "‖w‖₁" if l1 else "‖w‖": norm, "B": B, "R∞" if l1 else "R": R}
+    symbols |= {"θ": float(thetas[j]) * B, "Rad": rad * B, "N": N}
+    return BoundValue.of(terms, symbols if l1 or textbook else symbols | {"κ": kappa})
 
 
-def _textbook_l2(facts: BoundInputs, delta: float) -> BoundValue:
-    return _bound(facts, delta, _l2(facts), within, lambda d: 3 * deviation(facts.n, d / 2))
+def _norm(inputs: BoundInputs, l1: bool) -> float:
+    return (inputs.solution.norm_w1 or 0.0) if l1 else inputs.solution.norm_w
 
 
-def _sharp_l1(facts: BoundInputs, delta: float) -> BoundValue:
-    return _bound(facts, delta, _l1(facts), ramp, lambda d: 2 * deviation(facts.n, d))
+def _margins(inputs: BoundInputs, R: float, norm: float) -> Floats:
+    """mᵢ, each at the worst offset of the cell that holds the fitted one."""
+    g: Floats = (inputs.values - inputs.b) / norm
+    if not inputs.offset:
+        return inputs.y * g
+    edges = np.concatenate([[-np.inf], R * OFFSET_CUTS, [np.inf]])
+    cell = int(np.searchsorted(edges, inputs.b / norm, side="right"))
+    low, high = float(edges[cell - 1]), float(edges[cell])
+    return np.where(inputs.y > 0, g + low, -(g + high))
+
+
+def _why_not(inputs: BoundInputs, l1: bool = False) -> str | None:
+    if l1 and inputs.feature_squares is None:
+        return "It needs explicit features, and so the linear kernel."
+    if not l1 and (reason := beyond_radius(inputs)):
+        return reason
+    norm, B = _norm(inputs, l1), inputs.settings.norm_bound
+    if B is not None and exceeds(norm, B):
+        return f"{'‖w‖₁' if l1 else '‖w‖'} = {norm:.4g} is above the fixed B = {B:.4g}."
+    return "With w = 0 there is no margin." if norm == 0 else None
 
 
 _RAMP_LINE = r"\mathrm{err} \le \frac{1}{n} \sum_i \mathrm{ramp}(m_i / \theta)"
@@ -145,7 +105,8 @@ MARGIN_L2 = Bound(
     name="margin-l2",
     title="Margin",
     task="classify",
-    compute=_sharp_l2,
+    why_not=_why_not,
+    compute=margin_bound,
     formula=(_RAMP_LINE, _TRACE_LINE, r"+ \kappa \sqrt{\frac{\ln (N / \delta)}{2 n}}"),
     terms=_RAMP_TERMS,
     assumptions=(*_ASSUMPTIONS, "κ is 1 for the rbf and Laplacian kernels, and otherwise 2."),
@@ -159,7 +120,8 @@ MARGIN_L2_TEXTBOOK = Bound(
     name="margin-l2-textbook",
     title="Margin, textbook",
     task="classify",
-    compute=_textbook_l2,
+    why_not=_why_not,
+    compute=partial(margin_bound, textbook=True),
     formula=(
         r"\mathrm{err} \le \frac{1}{n} \sum_i [m_i \le \theta]",
         _TRACE_LINE,
@@ -176,7 +138,8 @@ MARGIN_L1 = Bound(
     name="margin-l1",
     title="Margin, l1",
     task="classify",
-    compute=_sharp_l1,
+    why_not=partial(_why_not, l1=True),
+    compute=partial(margin_bound, l1=True),
     formula=(
         _RAMP_LINE,
         r"+ \frac{2 B r_1}{\theta} + 2 \sqrt{\frac{\ln (N / \delta)}{2 n}}",

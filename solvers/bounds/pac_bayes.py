@@ -1,4 +1,7 @@
-"""The PAC-Bayes bound, with a Gaussian prior at 0 and a Gaussian posterior along w."""
+"""The PAC-Bayes bound, with a Gaussian prior at 0 and a Gaussian posterior at μ along w:
+
+err ≤ 2·kl⁻¹( mean Φ(−μρᵢ), (μ²/2 + ln(ξ(n)/δ))/n ),   at the best μ.
+"""
 
 import math
 from collections.abc import Callable
@@ -7,8 +10,8 @@ from functools import lru_cache
 import numpy as np
 
 from marginlab.solvers.arrays import Floats
+from marginlab.solvers.bounds.bound import FIXED_KERNEL, IID, Bound, BoundValue, beyond_radius
 from marginlab.solvers.bounds.inputs import BoundInputs
-from marginlab.solvers.bounds.record import FIXED_KERNEL, IID, Bound, BoundValue, stated_radius
 
 BINS = 96  # the search for μ sees the margins in this many groups; the bound sees them all
 GOLDEN = (math.sqrt(5) - 1) / 2
@@ -39,12 +42,12 @@ def xi(n: int) -> float:
     return 1 + float(np.cumprod(1 - np.arange(significant) / n).sum())
 
 
-def _cosines(facts: BoundInputs, a: float) -> Floats:
+def _cosines(inputs: BoundInputs, a: float) -> Floats:
     """ρ: the cosine between w and each point's y·φ(x), with the offset as one more feature."""
-    norm = math.hypot(facts.solution.norm_w, facts.b / a if a else 0.0)
-    divisor = norm * np.sqrt(facts.diagonal + a * a)
+    norm = math.hypot(inputs.solution.norm_w, inputs.b / a if a else 0.0)
+    divisor = norm * np.sqrt(inputs.diagonal + a * a)
     cosines = np.zeros(len(divisor))
-    return np.divide(facts.y * facts.values, divisor, out=cosines, where=divisor > 0)
+    return np.divide(inputs.y * inputs.values, divisor, out=cosines, where=divisor > 0)
 
 
 def _grouped(cosines: Floats) -> tuple[Floats, Floats]:
@@ -58,7 +61,7 @@ def _grouped(cosines: Floats) -> tuple[Floats, Floats]:
     return sums[used] / counts[used], counts[used] / len(cosines)
 
 
-def _lowest(function: Callable[[float], float], top: float) -> float:
+def _argmin(function: Callable[[float], float], top: float) -> float:
     """Where in [0, top] a function is least: a coarse scan, then golden sections."""
     scan = [top * (step / 8) ** 2 for step in range(9)]
     heights = [function(place) for place in scan]
@@ -75,24 +78,24 @@ def _lowest(function: Callable[[float], float], top: float) -> float:
     return inner if least < heights[best] else scan[best]
 
 
-def _bound(facts: BoundInputs, delta: float) -> BoundValue:
+def pac_bayes_bound(inputs: BoundInputs, delta: float) -> BoundValue:
     from scipy.special import ndtr
 
-    n, a = facts.n, stated_radius(facts) / 2 if facts.offset else 0.0
-    cosines = _cosines(facts, a)
+    n, a = inputs.n, inputs.radius / 2 if inputs.offset else 0.0
+    cosines = _cosines(inputs, a)
     values, shares = _grouped(cosines)
-    price = math.log(xi(n)) - math.log(delta)
-    mu = _lowest(
-        lambda mu: kl_inverse(float(ndtr(-mu * values) @ shares), (mu * mu / 2 + price) / n),
+    log_term = math.log(xi(n)) - math.log(delta)
+    mu = _argmin(
+        lambda mu: kl_inverse(float(ndtr(-mu * values) @ shares), (mu * mu / 2 + log_term) / n),
         top=math.sqrt(10 * n),
     )
     randomised = float(ndtr(-mu * cosines).mean())
-    moved = kl_inverse(randomised, mu * mu / 2 / n)
-    total = kl_inverse(randomised, (mu * mu / 2 + price) / n)
+    without_delta = kl_inverse(randomised, mu * mu / 2 / n)
+    total = kl_inverse(randomised, (mu * mu / 2 + log_term) / n)
     terms = {
         "empirical": 2 * randomised,
-        "complexity": 2 * (moved - randomised),
-        "confidence": 2 * (total - moved),
+        "complexity": 2 * (without_delta - randomised),
+        "confidence": 2 * (total - without_delta),
     }
     return BoundValue.of(terms, {"n": n, "δ": delta, "μ": mu, "q": randomised, "a": a, "ξ": xi(n)})
 
@@ -101,7 +104,8 @@ PAC_BAYES = Bound(
     name="pac-bayes",
     title="PAC-Bayes",
     task="classify",
-    compute=_bound,
+    why_not=lambda inputs: beyond_radius(inputs) if inputs.offset else None,  # only a needs R
+    compute=pac_bayes_bound,
     formula=(
         r"\mathrm{err} \le 2 \, \mathrm{kl}^{-1} (q, c)",
         r"q = \frac{1}{n} \sum_i \Phi (-\mu \rho_i)",

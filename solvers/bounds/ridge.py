@@ -1,65 +1,72 @@
-"""Bounds on the mean squared error, from the Rademacher complexity of the squared loss."""
+"""The ridge bound. With probability 1 − δ, for every w with ‖w‖² ≤ c, the true MSE is at most
+
+    ridge            MSE + (2c/n)√ΣKᵢᵢ² + (4√c/n)√Σyᵢ²Kᵢᵢ               + 2M·dev(δ/N)
+    ridge-textbook   MSE + (2c/n)√ΣKᵢᵢ² + (4√c/n)√Σyᵢ²Kᵢᵢ + (2/n)√Σyᵢ⁴  + 3M·dev(δ/2N)
+
+where M = (√c·R + R_y)² is the largest loss. The middle terms are 2·Rad and R̂ of the squared losses.
+"""
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from marginlab.solvers.bounds.inputs import BoundInputs
-from marginlab.solvers.bounds.rademacher import SquaredClass, squared_forms
-from marginlab.solvers.bounds.record import (
+from marginlab.solvers.bounds.bound import (
     FIXED_KERNEL,
     IID,
     Bound,
     BoundValue,
-    Inapplicable,
+    beyond_radius,
     deviation,
     exceeds,
-    stated_radius,
 )
+from marginlab.solvers.bounds.inputs import BoundInputs
+from marginlab.solvers.bounds.rademacher import SquaredClass, squared_forms
 
 
-def class_of(facts: BoundInputs) -> tuple[SquaredClass, float]:
-    """The class of losses that holds the fit, and the share of δ that it is given."""
-    radius, target = stated_radius(facts), facts.target_bound
-    largest = float(np.abs(facts.y).max())
-    if exceeds(largest, target):
-        raise Inapplicable(f"A point has |y| = {largest:.4g}, above the stated R_y = {target:.4g}.")
-    if radius == 0 or target == 0:
-        raise Inapplicable("Every x or every y is 0, so there is nothing to bound.")
-    constant = radius if facts.offset else 0.0  # the offset is the weight of this extra feature
-    size = facts.solution.norm_w**2 + (facts.b / radius) ** 2
-    found = SquaredClass(size, constant, math.hypot(radius, constant), target)
-    if (fixed := facts.settings.norm_bound) is not None:
-        if exceeds(size, fixed**2):
-            symbol = "√(‖w‖² + b²/R²)" if facts.offset else "‖w‖"
-            raise Inapplicable(f"{symbol} = {size**0.5:.4g} is above the fixed B = {fixed:.4g}.")
-        return replace(found, c=fixed**2), 1.0
-    first = (target / found.radius) ** 2 / 16
-    j = math.ceil(2 * math.log2(size / first) - 1e-9) if size > first else 0
-    return replace(found, c=first * 2 ** (j / 2)), 1 / ((j + 1) * (j + 2))
-
-
-def _bound(facts: BoundInputs, delta: float, textbook: bool) -> BoundValue:
-    losses, share = class_of(facts)
-    largest = (math.sqrt(losses.c) * losses.radius + losses.target_bound) ** 2
-    plain, absolute = squared_forms(facts, losses)
-    factor, chance = (3, share * delta / 2) if textbook else (2, share * delta)
+def ridge_bound(inputs: BoundInputs, delta: float, textbook: bool = False) -> BoundValue:
+    losses, N = loss_class(inputs)
+    n, c, R, R_y = inputs.n, losses.c, losses.radius, losses.target_bound
+    M = (math.sqrt(c) * R + R_y) ** 2
+    rad, r_hat = squared_forms(inputs, losses)
+    dev = 3 * deviation(n, delta / N / 2) if textbook else 2 * deviation(n, delta / N)
     terms = {
-        "empirical": float(np.mean((facts.y - facts.values) ** 2)),
-        "complexity": absolute.trace if textbook else 2 * plain.trace,
-        "confidence": factor * largest * deviation(facts.n, chance),
+        "empirical": float(np.mean((inputs.y - inputs.values) ** 2)),
+        "complexity": r_hat.trace if textbook else 2 * rad.trace,
+        "confidence": M * dev,
     }
-    inputs = {
-        "n": facts.n,
-        "δ": delta,
-        "c": losses.c,
-        "R": losses.radius,
-        "R_y": losses.target_bound,
-        "M": largest,
-        "N": round(1 / share),
-    }
-    return BoundValue.of(terms, inputs, line=float(np.mean(facts.y**2)))
+    symbols = {"n": n, "δ": delta, "c": c, "R": R, "R_y": R_y, "M": M, "N": N}
+    return BoundValue.of(terms, symbols, line=float(np.mean(inputs.y**2)))
+
+
+def loss_class(inputs: BoundInputs) -> tuple[SquaredClass, int]:
+    """The class that holds the fit, and N: its c is B², or one of a grid that gets δ/N."""
+    constant = inputs.radius if inputs.offset else 0.0  # the offset is the weight of this feature
+    R, R_y = math.hypot(inputs.radius, constant), inputs.target_bound
+    if (B := inputs.settings.norm_bound) is not None:
+        return SquaredClass(B**2, constant, R, R_y), 1
+    size, first = _squared_norm(inputs), (R_y / R) ** 2 / 16
+    j = math.ceil(2 * math.log2(size / first) - 1e-9) if size > first else 0
+    return SquaredClass(first * 2 ** (j / 2), constant, R, R_y), (j + 1) * (j + 2)
+
+
+def _squared_norm(inputs: BoundInputs) -> float:
+    return inputs.solution.norm_w**2 + (inputs.b / inputs.radius) ** 2
+
+
+def _why_not(inputs: BoundInputs) -> str | None:
+    if reason := beyond_radius(inputs):
+        return reason
+    largest, R_y, B = float(np.abs(inputs.y).max()), inputs.target_bound, inputs.settings.norm_bound
+    if exceeds(largest, R_y):
+        return f"A point has |y| = {largest:.4g}, above the stated R_y = {R_y:.4g}."
+    if inputs.radius == 0 or R_y == 0:
+        return "Every x or every y is 0, so there is nothing to bound."
+    if B is not None and exceeds(size := _squared_norm(inputs), B**2):
+        symbol = "√(‖w‖² + b²/R²)" if inputs.offset else "‖w‖"
+        return f"{symbol} = {size**0.5:.4g} is above the fixed B = {B:.4g}."
+    return None
 
 
 _LINES = (
@@ -72,7 +79,8 @@ RIDGE = Bound(
     name="ridge",
     title="Ridge",
     task="regress",
-    compute=lambda facts, delta: _bound(facts, delta, textbook=False),
+    why_not=_why_not,
+    compute=ridge_bound,
     formula=(*_LINES, r"+ 2 M \sqrt{\frac{\ln (N / \delta)}{2 n}}", _LARGEST_LOSS),
     terms={"empirical": "Training MSE", "complexity": "Complexity", "confidence": "Confidence"},
     assumptions=(
@@ -91,7 +99,7 @@ RIDGE_TEXTBOOK = replace(
     RIDGE,
     name="ridge-textbook",
     title="Ridge, textbook",
-    compute=lambda facts, delta: _bound(facts, delta, textbook=True),
+    compute=partial(ridge_bound, textbook=True),
     formula=(
         *_LINES,
         r"+ \frac{2}{n} \sqrt{\sum y_i^4}",

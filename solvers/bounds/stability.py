@@ -1,48 +1,45 @@
-"""The bound from uniform stability: one point can move a regularised fit only so far."""
+"""The bound from uniform stability: one point moves a regularised fit by at most β = L·R²/λ, so
+
+err ≤ mean ramp(yᵢfᵢ) + 2β + (4nβ + 1)·dev(δ).
+"""
 
 import math
 
+from marginlab.solvers.bounds.bound import IID, Bound, BoundValue, beyond_radius, deviation, inexact
 from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.margin import ramp
-from marginlab.solvers.bounds.record import (
-    IID,
-    Bound,
-    BoundValue,
-    Inapplicable,
-    deviation,
-    require_optimum,
-    stated_radius,
-)
-from marginlab.solvers.losses import HINGE, LOGISTIC
 
-SLOPES = {HINGE: 1.0, LOGISTIC: 1 / math.log(2)}  # of the losses whose slope has a limit
+LIPSCHITZ = {"svm": 1.0, "logistic": 1 / math.log(2)}  # L, for the methods that it is proved for
 
 
-def _bound(facts: BoundInputs, delta: float) -> BoundValue:
-    method = facts.solution.method
-    if (slope := SLOPES.get(method.loss)) is None or method.penalty != "l2" or method.hard:
-        raise Inapplicable("It covers only the soft-margin SVM and logistic regression, with l2.")
-    if facts.offset:
-        raise Inapplicable("It needs the offset switched off: nothing holds b steady.")
-    if not facts.solution.reg_lambda:
-        raise Inapplicable("It needs λ above 0.")
-    require_optimum(facts)
-    n, radius, strength = facts.n, stated_radius(facts), facts.solution.reg_lambda * facts.growth
-    beta = slope * radius**2 / strength
+def stability_bound(inputs: BoundInputs, delta: float) -> BoundValue:
+    n, R, L = inputs.n, inputs.radius, LIPSCHITZ[inputs.solution.model.method]
+    reg_lambda = inputs.solution.reg_lambda * inputs.growth
+    beta = L * R**2 / reg_lambda
     terms = {
-        "empirical": float(ramp(facts.y * facts.values).mean()),
+        "empirical": float(ramp(inputs.y * inputs.values).mean()),
         "complexity": 2 * beta,
         "confidence": (4 * n * beta + 1) * deviation(n, delta),
     }
-    inputs = {"n": n, "δ": delta, "R": radius, "λ": strength, "L": slope, "β": beta}
-    return BoundValue.of(terms, inputs)
+    return BoundValue.of(terms, {"n": n, "δ": delta, "R": R, "λ": reg_lambda, "L": L, "β": beta})
+
+
+def _why_not(inputs: BoundInputs) -> str | None:
+    if inputs.solution.model.method not in LIPSCHITZ:
+        return "It covers only the soft-margin SVM and logistic regression, with l2."
+    if inputs.offset:
+        return "It needs the offset switched off: nothing holds b steady."
+    if not inputs.solution.reg_lambda:
+        return "It needs λ above 0."
+    return inexact(inputs) or beyond_radius(inputs)
 
 
 STABILITY = Bound(
     name="stability",
     title="Stability",
     task="classify",
-    compute=_bound,
+    why_not=_why_not,
+    compute=stability_bound,
     formula=(
         r"\mathrm{err} \le \frac{1}{n} \sum_i \mathrm{ramp}(y_i f_i) + 2 \beta",
         r"+ (4 n \beta + 1) \sqrt{\frac{\ln (1 / \delta)}{2 n}}",

@@ -53,18 +53,25 @@ def test_a_method_with_a_new_smooth_loss(monkeypatch):
 
 
 def test_a_bound_and_a_format(monkeypatch, tmp_path):
-    def compute(facts, delta):
-        return BoundValue.of({"confidence": 1 / (facts.n * delta)}, {"n": facts.n, "δ": delta})
+    def compute(inputs, delta):
+        return BoundValue.of({"confidence": 1 / (inputs.n * delta)}, {"n": inputs.n, "δ": delta})
 
     def read(content):
         rows = [(line, text.split("~")) for line, text in content.lines() if text]
         return table_of([Heading(None)] * 3, rows)
 
-    theorem = Bound("new", "New", "classify", compute, (), {"confidence": "All of it"}, (), "")
-    monkeypatch.setitem(BOUNDS, theorem.name, theorem)
+    def why_not(inputs):
+        return None if inputs.offset else "It needs an offset."
+
+    bound = Bound(
+        "new", "New", "classify", why_not, compute, (), {"confidence": "All of it"}, (), ""
+    )
+    monkeypatch.setitem(BOUNDS, bound.name, bound)
     tildes = Format("Tildes", (".til",), lambda content: b"~" in content.data, read)
     monkeypatch.setattr(reading, "FORMATS", (tildes, *reading.FORMATS))
     (tmp_path / "points").write_text("0~0~-1\n2~0~1\n")
     result = json.loads(commands.marginlab("fit", str(tmp_path / "points"), "--json").out)
     assert result["w"] == pytest.approx([1, 0])
     assert result["bounds"]["new"]["value"] == pytest.approx(10)
+    refused = marginlab.fit(X, Y, offset=False).bounds()["new"]
+    assert (refused["value"], refused["reason"]) == (None, "It needs an offset.")

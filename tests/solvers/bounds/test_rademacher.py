@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from marginlab.analysis import analyse
 from marginlab.extras import extras, unit_ball
-from marginlab.solvers.bounds.estimates import signs
+from marginlab.solvers.bounds.rademacher import signs
 from support.scenes import drawn, sampled
 
 GRAMS = {

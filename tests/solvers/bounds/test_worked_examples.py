@@ -134,16 +134,23 @@ def test_a_bound_that_does_not_apply_says_why(document, name, says):
     assert says in bound.reason
 
 
+def test_pac_bayes_needs_the_radius_only_for_an_offset():
+    rows = [[-1, 0, -1], [2, 0, 1]]
+    assert "beyond the stated R" in analyse(drawn(rows, radius=0.1)).bounds["pac-bayes"].reason
+    stated, free = (analyse(drawn(rows, offset=False, radius=R)).bounds for R in (0.1, None))
+    assert stated["pac-bayes"].value == free["pac-bayes"].value > 0
+
+
 def test_python_interface_in_many_dimensions():
     X = np.vstack([np.eye(1, 40), -np.eye(1, 40)] * 100)
     fit = marginlab.fit(X, X[:, 0], method="hard-svm", offset=False)
     assert fit.bounds()["margin-l1"]["value"] == pytest.approx(0.3667028)
 
 
-@pytest.mark.parametrize("theorem", BOUNDS.values(), ids=BOUNDS)
-def test_every_formula_can_be_typeset_in_a_narrow_panel(theorem):
+@pytest.mark.parametrize("bound", BOUNDS.values(), ids=BOUNDS)
+def test_every_formula_can_be_typeset_in_a_narrow_panel(bound):
     import ziamath
 
-    assert set(theorem.terms) <= set(TERMS)
-    for line in theorem.formula:
+    assert set(bound.terms) <= set(TERMS)
+    for line in bound.formula:
         assert ziamath.Latex(line, size=14).getsize()[0] < 260
