@@ -6,7 +6,7 @@ from pathlib import Path
 from marginlab import files
 from marginlab.cli import console, inputs
 from marginlab.document import Scene
-from marginlab.files.export import writer_for
+from marginlab.files.writing import writer_for
 
 USAGE = "%(prog)s IN OUT [options]"
 

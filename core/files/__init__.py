@@ -1,10 +1,8 @@
 """Reading and writing points and scenes."""
 
-from marginlab.files.atomic import write_bytes, write_text
 from marginlab.files.choice import Choice, guess, settle_columns
 from marginlab.files.classes import classes_in
 from marginlab.files.errors import FileError, NeedsChoice
-from marginlab.files.export import WRITERS, points_text, save, save_table, table_text
 from marginlab.files.importing import (
     carried_over,
     guess_test,
@@ -15,6 +13,15 @@ from marginlab.files.importing import (
 from marginlab.files.reading import FORMATS, read_bytes, read_file, read_text
 from marginlab.files.scene import scene_from_text, scene_to_text
 from marginlab.files.table import Table
+from marginlab.files.writing import (
+    WRITERS,
+    points_text,
+    save,
+    save_table,
+    table_text,
+    write_bytes,
+    write_text,
+)
 
 __all__ = [
     "FORMATS",

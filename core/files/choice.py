@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from marginlab.files.classes import default_signs, labels_of
-from marginlab.files.columns import Column
 from marginlab.files.errors import NeedsChoice, counted
 from marginlab.files.numerals import Decimal
-from marginlab.files.table import Table
+from marginlab.files.table import Column, Table
 from marginlab.solvers.model import Task
 
 ROLES: dict[Task, tuple[str, ...]] = {"classify": ("x", "y", "label"), "regress": ("x", "y")}
@@ -35,7 +34,8 @@ def settle_columns(table: Table, choice: Choice) -> Choice:
     roles = ROLES[task]
     chosen = {role: index for role in roles if (index := getattr(choice, role)) is not None}
     if len(set(chosen.values())) < len(chosen):
-        raise NeedsChoice("One column is chosen twice. The columns are: " + _end(table), "columns")
+        message = f"One column is chosen twice. The columns are: {table.listing()}."
+        raise NeedsChoice(message, "columns")
     for rule in (_by_name, _by_mark, _by_order):
         if len(chosen) < len(roles):
             chosen |= rule(table, roles, chosen)
@@ -116,11 +116,7 @@ def _question(table: Table, roles: tuple[str, ...], open_roles: list[str]) -> Ne
         *others, last = open_roles
         which = f"columns are {', '.join(others)} and {last}" if others else f"column is {last}"
         message = f"Choose which {which}. The columns are: "
-    return NeedsChoice(message + _end(table), "columns")
-
-
-def _end(table: Table) -> str:
-    return table.listing() + "."
+    return NeedsChoice(f"{message}{table.listing()}.", "columns")
 
 
 def _likely_columns(table: Table, task: Task | None) -> Choice:

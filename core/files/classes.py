@@ -10,10 +10,9 @@ from functools import lru_cache
 import numpy as np
 
 from marginlab.files import numerals
-from marginlab.files.columns import Column
 from marginlab.files.errors import FileError, NeedsChoice, counted, listed, quoted
-from marginlab.files.guard import unguard_cell
-from marginlab.files.table import Table
+from marginlab.files.numerals import unguard_cell
+from marginlab.files.table import Column, Table
 from marginlab.solvers.arrays import Floats, Indices
 
 # Exports add these to names whose sorted order would give them the wrong signs.
@@ -24,6 +23,8 @@ Key = tuple[float, str]  # equal for spellings of one class; numbers sort before
 
 @dataclass(frozen=True)
 class Class:
+    """One distinct label of a column."""
+
     text: str  # its commonest spelling
     count: int
     first_row: int
@@ -55,6 +56,7 @@ class Labels:
 
 
 def key_of(text: str) -> Key:
+    """ "1", "1.0" and "+" are one class, as are "Cat" and "cat"."""
     word = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     spelled = {"+": "1", "-": "-1", "−": "-1"}.get(word, text.strip())
     for decimal in (".", ","):
@@ -67,12 +69,12 @@ def key_of(text: str) -> Key:
 @lru_cache(maxsize=2)  # a dialog asks again at every change
 def labels_of(column: Column) -> Labels:
     cells = column.cells()
-    parametrisations: dict[Key, list[str]] = {}
+    spellings: dict[Key, list[str]] = {}
     counts = Counter(cells)
     for cell, _ in counts.most_common():
         if cell.lower() not in numerals.MISSING_LABELS:
-            parametrisations.setdefault(key_of(unguard_cell(cell)), []).append(cell)
-    groups = [parametrisations[key] for key in sorted(parametrisations)]
+            spellings.setdefault(key_of(unguard_cell(cell)), []).append(cell)
+    groups = [spellings[key] for key in sorted(spellings)]
     code_of = {cell: code for code, group in enumerate(groups) for cell in group}
     codes = np.array([code_of.get(cell, -1) for cell in cells], dtype=np.intp)
     first_rows = np.unique(codes, return_index=True)[1][-len(groups) :].tolist()

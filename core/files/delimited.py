@@ -10,8 +10,7 @@ from statistics import median_high
 from marginlab.files import limits
 from marginlab.files.content import Content, Format
 from marginlab.files.errors import FileError
-from marginlab.files.header import Aligned, Remark
-from marginlab.files.layout import COMMENT, HEAD_ROWS, Style, find_table
+from marginlab.files.layout import COMMENT, HEAD_ROWS, Aligned, Comment, Style, find_table
 from marginlab.files.numerals import is_number, is_word
 from marginlab.files.shape import SAMPLE_CELLS, SAMPLE_ROWS, usual_width, without_preamble
 from marginlab.files.table import Row, Table
@@ -45,8 +44,8 @@ def split(lines: Lines, separator: str) -> Iterator[Row]:
 
 def _split_at_spaces(lines: Lines) -> Iterator[Row]:
     for number, line in lines:
-        if _is_remark(line):
-            yield number, Remark(line.split(None, limits.MAX_COLUMNS - 1))
+        if _is_comment(line):
+            yield number, Comment(line.split(None, limits.MAX_COLUMNS - 1))
             continue
         if "#" in line:
             line = _TRAILING_COMMENT.sub("", line)
@@ -63,8 +62,8 @@ def _split_at_spaces(lines: Lines) -> Iterator[Row]:
 def _split_at(lines: Lines, separator: str) -> Iterator[Row]:
     lines = iter(lines)
     for number, line in lines:
-        if _is_remark(line):
-            yield number, Remark(line.split(separator, limits.MAX_COLUMNS - 1))
+        if _is_comment(line):
+            yield number, Comment(line.split(separator, limits.MAX_COLUMNS - 1))
         elif '"' in line:
             yield number, _quoted_row(number, line, lines, separator)
         else:
@@ -85,7 +84,7 @@ def _quoted_row(number: int, line: str, later: Lines, separator: str) -> list[st
         raise FileError(f"Line {number} opens a quotation that is never closed.") from None
 
 
-def _is_remark(line: str) -> bool:
+def _is_comment(line: str) -> bool:
     return not line[:1].isalnum() and bool(COMMENT.match(line) or _RULE.fullmatch(line))
 
 
@@ -93,7 +92,7 @@ def _sample(lines: Lines) -> list[tuple[int, str]]:
     """Lines from far enough down to be past any preamble."""
     head, size = [], 0
     for number, line in lines:
-        if line.strip() and not _is_remark(line):
+        if line.strip() and not _is_comment(line):
             head.append((number, line[:SAMPLE_CHARACTERS]))
             size += len(line)
         if len(head) >= HEAD_ROWS or (size > 20 * SAMPLE_CHARACTERS and len(head) > 20):

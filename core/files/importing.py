@@ -9,9 +9,8 @@ from marginlab.dataset import SIGNS, Dataset
 from marginlab.document import Document, Scene
 from marginlab.files import classes, numerals
 from marginlab.files.choice import Choice, guess, settle_columns, with_likely_classes
-from marginlab.files.columns import SparseColumn
 from marginlab.files.errors import FileError, NeedsChoice, quoted
-from marginlab.files.table import Table
+from marginlab.files.table import SparseColumn, Table
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.model import Model
 
@@ -21,26 +20,13 @@ FIRST_MODELS = {"classify": Model(), "regress": Model(task="regress", method="ri
 
 def to_document(table: Table, choice: Choice = BY_THE_RULES) -> Document:
     """Raises NeedsChoice where the table is not obvious and the choice does not settle it."""
-    choice = settle_columns(table, choice)
-    xy = _coordinates(table, choice)
-    if choice.label is None:
-        return _document(table, choice, xy, None, [])
-    signs = classes.signs_for(table, choice.label, choice.positive, choice.negative)
-    return _document(table, choice, xy, classes.labels_of(table.columns[choice.label]), signs)
+    return _document(table, settle_columns(table, choice), None)
 
 
 def to_test_document(table: Table, trained: Document, choice: Choice = BY_THE_RULES) -> Document:
     """Test points for a document: the columns of the same names, and the same two classes."""
     choice = settle_columns(table, _same_columns(table, trained, choice))
-    xy = _coordinates(table, choice)
-    if choice.label is None:
-        return _document(table, choice, xy, None, [])
-    labels = classes.labels_of(table.columns[choice.label])
-    if choice.positive is None and choice.negative is None:
-        signs = _same_signs(table, labels.classes, trained.points)
-    else:
-        signs = classes.chosen_signs(labels.classes, choice.positive, choice.negative)
-    return _document(table, choice, xy, labels, signs)
+    return _document(table, choice, trained.points)
 
 
 def guess_test(table: Table, trained: Document) -> Choice:
@@ -124,11 +110,6 @@ def _same_signs(table: Table, found: Sequence[classes.Class], trained: Dataset) 
     )
 
 
-def _coordinates(table: Table, choice: Choice) -> Floats:
-    assert choice.x is not None and choice.y is not None
-    return np.column_stack([_axis(table, index, choice) for index in (choice.x, choice.y)])
-
-
 def _axis(table: Table, index: int, choice: Choice) -> Floats:
     column, title = table.columns[index], quoted(table.title(index))
     numbers = column.numbers(choice.decimal)
@@ -152,10 +133,25 @@ def _axis(table: Table, index: int, choice: Choice) -> Floats:
     return numbers
 
 
-def _document(
-    table: Table, choice: Choice, xy: Floats, labels: classes.Labels | None, signs: list[int]
-) -> Document:
-    row_signs = np.ones(len(table)) if labels is None else labels.spread(signs)
+def _signs(table: Table, column: int, choice: Choice, trained: Dataset | None) -> list[int]:
+    """Of each class in the label column. 0 leaves a class out."""
+    if trained is None:
+        return classes.signs_for(table, column, choice.positive, choice.negative)
+    found = classes.labels_of(table.columns[column]).classes
+    if choice.positive is None and choice.negative is None:
+        return _same_signs(table, found, trained)
+    return classes.chosen_signs(found, choice.positive, choice.negative)
+
+
+def _document(table: Table, choice: Choice, trained: Dataset | None) -> Document:
+    """`trained` is given if these are to be its test points."""
+    assert choice.x is not None and choice.y is not None
+    xy = np.column_stack([_axis(table, index, choice) for index in (choice.x, choice.y)])
+    row_signs, names = np.ones(len(table)), Dataset().classes
+    if choice.label is not None:
+        signs = _signs(table, choice.label, choice, trained)
+        labels = classes.labels_of(table.columns[choice.label])
+        row_signs, names = labels.spread(signs), classes.class_names(labels.classes, signs)
     wanted = row_signs != 0
     complete = ~np.isnan(xy).any(axis=1) & ~np.isnan(row_signs)
     if not (kept := wanted & complete).any():
@@ -164,7 +160,6 @@ def _document(
         None if index is None else table.columns[index].name
         for index in (choice.x, choice.y, choice.label)
     )
-    names = classes.class_names(labels.classes if labels else [], signs)
     points = Dataset.from_signs(xy[kept], row_signs[kept])
     return Document(
         points=replace(points, columns=(x, y), classes=names, label_column=label),

@@ -1,4 +1,4 @@
-"""Finds the table among rows of cells: past titles and remarks, under its header."""
+"""Finds the table among rows of cells: past titles and comments, under its header."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,17 +8,33 @@ from itertools import chain
 import numpy as np
 
 from marginlab.files import limits
-from marginlab.files.columns import Column
 from marginlab.files.errors import FileError, counted, quoted
-from marginlab.files.header import Remark, column_names, find_header
-from marginlab.files.numerals import Decimal, is_missing, is_number, resembles_a_number
-from marginlab.files.shape import Shape, shape_of
-from marginlab.files.table import Heading, Row, Table, table_of
+from marginlab.files.numerals import (
+    Decimal,
+    is_missing,
+    is_number,
+    resembles_a_number,
+    unguard_heading,
+)
+from marginlab.files.shape import RowShape, shape_of
+from marginlab.files.table import Column, Heading, Row, Table, table_of
 
 HEAD_ROWS, HEAD_CELLS = 5000, 100_000  # the header is looked for this far
 
 # A colour such as #1f77b4 and a spreadsheet's #N/A are values.
 COMMENT = re.compile(r"\s*(?:#(?![0-9a-fA-F]{6}\b|N/A|[A-Z/0]+[!?])|%|//)")
+_UNIT = re.compile(r"[(\[].*[)\]]|[kcmµn]?[mgslVAWN]|k?Hz|°?[CFK]|min|h|days|years|[-%$€£°]?")
+_INDEX_NAME = re.compile(r"Unnamed: 0(\.\d+)?|\.\.\.1|rownames|row\.names")
+
+
+class Comment(list[str]):
+    """The cells of a comment line. It is no data, but may be the header."""
+
+
+class Aligned(list[str]):
+    """The words of a line. As a header it may mean its `phrases`: "petal length   kind"."""
+
+    phrases: list[str]
 
 
 @dataclass(frozen=True)
@@ -34,10 +50,10 @@ class Style:
 def find_table(rows: Iterable[Row], style: Style) -> Table:
     rows = iter(rows)
     head = _head(rows)
-    shape = shape_of([cells for _, cells in head if not isinstance(cells, Remark)])
+    shape = shape_of([cells for _, cells in head if not isinstance(cells, Comment)])
     start = _first_data_row(head, shape)
-    header = find_header(head[:start], shape, head[start][0])
-    names = column_names(header, shape, [cells for _, cells in head[start:]])
+    header = _header(head[:start], shape, head[start][0])
+    names = _column_names(header, shape, [cells for _, cells in head[start:]])
     body = _body(chain(head[start:], rows), header, shape, len(names), style)
     headings = [Heading(name) for name in names]
     table = table_of(headings, body, unit=style.unit, comma_means=style.comma_means)
@@ -54,8 +70,8 @@ def _head(rows: Iterator[Row]) -> list[Row]:
         if not any(cells):
             continue
         if _is_lone_comment(cells):
-            cells = Remark(cells)
-        if isinstance(cells, Remark) and head and isinstance(head[-1][1], Remark):
+            cells = Comment(cells)
+        if isinstance(cells, Comment) and head and isinstance(head[-1][1], Comment):
             size -= len(head.pop()[1])  # only the last line of a comment can be the header
         head.append((line, cells))
         size += len(cells)
@@ -64,8 +80,8 @@ def _head(rows: Iterator[Row]) -> list[Row]:
     return head
 
 
-def _first_data_row(head: list[Row], shape: Shape) -> int:
-    rows = [(i, cells) for i, (_, cells) in enumerate(head) if not isinstance(cells, Remark)]
+def _first_data_row(head: list[Row], shape: RowShape) -> int:
+    rows = [(i, cells) for i, (_, cells) in enumerate(head) if not isinstance(cells, Comment)]
     sound = (k for k, (_, cells) in enumerate(rows) if shape.is_data(cells))
     flawed = (k for k, (_, cells) in enumerate(rows) if shape.is_flawed_data(cells))
     first = next(chain(sound, flawed), 0)
@@ -80,13 +96,13 @@ def _first_data_row(head: list[Row], shape: Shape) -> int:
 
 
 def _body(
-    rows: Iterable[Row], header: list[str], shape: Shape, width: int, style: Style
+    rows: Iterable[Row], header: list[str], shape: RowShape, width: int, style: Style
 ) -> Iterator[Row]:
     """The rows of data, all of one width. Lines of prose may follow them, but not part them."""
     prose: list[Row] = []
     for row in rows:
         line, cells = row
-        if isinstance(cells, Remark):
+        if isinstance(cells, Comment):
             continue
         if len(cells) == width and cells[-1].strip() and cells != header and not prose:
             yield row  # the common case, met a million times
@@ -109,7 +125,7 @@ def _is_lone_comment(cells: list[str]) -> bool:
     return not any(cells[1:]) and bool(COMMENT.match(cells[0]))
 
 
-def _is_prose(cells: list[str], shape: Shape, style: Style) -> bool:
+def _is_prose(cells: list[str], shape: RowShape, style: Style) -> bool:
     filled = [cell for cell in cells if cell]
     if resembles_a_number(filled[0]) or is_missing(filled[0]) or shape.has_a_label(cells):
         return False
@@ -118,7 +134,7 @@ def _is_prose(cells: list[str], shape: Shape, style: Style) -> bool:
     return shape.used > 1 and len(filled) == 1 and bool(cells[0])
 
 
-def _misfit(row: Row, shape: Shape, style: Style) -> FileError:
+def _misfit(row: Row, shape: RowShape, style: Style) -> FileError:
     line, cells = row
     text = style.separator.join(cells).rstrip(style.separator)
     count = len(cells) if len(cells) != shape.width else sum(map(bool, cells))
@@ -146,3 +162,58 @@ def _with_index_marked(columns: list[Column], *, has_header: bool) -> tuple[Colu
     )
     ends_in_labels = len(others) == 2 and len(set(others[-1].cells())) <= 2
     return (replace(first, role="spare") if counts and not ends_in_labels else first, *others)
+
+
+def _header(above: list[Row], shape: RowShape, data_line: int) -> list[str]:
+    """The row of names, from those just above the data. There may be units or groups as well."""
+    written = [row for row in above if not isinstance(row[1], Comment)]
+    candidates = [(line, _as_header(cells, shape)) for line, cells in written[-2:]]
+    lower_line, lower = candidates[-1] if candidates else (0, [])
+    if not lower or (len(lower) < shape.used and lower_line + 1 < data_line):  # only a title
+        return _commented_header(above[-1][1], shape) if above else []
+    upper_line, upper = candidates[0]
+    complete = len(upper) >= len(lower) and len({*upper} - {""}) >= len({*lower} - {""})
+    named = {"x", "y"} <= {cell.lower() for cell in lower}
+    are_units = all(map(_UNIT.fullmatch, lower)) and not named
+    return upper if complete and are_units and lower_line == upper_line + 1 else lower
+
+
+def _as_header(cells: list[str], shape: RowShape) -> list[str]:
+    if isinstance(cells, Aligned) and len(cells) > len(cells.phrases) == shape.used:
+        return cells.phrases
+    if len(cells) == shape.used + 1 and cells[0].endswith(":"):  # as in "Data:  y  x"
+        return cells[1:]
+    filled = sum(map(bool, cells))
+    long_enough = len(cells) >= shape.used - 1 and filled >= min(2, shape.used)
+    return cells if long_enough else []
+
+
+def _commented_header(cells: list[str], shape: RowShape) -> list[str]:
+    """The names in a line such as "# x y label", which NumPy and gnuplot users write."""
+    if not isinstance(cells, Comment):
+        return []
+    names = [cells[0].lstrip("#").strip() if cells[0] != "%" else "", *cells[1:]]
+    if len(names) > shape.used and not names[0]:
+        names = names[1:]
+    fits = len(names) >= shape.used and not any(names[shape.width :])
+    return names if fits and not any(map(is_number, names)) and any(names[1:]) else []
+
+
+def _column_names(header: list[str], shape: RowShape, data: list[list[str]]) -> list[str | None]:
+    names: list[str | None] = [unguard_heading(cell) for cell in header]
+    if header and len(header) == shape.used - 1 and _has_row_names(data, shape):
+        names.insert(0, None)
+    if names and _INDEX_NAME.fullmatch(names[0] or ""):
+        names[0] = None
+    return names + [None] * (shape.width - len(names))
+
+
+def _has_row_names(data: list[list[str]], shape: RowShape) -> bool:
+    """R gives them no heading. They are distinct, and are words or count from 1."""
+    rows = [cells for cells in data if len(cells) >= shape.used and not isinstance(cells, Comment)]
+    firsts = [cells[0] for cells in rows]
+    if len(set(firsts)) < len(firsts) or 0 not in shape.numeric:
+        return len(set(firsts)) == len(firsts)
+    # Under a title of two words, they may be the x of x, y and a label.
+    has_labels = shape.used == 3 and len({cells[2] for cells in rows}) <= 2 < len(rows)
+    return all(map(str.isdecimal, firsts)) and not has_labels

@@ -18,6 +18,7 @@ def check_size(size: int, limit: int = MAX_BYTES, *, packed: bool = False) -> No
 
 
 def check_extent(rows: int, columns: int) -> None:
+    """Refuses a table of this size before any memory is taken for it."""
     for count, limit, noun in (
         (rows, MAX_ROWS, "rows"),
         (columns, MAX_COLUMNS, "columns"),

@@ -1,4 +1,4 @@
-"""Numbers and missing values, as people and programs write them."""
+"""Numbers and missing values as people and programs write them, and how text is told from them."""
 
 import re
 from typing import Literal
@@ -12,6 +12,8 @@ MISSING_NUMBERS = MISSING_LABELS | {"none", "-nan", "n.a.", "-", "--", "–", "�
 _PLAIN_SIGNS = str.maketrans("−–‐‑－＋．\xa0\u202f\u2009’", "-----+.   '")
 _EXPONENT = r"(?:[eEdD](?P<power>[+-]?\d+))?"
 _INFINITY = re.compile(r"[+-]?(?:inf|infinity|∞)", re.IGNORECASE)
+_FORMULA = ("=", "+", "-", "@")
+_COMMENT = ("#", "%", "//")
 
 
 def _grammar(decimal: str, grouping: str) -> re.Pattern[str]:
@@ -71,3 +73,24 @@ def spell(number: float) -> str:
     """The shortest text that reads back as exactly this number."""
     text = repr(number)
     return text[:-2] if text.endswith(".0") else text
+
+
+def guard_cell(text: str) -> str:
+    """With the apostrophe by which spreadsheets mark text, if it could be taken for a formula."""
+    bare = text.lstrip("'")
+    return f"'{text}" if bare.lstrip().startswith(_FORMULA) and not is_number(bare) else text
+
+
+def unguard_cell(text: str) -> str:
+    return text[1:] if text.startswith("'") and guard_cell(text[1:]) == text else text
+
+
+def guard_heading(text: str) -> str:
+    """Likewise, and also if it could be taken for a number or a comment."""
+    bare = text.lstrip("'")
+    is_name = is_word(bare) and not resembles_a_number(bare)
+    return text if is_name and not bare.startswith(_FORMULA + _COMMENT) else f"'{text}"
+
+
+def unguard_heading(text: str) -> str:
+    return text[1:] if text.startswith("'") and guard_heading(text[1:]) == text else text

@@ -4,15 +4,12 @@ from pathlib import Path
 
 from marginlab.document import Scene
 from marginlab.files import archives, limits
-from marginlab.files.arff import ARFF
+from marginlab.files.arrays import MATLAB, NPY, NPZ, OCTAVE
 from marginlab.files.content import Content
+from marginlab.files.declared import ARFF, MLDEMOS, ORANGE
 from marginlab.files.delimited import DELIMITED
 from marginlab.files.errors import FileError
 from marginlab.files.libsvm import LIBSVM
-from marginlab.files.matlab import MATLAB, OCTAVE
-from marginlab.files.mldemos import MLDEMOS
-from marginlab.files.numpy_files import NPY, NPZ
-from marginlab.files.orange import ORANGE
 from marginlab.files.records import RECORDS
 from marginlab.files.scene import SCENE
 from marginlab.files.table import Table

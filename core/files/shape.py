@@ -18,12 +18,10 @@ _LABEL_NAMES = ("label", "class", "target", "y")
 
 
 @dataclass(frozen=True)
-class Shape:
-    """What the rows of data look like."""
-
+class RowShape:
     width: int
     used: int  # the width without empty columns at the end
-    numeric: list[int]
+    numeric: list[int]  # the columns that hold numbers
     words: list[set[str]]  # those seen in each column
 
     def under_numbers(self, cells: Sequence[str]) -> list[str]:
@@ -71,7 +69,7 @@ def without_preamble(rows: list[_Row], text: Callable[[_Row], str]) -> list[_Row
     return [row for row, noted in zip(rows, is_note, strict=True) if not noted]
 
 
-def shape_of(rows: list[list[str]]) -> Shape:
+def shape_of(rows: list[list[str]]) -> RowShape:
     sample = without_preamble(rows, lambda cells: " ".join(cells[:6]))[-SAMPLE_ROWS:]
     width = usual_width(sample)
     if not width:
@@ -87,7 +85,7 @@ def shape_of(rows: list[list[str]]) -> Shape:
     sound = [cells for cells in data if not any(is_word(cells[index]) for index in numeric)]
     labels = [set(filter(is_word, column)) for column in zip(*sound, strict=True)]
     used = max(index for index, column in enumerate(columns) if any(column)) + 1
-    return Shape(width, used, numeric, labels)
+    return RowShape(width, used, numeric, labels)
 
 
 def usual_width(rows: Sequence[Sequence[str]]) -> int:

@@ -1,21 +1,153 @@
 """What a data file holds, before anyone says which columns are the points."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from marginlab.files import limits
-from marginlab.files.columns import JOINT, Column, Role, TextColumn, join, mark_shown
-from marginlab.files.errors import FileError, counted, listed, printable, quoted
+from marginlab.files import limits, numerals
+from marginlab.files.errors import FileError, listed, printable, quoted
 from marginlab.files.numerals import Decimal
-from marginlab.solvers.arrays import Indices
+from marginlab.solvers.arrays import Floats, Indices
 
+# "class": the format marks it as the labels. "aside": an index or a remark, used only if asked
+# for. "spare": used only where the other columns are one too few.
+Role = Literal["data", "class", "aside", "spare"]
+
+JOINT = "\0"
+SAMPLE = 200  # cells that decide what kind of column it is
 CHUNK_CELLS = 30_000  # rows are turned into columns this many cells at a time
 
 Row = tuple[int, list[str]]  # the line number, and the cells
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Column(ABC):
+    name: str | None = None
+    role: Role = "data"
+    decimal: Decimal | None = "."  # None where only the user can tell what 1,234 means
+
+    @abstractmethod
+    def cells(self, count: int | None = None) -> list[str]:
+        """The first cells, or all of them, as text."""
+
+    @abstractmethod
+    def numbers(self, decimal: Decimal | None = None) -> Floats:
+        """NaN where a value is missing, and infinity where it is infinite or malformed."""
+
+    @property
+    def numeric(self) -> bool:
+        return True
+
+
+@dataclass(frozen=True, eq=False)
+class NumberColumn(Column):
+    values: Floats
+
+    def cells(self, count: int | None = None) -> list[str]:
+        return _spelled(self.values[:count])
+
+    def numbers(self, decimal: Decimal | None = None) -> Floats:
+        return self.values
+
+
+@dataclass(frozen=True, eq=False)
+class SparseColumn(Column):
+    length: int
+    rows: Indices
+    values: Floats
+
+    def cells(self, count: int | None = None) -> list[str]:
+        return _spelled(self._first(self.length if count is None else min(count, self.length)))
+
+    def numbers(self, decimal: Decimal | None = None) -> Floats:
+        return self._first(self.length)
+
+    def _first(self, count: int) -> Floats:
+        dense, wanted = np.zeros(count), self.rows < count
+        dense[self.rows[wanted]] = self.values[wanted]
+        return dense
+
+
+@dataclass(frozen=True, eq=False)
+class TextColumn(Column):
+    """One joined string takes a tenth of the memory of a list, and pickles at once."""
+
+    joined: str
+
+    def cells(self, count: int | None = None) -> list[str]:
+        if count is None:
+            return self.joined.split(JOINT)
+        return self.joined.split(JOINT, count)[:count]
+
+    def numbers(self, decimal: Decimal | None = None) -> Floats:
+        if decimal is None or decimal == self.decimal:
+            return self._numbers
+        return _parsed(self.joined, decimal)
+
+    @cached_property
+    def numeric(self) -> bool:
+        """Mostly numbers: a typing slip does not turn a column into text."""
+        for cells in (self.cells(size) for size in (SAMPLE // 10, SAMPLE * 10, None)):
+            if present := [cell for cell in cells if not numerals.is_missing(cell)][:SAMPLE]:
+                return 2 * sum(map(numerals.is_number, present)) >= len(present)
+        return False
+
+    @cached_property
+    def _numbers(self) -> Floats:
+        return _parsed(self.joined, self.decimal or ".")
+
+
+def join(cells: Sequence[str]) -> str:
+    """Stripped cells as the text of a TextColumn."""
+    joined = JOINT.join(map(str.strip, cells))
+    if joined.count(JOINT) >= len(cells):
+        return JOINT.join(cell.replace(JOINT, "").strip() for cell in cells)
+    return joined
+
+
+def _decimal_mark(joined: str) -> Decimal | None:
+    """The decimal mark that most of a column's first telling cells prove."""
+    if "," not in joined and "." not in joined:
+        return None
+    votes: Counter[Decimal] = Counter()
+    for count in (SAMPLE, None) if "," in joined else (SAMPLE // 10,):
+        cells = TextColumn(joined).cells(count)
+        for cell in dict.fromkeys(cells):
+            if mark := numerals.mark_shown(cell):
+                votes[mark] += 1
+            if votes.total() == 9:
+                break
+        if votes or not any(map(numerals.is_number, cells[:SAMPLE])):
+            break
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def _spelled(values: Floats) -> list[str]:
+    return ["" if math.isnan(value) else numerals.spell(value) for value in values.tolist()]
+
+
+def _parsed(joined: str, decimal: Decimal) -> Floats:
+    grouping = "," if decimal == "." else "."
+    if "_" not in joined and grouping not in joined:  # Python alone reads 1_0 as a number
+        try:
+            return np.array(joined.replace(",", ".").split(JOINT), dtype=np.float64)
+        except ValueError:
+            pass
+    return np.array([_number(cell, decimal) for cell in joined.split(JOINT)])
+
+
+def _number(cell: str, decimal: Decimal) -> float:
+    number = numerals.parse(cell, decimal)
+    if number is None:
+        return math.nan if numerals.is_missing(cell) else math.inf
+    return number
 
 
 class Heading(NamedTuple):
@@ -114,24 +246,13 @@ def table_of(
     return Table(_with_marks(columns, comma_means), np.array(lines, dtype=np.intp), unit)
 
 
-def checked_width(rows: Iterable[Row], width: int) -> Iterator[Row]:
-    """For formats that declare their columns. Empty cells at the end of a row are let pass."""
-    for line, cells in rows:
-        if len(cells) < width or "".join(cells[width:]).strip():
-            raise FileError(
-                f"Line {line} has {counted(len(cells), 'value')} where {width} are declared: "
-                f"{quoted(' '.join(cells))}."
-            )
-        yield line, cells[:width]
-
-
 def _with_marks(columns: list[TextColumn], comma_means: Decimal | None) -> tuple[Column, ...]:
     """A column's own cells decide its decimal mark, then those of the other columns."""
-    shown = [mark_shown(column.joined) if column.numeric else None for column in columns]
+    shown = [_decimal_mark(column.joined) if column.numeric else None for column in columns]
     others = {mark for mark in shown if mark}
     shared = next(iter(others)) if len(others) == 1 else None
     unsettled = None if others else comma_means
     return tuple(
-        replace(column, mark=own or shared or (unsettled if "," in column.joined else "."))
+        replace(column, decimal=own or shared or (unsettled if "," in column.joined else "."))
         for column, own in zip(columns, shown, strict=True)
     )

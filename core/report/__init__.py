@@ -1,7 +1,6 @@
 """An analysis as text, JSON, a table or a script."""
 
-from marginlab.report.data import results, results_json
-from marginlab.report.points import point_table
+from marginlab.report.data import point_table, results, results_json
 from marginlab.report.script import python_script
 from marginlab.report.text import results_text
 

@@ -1,7 +1,8 @@
-"""The results as strict JSON. Its keys are public, and stay as they are."""
+"""The results as data: strict JSON, whose keys are public and stay as they are, and a table."""
 
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -9,8 +10,13 @@ import numpy as np
 
 from marginlab.analysis import Analysis
 from marginlab.document import Document
-from marginlab.report.settings import model_keywords
+from marginlab.files.writing import Cell, point_columns
 from marginlab.solvers.bounds.rademacher import Chain
+from marginlab.solvers.fitting import effective, parameters_of
+from marginlab.solvers.losses import HINGE
+from marginlab.solvers.model import Model
+from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
+from marginlab.solvers.solution import KIND_NAMES, Solution
 
 
 def results(analysis: Analysis, chain: Chain | None = None) -> dict[str, Any]:
@@ -50,11 +56,11 @@ def results_json(analysis: Analysis, chain: Chain | None = None, indent: int | N
     return json.dumps(results(analysis, chain), indent=indent, allow_nan=False)
 
 
-def class_counts(document: Document) -> tuple[int, int] | None:
+def class_counts(document: Document) -> list[int] | None:
     if document.model.task == "regress":
         return None
-    positives = int(np.count_nonzero(document.points.labels > 0))
-    return len(document.points) - positives, positives
+    points = document.points
+    return [int(np.count_nonzero(points.labels == label)) for label in range(len(points.classes))]
 
 
 def _strict(value: Any) -> Any:
@@ -68,3 +74,44 @@ def _strict(value: Any) -> Any:
     if isinstance(value, float):
         return value + 0.0 if math.isfinite(value) else None  # adding 0 turns −0 into 0
     return value
+
+
+def parameter_values(model: Model) -> dict[Parameter, float | None]:
+    """Those that have an effect. The strength is in the parametrisation that is held."""
+    return {
+        each: model.strength if each.name in PARAMETRISATIONS else getattr(model, each.name)
+        for each in parameters_of(model)
+    }
+
+
+def model_keywords(model: Model) -> dict[str, Any]:
+    """The keywords of marginlab.fit that would ask for this model."""
+    return {
+        "task": model.task,
+        "method": model.method,
+        "kernel": effective(model).kernel,
+        **{parameter.name: value for parameter, value in parameter_values(model).items()},
+        "offset": model.offset,
+        "standardize": model.standardize,
+    }
+
+
+def point_table(analysis: Analysis) -> tuple[list[str], list[Sequence[Cell]]]:
+    """A header and rows, for files.save_table. Only the columns that apply are there."""
+    header, columns = point_columns(analysis.document)
+    more = _fitted_columns(analysis.solution) if analysis.solution.has_fit else {}
+    return [*header, *more], list(zip(*columns, *more.values(), strict=True))
+
+
+def _fitted_columns(solution: Solution) -> dict[str, Sequence[Cell]]:
+    y, f = solution.y, solution.values
+    numbers = {"f": f}
+    numbers |= {"residual": y - f} if solution.model.task == "regress" else {"y*f": y * f}
+    numbers["slack" if solution.method.loss is HINGE else "loss"] = solution.losses
+    alphas = solution.alphas
+    if alphas is not None:
+        numbers["alpha"] = alphas
+    columns: dict[str, Sequence[Cell]] = {name: (v + 0.0).tolist() for name, v in numbers.items()}
+    if solution.kinds is not None:
+        columns["kind"] = [KIND_NAMES[kind] for kind in solution.kinds.tolist()]
+    return columns

@@ -6,7 +6,7 @@ from typing import Any
 from marginlab.analysis import Analysis
 from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.report.settings import model_keywords
+from marginlab.report.data import model_keywords
 
 _READ = {
     "classify": "{0}[:, :2], {0}[:, 2]",

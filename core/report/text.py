@@ -8,8 +8,7 @@ import numpy as np
 from marginlab.analysis import Analysis
 from marginlab.document import Document
 from marginlab.files.errors import counted, printable
-from marginlab.report.data import class_counts
-from marginlab.report.settings import parameter_values
+from marginlab.report.data import class_counts, parameter_values
 from marginlab.solvers.bounds import BOUNDS, rounded_up
 from marginlab.solvers.bounds.rademacher import Chain
 from marginlab.solvers.parameters import FEATURES, PARAMETRISATIONS
@@ -33,7 +32,8 @@ def results_text(analysis: Analysis, chain: Chain | None = None) -> str:
     if solution.has_fit:
         sections.append([*_fit(solution), *_scores(analysis)])
         sections.append([*_complexity(chain or analysis.rademacher), *_bounds(analysis)])
-        sections.append(_verdict(analysis))
+        status, leading = analysis.guarantee_status, analysis.statement()
+        sections.append([(status.word.capitalize(), status.reason), ("Leading bound", leading)])
     return "\n\n".join("\n".join(map(_line, section)) for section in sections) + "\n"
 
 
@@ -142,11 +142,3 @@ def _bounds(analysis: Analysis) -> Iterator[Entry]:
         marks = ["leading"] * (name == analysis.leading) + ["vacuous"] * bound.vacuous
         terms = " + ".join(f"{rounded_up(value)} {term}" for term, value in bound.terms.items())
         yield f"  {name}", f"{rounded_up(bound.value):<8} {', '.join(marks):<8} ({terms})"
-
-
-def _verdict(analysis: Analysis) -> list[Entry]:
-    guarantee_status = analysis.guarantee_status
-    return [
-        (guarantee_status.word.capitalize(), guarantee_status.reason),
-        ("Leading bound", analysis.statement()),
-    ]

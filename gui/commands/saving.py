@@ -14,8 +14,7 @@ from marginlab.gui.figure.export import Page, as_bytes, as_image
 from marginlab.gui.state import edits
 from marginlab.gui.state.workspace import Origin, Workspace
 from marginlab.lessons import SUFFIX
-from marginlab.report.data import results_json
-from marginlab.report.points import point_table
+from marginlab.report.data import point_table, results_json
 from marginlab.report.script import python_script
 from marginlab.report.text import results_text
 from marginlab.solvers.bounds.rademacher import Chain

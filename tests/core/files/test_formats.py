@@ -8,7 +8,7 @@ import pytest
 import scipy.sparse
 
 from marginlab import files
-from marginlab.files import isolated, limits, matlab
+from marginlab.files import arrays, isolated, limits
 from marginlab.files.content import Content
 from support import tables
 from support.data import public_data
@@ -180,7 +180,7 @@ def test_containers_that_unpack_to_too_much_are_refused(monkeypatch):
         with pytest.raises(files.FileError, match="unpacks to more than 1 MB"):
             read(data)
     with pytest.raises(files.FileError, match="unpacks to more than 1 MB"):
-        matlab.read_here(Content(tables.mat({"X": zeros}, do_compression=True)))
+        arrays.load_matlab(Content(tables.mat({"X": zeros}, do_compression=True)))
 
 
 @pytest.mark.parametrize("name", ["csv", "libsvm", "arff", "json records"])

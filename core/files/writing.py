@@ -1,8 +1,13 @@
-"""Points as text that reads back to the same numbers and names."""
+"""Points as text that reads back to the same numbers and names, and saving it atomically."""
 
 import csv
 import io
+import os
+import secrets
+import shutil
+import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,10 +16,9 @@ import numpy as np
 from marginlab.dataset import SIGNS
 from marginlab.document import Document, Scene
 from marginlab.files import classes, numerals
-from marginlab.files.atomic import write_text
 from marginlab.files.choice import ROLES
 from marginlab.files.errors import FileError
-from marginlab.files.guard import guard_cell, guard_heading
+from marginlab.files.numerals import guard_cell, guard_heading
 from marginlab.files.scene import scene_to_text
 from marginlab.solvers.arrays import Floats
 
@@ -23,6 +27,8 @@ Cell = str | float | None
 
 @dataclass(frozen=True)
 class Writer:
+    """A format that a scene can be saved in."""
+
     title: str
     text: Callable[[Scene], str]
     keeps_everything: bool = False  # the others hold only the training points
@@ -122,3 +128,51 @@ def _cell_text(cell: Cell) -> str:
     if isinstance(cell, str):
         return guard_cell(cell)
     return "" if cell is None else numerals.spell(float(cell))
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """Leaves either the old file or the new one, never a part of either."""
+    try:
+        target = Path(os.path.realpath(path))  # a link keeps pointing at the file
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # a pipe or a device cannot be replaced; a folder fails here
+        else:
+            _replace(target, data)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        if isinstance(error, FileNotFoundError):
+            cause = "its folder does not exist"
+        whole = " The old file is unchanged." if os.path.isfile(path) else ""  # noqa: PTH113
+        raise FileError(f"Could not save {path}: {cause[:1].lower()}{cause[1:]}.{whole}") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    # An unpaired surrogate becomes \ud800, which JSON and Python read back as it was.
+    write_bytes(path, text.encode("utf-8", "backslashreplace"))
+
+
+def _replace(target: Path, data: bytes) -> None:
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError("the file is read-only")
+    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        with suppress(OSError):
+            shutil.copymode(target, draft)
+        _rename(draft, target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _rename(draft: Path, target: Path) -> None:
+    # On Windows a virus scanner or an indexer may hold either file for a moment.
+    for pause in (0.05, 0.1, 0.2):
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
