@@ -21,7 +21,6 @@ def round_step(at_least: float) -> float:
 class Axis(pg.AxisItem):
     def __init__(self, orientation: str) -> None:
         super().__init__(orientation)
-        self.vector = False
         self._scale = Scale()
         self._pixels_apart = 1.0
 
@@ -43,6 +42,7 @@ class Axis(pg.AxisItem):
 
     @property
     def caption(self) -> str:
+        """Its label, with the origin that has been taken off the ticks."""
         origin = self._origin()
         shift = f" {'−' if origin > 0 else '+'} {abs(origin):.15g}" if origin else ""
         return self._scale.label + shift
@@ -76,7 +76,7 @@ class Axis(pg.AxisItem):
         return [number(round((value - origin) / spacing) * spacing, 6) for value in values]
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget) -> None:
-        if not self.vector:
+        if self._exportOpts is False:
             super().paint(painter, option, widget)
         elif specs := self.generateDrawSpecs(painter):
             # pyqtgraph would replay a QPicture, which comes out garbled in SVG and PDF.

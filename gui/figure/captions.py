@@ -1,35 +1,53 @@
-"""The words on a figure: its title, axis labels, message and footnote."""
+"""The words on a figure. They are set as plain text, so no name is read as HTML."""
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextOption
+from PySide6.QtWidgets import QGraphicsItem
 
-from marginlab.gui.figure.painting import Artist, draw_plate
 from marginlab.gui.formats import one_line
+from marginlab.gui.theme import Theme, translucent
 
-_CENTRED = Qt.AlignmentFlag.AlignCenter
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 ROW = 18  # pixels, before the theme's scale
 
 
-def draw_line(artist: Artist, rect: QRectF, text: str, *, title: bool = False) -> None:
-    painter, theme = artist.painter, artist.theme
-    painter.setFont(theme.font(bold=title))
-    painter.setPen(QColor(theme.ink if title else theme.faint))
-    shown = painter.fontMetrics().elidedText(
-        one_line(text), Qt.TextElideMode.ElideRight, int(rect.width())
-    )
-    painter.drawText(rect, LEFT if title else _CENTRED, shown)
+def elided(text: str, font: QFont, room: float) -> str:
+    """On one line, and cut short with … to fit in `room` pixels."""
+    return QFontMetricsF(font).elidedText(one_line(text), Qt.TextElideMode.ElideRight, room)
 
 
-def draw_plated(artist: Artist, text: str, pixels: int, where: Qt.AlignmentFlag) -> None:
-    """Wrapped text over the data, at the side of the frame that `where` names."""
-    painter, theme, frame = artist.painter, artist.theme, artist.mapping.frame
-    pad = pixels * theme.scale * 0.4
-    spare = max(0.0, frame.width() - 40 * pixels * theme.scale) / 2 if where == _CENTRED else 0
-    room = frame.adjusted(spare + 2 * pad + 3, pad + 3, -spare - 2 * pad - 3, -pad - 3)
-    flags = where | Qt.TextFlag.TextWordWrap
-    painter.setFont(theme.font(pixels))
-    around = painter.boundingRect(room, flags, text).adjusted(-2 * pad, -pad, 2 * pad, pad)
-    draw_plate(painter, around, theme)
-    painter.setPen(QColor(theme.ink))
-    painter.drawText(room, flags, text)
+class Caption(pg.TextItem):
+    """Text centred on its position. Over the data, a plate of paper keeps it readable."""
+
+    def __init__(self, parent: QGraphicsItem | None = None) -> None:
+        self.padding, self._plate = QPointF(4, 1), ""
+        super().__init__(anchor=(0.5, 0.5))
+        self.textItem.document().setDocumentMargin(0)
+        self.setParentItem(parent)
+
+    def write(self, text: str, font: QFont, colour: str, plate: str = "") -> None:
+        self._plate = text and plate
+        if font != self.textItem.font():
+            self.setFont(font)
+        self.setText(text, QColor(colour))
+
+    def wrap(self, text: str, size: int, theme: Theme, room: float, side: Qt.AlignmentFlag) -> None:
+        """Breaks the text into lines, on a plate that is at most `room` pixels wide."""
+        self.setVisible(bool(text))
+        if text:
+            self.padding = QPointF(0.8, 0.4) * size * theme.scale
+            self.write(text, theme.font(size), theme.ink, theme.paper)
+            self.textItem.document().setDefaultTextOption(QTextOption(side))
+            self.setTextWidth(room - 2 * self.padding.x())
+            self.setTextWidth(self.textItem.document().idealWidth())
+
+    def boundingRect(self) -> QRectF:
+        x, y = self.padding.x(), self.padding.y()
+        return QRectF(super().boundingRect()).adjusted(-x, -y, x, y)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if self._plate:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(translucent(self._plate, 0.86)))
+            painter.drawRoundedRect(self.boundingRect(), 5, 5)

@@ -18,6 +18,8 @@ _DOTS_PER_INCH = 96
 
 @dataclass(frozen=True)
 class Placed:
+    """A figure and its rectangle on a page. For `legend_inside`, see `Plot`."""
+
     figure: Figure
     rect: QRect
     legend_inside: bool = False
@@ -25,6 +27,8 @@ class Placed:
 
 @dataclass(frozen=True)
 class Page:
+    """What one exported file shows."""
+
     figures: Sequence[Placed]
     theme: Theme
 
@@ -58,9 +62,10 @@ def hidden_plot(placed: Placed, theme: Theme) -> Plot:
 def as_image(page: Page) -> QImage:
     image = QImage(page.size * PNG_SCALE, QImage.Format.Format_RGB32)
     image.fill(page.theme.paper)
+    image.setDevicePixelRatio(PNG_SCALE)  # ScatterPlotItem would undo a painter's scale
     with QPainter(image) as painter:
-        painter.scale(PNG_SCALE, PNG_SCALE)
         page.draw(painter)
+    image.setDevicePixelRatio(1)
     return image
 
 

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
 from marginlab.box import Box
+from marginlab.gui.theme import Theme
 from marginlab.solvers.arrays import Floats
 
 _MARGIN = 6  # pixels beyond the frame that are still drawn: some SVG viewers do not clip
@@ -39,8 +41,9 @@ class Mapping:
             [10**v if log else v for v, log in zip(values, self.logarithmic, strict=True)]
         )
 
-    def visible(self, pixels: Floats) -> Floats:
-        low, high = self._reach
+    def visible(self, xy: Floats) -> Floats:
+        """The pixels (k, 2) of those points (n, 2) that are in the frame or near it."""
+        pixels, (low, high) = self.to_pixels(xy), self._reach
         x, y = pixels.T
         near: Floats = pixels[(x > low[0]) & (x < high[0]) & (y > low[1]) & (y < high[1])]
         return near
@@ -82,3 +85,20 @@ class Mapping:
         frame = self.frame
         low, high = (frame.left(), frame.top()), (frame.right(), frame.bottom())
         return np.array(low) - _MARGIN, np.array(high) + _MARGIN
+
+
+@dataclass(frozen=True)
+class Surface:
+    """All that decides how a mark is drawn, apart from the mark."""
+
+    mapping: Mapping
+    theme: Theme
+    vector: bool  # for an export
+    draft: bool
+
+
+class InPixels(pg.GraphicsObject):
+    """An item whose data are pixels in its parent's frame, so pyqtgraph need not measure it."""
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.parentItem().rect()) if self.parentItem() else QRectF()

@@ -14,6 +14,8 @@ Dash = Literal["solid", "dashed", "dotted"]
 
 @dataclass(frozen=True)
 class Stroke:
+    """A line's look. Widths and sizes are in pixels, before the theme's scale."""
+
     colour: str
     width: float = 1.0
     dash: Dash = "solid"
@@ -29,6 +31,8 @@ class Symbol:
 
 @dataclass(frozen=True, eq=False)
 class Raster:
+    """An image: each of the (rows, columns) cells is an index into `colours`."""
+
     box: Box  # to the outer edges of the cells
     cells: Shades  # row 0 is the bottom
     colours: Sequence[int]  # 256 ARGB values
@@ -37,14 +41,14 @@ class Raster:
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    paths: Sequence[Floats]  # NaN leaves a gap
+    paths: Sequence[Floats]  # each (n, 2); NaN leaves a gap
     stroke: Stroke
     label: str = ""  # a mark with a label is in the legend
 
 
 @dataclass(frozen=True, eq=False)
 class Segments:
-    starts: Floats
+    starts: Floats  # (n, 2)
     ends: Floats
     stroke: Stroke
     label: str = ""
@@ -70,7 +74,7 @@ class Areas:
 
 @dataclass(frozen=True, eq=False)
 class Markers:
-    xy: Floats
+    xy: Floats  # (n, 2)
     symbol: Symbol
     label: str = ""
     points: Indices | None = None  # the document's points that these stand for, if they do
@@ -89,6 +93,8 @@ Mark = Raster | Lines | Segments | Rule | Areas | Markers | Text
 
 @dataclass(frozen=True)
 class Scale:
+    """How an axis is labelled and divided."""
+
     label: str = ""
     logarithmic: bool = False
     whole: bool = False  # ticks at whole numbers only
@@ -97,6 +103,8 @@ class Scale:
 
 @dataclass(frozen=True, eq=False)
 class Figure:
+    """Marks from back to front, with the axes and words around them."""
+
     marks: Sequence[Mark] = ()
     x: Scale = Scale()
     y: Scale = Scale()

@@ -5,48 +5,58 @@ import math
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
-from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
+from PySide6.QtWidgets import QGraphicsScene, QStyleOptionGraphicsItem
 
 from marginlab.box import Box
 from marginlab.gui.figure.axis import Axis
-from marginlab.gui.figure.captions import ROW, draw_line, draw_plated
-from marginlab.gui.figure.legend import legend_of
-from marginlab.gui.figure.mapping import Mapping
+from marginlab.gui.figure.captions import ROW, Caption, elided
+from marginlab.gui.figure.items import ItemPool
+from marginlab.gui.figure.legend_band import LegendBand, entries_of, rows_of
+from marginlab.gui.figure.mapping import Mapping, Surface
 from marginlab.gui.figure.marks import Figure
-from marginlab.gui.figure.painting import Artist
 from marginlab.gui.theme import Theme
 
 
 class Plot(pg.GraphicsView):
-    """pyqtgraph keeps the range and draws the axes; one item draws all the marks.
+    """A PlotItem with an item for each mark, under a title and a legend.
 
-    An item for each mark costs several milliseconds a frame in bookkeeping alone.
+    With `legend_inside`, the legend stays inside a band of fixed height, so that it never pushes
+    the data about. Otherwise the band fits the legend, but holds still while the figure is a draft.
     """
 
     def __init__(self, theme: Theme, *, legend_inside: bool = False) -> None:
-        self.theme, self.figure = theme, Figure()
-        self.legend_inside = legend_inside  # where it cannot push the data about as it changes
-        self.vector = False
+        self.theme, self.figure, self.legend_inside = theme, Figure(), legend_inside
         self.painted: Figure | None = None  # the last figure to reach the screen
-        self._dressed: object = None
+        self._dressed: tuple[object, ...] = (None,)
+        self._legend_rows = 0
         super().__init__()
         self.axes = Axis("bottom"), Axis("left")
-        self.view = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
+        axes = {axis.orientation: axis for axis in self.axes}
+        self._chart = pg.PlotItem(axisItems=axes, enableMenu=False)
+        self._chart.hideButtons()
+        self.view = self._chart.getViewBox()
         self.view.disableAutoRange()
-        self._grid = pg.GraphicsLayout()
-        self._grid.setSpacing(0)
-        for item, row, column in ((self.axes[1], 0, 0), (self.view, 0, 1), (self.axes[0], 1, 1)):
-            self._grid.addItem(item, row, column)
-        for axis in self.axes:
-            axis.linkToView(self.view)
-        self.setCentralItem(self._grid)
-        self._sheet = _Sheet(self)
-        self.scene().addItem(self._sheet)
-        self.view.sigRangeChanged.connect(self._range_changed)
+        self.setCentralItem(self._chart)
+        self.setInteractive(False)  # the mouse is for Marginlab's tools, not pyqtgraph's
+        # Items are updated once a paint, however many figures came, and must not ask for another.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.scene().sigPrepareForPaint.connect(self._update_items)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self._pool, self.legend = ItemPool(self._chart), LegendBand(self._chart)
+        self._pool.setZValue(1)
+        self._title, self._x_label, self._y_label = (Caption(self._chart) for _ in range(3))
+        self._title.setAnchor((0, 0.5))
+        self._y_label.setAngle(90)
+        self._message, self._footnote = Caption(self._pool), Caption(self._pool)
+        self._footnote.setAnchor((1, 1))
+        for plate in (self._message, self._footnote):
+            plate.setZValue(math.inf)
+        self.view.sigRangeChanged.connect(self._caption)
         self.setMinimumSize(160, 120)
 
     @property
     def frame(self) -> QRectF:
+        """The rectangle between the axes, in the widget's pixels."""
         rect: QRectF = self.view.mapRectToScene(self.view.rect())
         return rect
 
@@ -62,8 +72,7 @@ class Plot(pg.GraphicsView):
         self._dress()
         if figure.box:
             self.look_at(figure.box, figure.equal_scales)
-        # Where the legend is inside, the axes and their labels need no repainting.
-        self._sheet.update(self.frame if self.legend_inside else QRectF())
+        self.viewport().update(self.frame.toRect())
 
     def look_at(self, box: Box, equal_scales: bool) -> None:
         ranges = [
@@ -74,84 +83,74 @@ class Plot(pg.GraphicsView):
         self.view.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
 
     def draw_as_vectors(self, painter: QPainter, target: QRectF) -> None:
-        self.vector = self.axes[0].vector = self.axes[1].vector = True
+        """Paints a plot that was made for an export, and is of no use on a screen afterwards."""
+        self._update_items(vector=True)
         painter.fillRect(target, QColor(self.theme.paper))
-        self.scene().render(painter, target, QRectF(self.rect()))
-        self.vector = self.axes[0].vector = self.axes[1].vector = False
+        # Not `scene.render`: inside the clip that it sets, Qt's SVG never lifts another clip.
+        for item in reversed(self.items(self.rect())):
+            if isinstance(item, pg.GraphicsItem):
+                item.setExportMode(True)
+            painter.save()
+            painter.translate(target.topLeft())
+            if self._pool.isAncestorOf(item):
+                painter.setClipRect(self._pool.rect())
+            painter.setTransform(item.sceneTransform(), combine=True)
+            item.paint(painter, QStyleOptionGraphicsItem(), None)
+            painter.restore()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if event is not None:  # pyqtgraph also calls this by hand, while it is being built
-            self._sheet.prepareGeometryChange()
             self._dress()
 
-    def _range_changed(self) -> None:
-        self._sheet.update()
-
     def _dress(self) -> None:
-        figure, theme = self.figure, self.theme
-        top = 8 + (ROW * theme.scale + 2 if figure.title else 0)
-        if not self.legend_inside:
-            top += legend_of(figure, theme, self.width() - 24).size.height()
-        dress = theme, figure.x, figure.y, figure.title, top
-        if dress != self._dressed:
-            self._dressed = dress
+        """Lays out what surrounds the frame, and so the frame."""
+        figure, theme, entries = self.figure, self.theme, entries_of(self.figure)
+        layout = theme, figure.x, figure.y, bool(figure.title), bool(figure.marks), self.size()
+        if (dress := (layout, entries, figure.title, figure.draft)) == self._dressed:
+            return
+        row, room, fresh = ROW * theme.scale, self.width() - 24, layout != self._dressed[0]
+        self._dressed = dress
+        if self.legend_inside:
+            self._legend_rows = 2 if self.width() > 480 * theme.scale else 3
+        elif not figure.draft or (fresh and not self._legend_rows):
+            self._legend_rows = len(rows_of(entries, theme, room))
+        height = min(row * self._legend_rows, self.height() / 2)
+        band = QRectF(10, 4 + row * bool(figure.title), room, height)
+        if fresh:
             self.setBackground(theme.paper)
             self.axes[0].dress(figure.x, theme)
             self.axes[1].dress(figure.y, theme)
-            self._grid.setContentsMargins(2, top, 14 * theme.scale, 2)
-            self._grid.layout.activate()
-            self._sheet.update()
+        gap = (6 * theme.scale if height else 4) + 2 * bool(figure.title)
+        self._chart.layout.setContentsMargins(2, band.bottom() + gap, 14 * theme.scale, 2)
+        self._chart.layout.activate()
+        if self.legend_inside:
+            band.setLeft(self.frame.left())
+        self.legend.draw(entries, theme, band)
+        self._caption()
 
+    def _caption(self) -> None:
+        """Writes the title and the axes' labels, and has the whole widget repainted."""
+        theme, frame, half_row = self.theme, self.frame, ROW * self.theme.scale / 2
+        bold, font = theme.font(bold=True), theme.font()
+        self._title.write(elided(self.figure.title, bold, self.width() - 24), bold, theme.ink)
+        self._title.setPos(12, 4 + half_row)
+        self._x_label.write(elided(self.axes[0].caption, font, frame.width()), font, theme.faint)
+        self._x_label.setPos(frame.center().x(), self.height() - 2 - half_row)
+        self._y_label.write(elided(self.axes[1].caption, font, frame.height()), font, theme.faint)
+        self._y_label.setPos(2 + half_row, frame.center().y())
+        self.viewport().update()
 
-class _Sheet(QGraphicsItem):
-    def __init__(self, plot: Plot) -> None:
-        super().__init__()
-        self._plot = plot
-        self.setZValue(1)
-        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(self._plot.rect())
-
-    def paint(
-        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
-    ) -> None:
-        plot = self._plot
-        figure, frame = plot.figure, plot.frame
-        if frame.width() < 20 or frame.height() < 20:
+    def _update_items(self, *, vector: bool = False) -> None:
+        figure, theme, frame = self.figure, self.theme, self.frame
+        if min(frame.width(), frame.height()) < 20:
+            self._pool.hide()
             return
-        artist = Artist(painter, plot.mapping, plot.theme, plot.vector, figure.draft)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.save()
-        try:
-            painter.setClipRect(frame.toRect(), Qt.ClipOperation.IntersectClip)
-            for mark in figure.marks:
-                artist.draw(mark)
-            if figure.message:
-                draw_plated(artist, figure.message, 14, Qt.AlignmentFlag.AlignCenter)
-            if figure.footnote:
-                corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
-                draw_plated(artist, figure.footnote, 12, corner)
-        finally:
-            painter.restore()
-        self._caption(artist)
-        plot.painted = figure
-
-    def _caption(self, artist: Artist) -> None:
-        plot, painter = self._plot, artist.painter
-        figure, frame, row = plot.figure, plot.frame, ROW * plot.theme.scale
-        if figure.title:
-            draw_line(artist, QRectF(12, 4, plot.width() - 24, row), figure.title, title=True)
-        if plot.legend_inside:
-            corner, room = frame.topLeft() + QPointF(6, 5), frame.width() - 14
-        else:
-            corner, room = QPointF(8, 3 + (row if figure.title else 0)), plot.width() - 24
-        legend_of(figure, plot.theme, room).draw(painter, corner, vector=plot.vector)
-        across = QRectF(frame.left(), plot.height() - row - 2, frame.width(), row)
-        draw_line(artist, across, plot.axes[0].caption)
-        painter.save()
-        painter.translate(2, frame.bottom())
-        painter.rotate(-90)
-        draw_line(artist, QRectF(0, 0, frame.height(), row), plot.axes[1].caption)
-        painter.restore()
+        self._pool.draw(figure.marks, Surface(self.mapping, theme, vector, figure.draft))
+        room, align = frame.width() - 6, Qt.AlignmentFlag
+        narrow = min(room, 554 * theme.scale)
+        self._message.wrap(figure.message, 14, theme, narrow, align.AlignHCenter)
+        self._message.setPos(frame.center())
+        self._footnote.wrap(figure.footnote, 12, theme, room, align.AlignRight)
+        self._footnote.setPos(frame.bottomRight() - self._footnote.padding - QPointF(3, 3))
+        self.painted = figure

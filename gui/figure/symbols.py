@@ -1,22 +1,20 @@
-"""Pens, and the shapes that stand for points."""
+"""Strokes and symbols as the pens and paths that pyqtgraph takes."""
 
 import math
 from functools import lru_cache
+from typing import Any
 
-import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen
 
-from marginlab.gui.figure.marks import Stroke, Symbol
-from marginlab.solvers.arrays import Floats
+from marginlab.gui.figure.marks import Shape, Stroke, Symbol
 
 DASHES = {"dashed": [4.0, 3.0], "dotted": [1.8, 1.6]}  # in widths of the pen
-_CROWD = 5000  # above this many, markers that fall on one pixel are drawn once
 
 
 @lru_cache(maxsize=256)
 def pen_of(stroke: Stroke, scale: float) -> QPen:
+    """Not cosmetic, unlike pyqtgraph's own pens: it widens with a dense screen or an export."""
     pen = QPen(QColor(stroke.colour), stroke.width * scale)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     if stroke.dash in DASHES:
@@ -24,60 +22,30 @@ def pen_of(stroke: Stroke, scale: float) -> QPen:
     return pen
 
 
-def draw_outlines(painter: QPainter, symbol: Symbol, pixels: Floats, scale: float) -> None:
-    """As vectors, for exports."""
-    outline = _outline(symbol, scale)
-    painter.setPen(pen_of(symbol.edge, scale) if symbol.edge else QPen(Qt.PenStyle.NoPen))
-    painter.setBrush(QColor(symbol.fill) if symbol.fill else Qt.BrushStyle.NoBrush)
-    for x, y in pixels.tolist():
-        painter.drawPath(outline.translated(x, y))
-
-
-def draw_sprites(painter: QPainter, symbol: Symbol, pixels: Floats, scale: float) -> None:
-    """As copies of one small picture, which is many times faster."""
-    if not len(pixels):
-        return
-    ratio = painter.device().devicePixelRatioF()
-    sprite = _sprite(symbol, scale, ratio)
-    side = sprite.width()
-    cells = np.floor(pixels * ratio)
-    if len(cells) > _CROWD:
-        cells = cells[np.unique(cells[:, 0] * 65536 + cells[:, 1], return_index=True)[1]]
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(cells))
-    rows = fragments.ndarray()
-    rows[:, :2] = (cells + 0.5) / ratio
-    # The source rectangle, two scale factors, a rotation and an opacity.
-    rows[:, 2:] = (0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    first, count = fragments.drawargs()
-    painter.drawPixmapFragments(first, count, sprite)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
-
-
 @lru_cache(maxsize=256)
-def _sprite(symbol: Symbol, scale: float, ratio: float) -> QPixmap:
-    reach = (symbol.size + (symbol.edge.width if symbol.edge else 0)) * scale * ratio
-    side = 2 * math.ceil(reach / 2) + 1  # odd, so that its centre is a pixel's
-    sprite = QPixmap(side, side)
-    sprite.fill(Qt.GlobalColor.transparent)
-    with QPainter(sprite) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        draw_outlines(painter, symbol, np.full((1, 2), side / 2), scale * ratio)
-    return sprite
+def scatter_style(symbol: Symbol, scale: float, vector: bool) -> dict[str, Any]:
+    """The keywords of a ScatterPlotItem, which magnifies both the path and the pen by `size`."""
+    reach = (symbol.size + (symbol.edge.width if symbol.edge else 0)) * scale
+    # A cached picture is a pixel wider than this, so it has a centre. Vectors are not magnified,
+    # since Qt's SVG gives the wrong dashes to a pen narrower than 1.
+    size = 1 if vector else 2 * math.ceil(reach / 2)
+    return {
+        "symbol": _outline(symbol.shape, symbol.size * scale / size / 2),
+        "size": size,
+        "pen": pen_of(symbol.edge, scale / size) if symbol.edge else QPen(Qt.PenStyle.NoPen),
+        "brush": QBrush(QColor(symbol.fill)) if symbol.fill else QBrush(),
+    }
 
 
-def _outline(symbol: Symbol, scale: float) -> QPainterPath:
-    half = symbol.size * scale / 2
+def _outline(shape: Shape, radius: float) -> QPainterPath:
     path = QPainterPath()
-    if symbol.shape == "circle":
-        path.addEllipse(QPointF(), half, half)
-    elif symbol.shape == "square":
-        half *= 0.88  # the circle's area
+    if shape == "circle":
+        path.addEllipse(QPointF(), radius, radius)
+    elif shape == "square":
+        half = 0.88 * radius  # the circle's area
         path.addRect(QRectF(-half, -half, 2 * half, 2 * half))
     else:
-        arms = ((0.8, 0.8), (0.8, -0.8)) if symbol.shape == "cross" else ((1, 0), (0, 1))
-        for x, y in arms:
-            path.moveTo(-x * half, -y * half)
-            path.lineTo(x * half, y * half)
+        for x, y in ((0.8, 0.8), (0.8, -0.8)) if shape == "cross" else ((1, 0), (0, 1)):
+            path.moveTo(-x * radius, -y * radius)
+            path.lineTo(x * radius, y * radius)
     return path

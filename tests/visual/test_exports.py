@@ -1,6 +1,7 @@
 """Each format is rendered back by a reader of its own, and probed."""
 
 import os
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -9,9 +10,14 @@ from xml.etree import ElementTree
 import numpy as np
 import pypdfium2
 import pytest
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
+from marginlab.box import Box
+from marginlab.gui.figure.export import Page, Placed, as_bytes
+from marginlab.gui.figure.items import CROWD
+from marginlab.gui.figure.marks import Figure, Markers, Raster, Symbol
 from marginlab.gui.theme import LIGHT
 from marginlab.gui.views import VIEWS
 from support.driver import pixels_of, rgb, side_of
@@ -72,6 +78,55 @@ def test_an_svg_is_vectors_and_its_text_stays_text(ui, windows, tmp_path):
     tags = [element.tag.split("}")[1] for element in elements]
     assert tags.count("image") == 1 and "polyline" in tags and "script" not in tags
     assert sum("<script>&" in (element.text or "") for element in elements) == 2
+
+
+def test_an_svg_clips_only_the_marks_and_keeps_the_dots_of_a_ring(ui, windows, tmp_path):
+    """Qt's own renderer ignores clips, so it would not show what a browser leaves out."""
+    ui.load([*SLANT[0], (1, 1)], [*SLANT[1], -1])
+    windows.pick(tmp_path / "figure.svg")
+    ui.command("Export Figure")
+    root, frame = ElementTree.parse(tmp_path / "figure.svg").getroot(), ui.canvas.frame
+    clips = {
+        f"url(#{each.get('id')})": each[0].get("d") for each in root.iterfind(".//{*}clipPath")
+    }
+    shapes = 0
+    for group in root.iterfind(".//{*}g[@clip-path]"):
+        x, y = np.array(re.findall(r"([-\d.]+),([-\d.]+)", clips[group.get("clip-path")]), float).T
+        if group.findall(".//{*}path") or group.findall(".//{*}polyline"):
+            assert (x.min(), y.min(), x.max(), y.max()) == pytest.approx(frame.getCoords(), abs=1)
+            shapes += 1
+        for holder in (each for each in group if each.findall("{*}text")):
+            left, top = map(float, holder.get("transform")[:-1].split(",")[4:])
+            assert x.min() - 1 <= left <= x.max() and y.min() - 1 <= top <= y.max()
+    assert shapes > len(ui.xy)
+    dashes = {
+        each.get("stroke-dasharray") for each in root.iter() if each.get("stroke-width") == "1.3"
+    }
+    assert "2.34,2.08" in dashes  # 1.8 and 1.6 widths of the pen
+
+
+@pytest.mark.parametrize("suffix", [".svg", ".pdf"])
+def test_a_crowd_is_exported_as_vectors(qapp, tmp_path, suffix):
+    xy = np.random.default_rng(0).uniform(size=(CROWD + 1, 2))
+    figure = Figure([Markers(xy, Symbol("square", 3, LIGHT.ink), "Crowd")], box=Box(0, 1, 0, 1))
+    content = as_bytes(Page([Placed(figure, QRect(0, 0, 400, 300))], LIGHT), suffix)
+    if suffix == ".svg":
+        paths, images = content.count(b"<path"), content.count(b"<image")
+    else:
+        kinds = [each.type for each in pypdfium2.PdfDocument(content)[0].get_objects()]
+        paths = kinds.count(pypdfium2.raw.FPDF_PAGEOBJ_PATH)
+        images = kinds.count(pypdfium2.raw.FPDF_PAGEOBJ_IMAGE)
+    assert paths > CROWD and images == 0
+
+
+@pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])
+def test_a_footnote_is_exported_over_the_shading(qapp, tmp_path, suffix):
+    box = Box(0, 1, 0, 1)
+    black = Raster(box, np.zeros((2, 2), np.uint8), [0xFF000000] * 256)
+    page = Page([Placed(Figure([black], box=box, footnote="A" * 9), QRect(0, 0, 400, 300))], LIGHT)
+    (path := tmp_path / f"figure{suffix}").write_bytes(as_bytes(page, suffix))
+    pixels = rendered(path, 400)
+    assert pixels[100:400, 200:700].max() < 10 and np.median(pixels[505:535, 640:740]) > 150
 
 
 @pytest.mark.parametrize("name", VIEWS)
