@@ -11,10 +11,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QSplitter, QToolBar
 
-from marginlab.gui import commands
 from marginlab.gui.canvas.canvas import Canvas
-from marginlab.gui.canvas.tools import Tool
+from marginlab.gui.commands import editing, filing, teaching, toolbar, viewing
 from marginlab.gui.commands.opening import Opening
+from marginlab.gui.commands.registry import Commands
 from marginlab.gui.commands.saving import Saving
 from marginlab.gui.dialogs.crash import CrashDialog
 from marginlab.gui.dialogs.shortcuts import ShortcutsOverlay
@@ -30,7 +30,7 @@ from marginlab.gui.panels.status import StatusBar
 from marginlab.gui.sidebar import Sidebar
 from marginlab.gui.state.appearance import Appearance
 from marginlab.gui.state.course import Course
-from marginlab.gui.state.preferences import Preferences, home
+from marginlab.gui.state.preferences import home
 from marginlab.gui.state.recovery import Recovery
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import NOTHING
@@ -47,15 +47,17 @@ _RESULTS_WIDTH, _VIEW_WIDTH = 330, 440
 class Window(QMainWindow):
     def __init__(self, fitter: Worker) -> None:
         super().__init__()
-        self.preferences = Preferences()
         self.session = session = Session(fitter, self)
-        self.store = session.store
+        self.store, self.preferences = session.store, session.preferences
         self.appearance = Appearance(self.store, self.preferences)
         self.course = Course(session)
         self.recovery = Recovery(self.store, home() / "recovery", self)
         self._make_parts()
-        self.opening, self.saving = Opening(self), Saving(self)
-        self.commands = commands.install(self)
+        self.saving = Saving(self, session)
+        self.opening = Opening(
+            session, self.saving, self.course, self.recovery, self.canvas, self.toasts
+        )
+        self._make_menus()
         self.shortcuts = ShortcutsOverlay(self, self.commands.by_menu)
         self._crash: CrashDialog | None = None
         self._closed = False
@@ -64,23 +66,7 @@ class Window(QMainWindow):
         self.setMinimumSize(_SMALLEST.boundedTo(self.screen().availableSize()))
         self._connect()
         self._restore_layout()
-        self.set_tool(self.canvas.tool)
         self.canvas.setFocus()
-
-    def set_tool(self, tool: Tool) -> None:
-        self.canvas.set_tool(tool)
-        self._hint()
-
-    def toggle_presenting(self) -> None:
-        self.appearance.present(not self.appearance.presenting)
-        self._arrange()
-        if self.appearance.presenting:
-            self._state_before_presenting = self.windowState()
-            self.setWindowState(self.windowState() | Qt.WindowState.WindowFullScreen)
-        else:
-            self.setWindowState(self._state_before_presenting)
-        self.canvas.setFocus()
-        self.commands.refresh()
 
     def toggle_shortcuts(self) -> None:
         self.shortcuts.setGeometry(self.rect())
@@ -165,6 +151,19 @@ class Window(QMainWindow):
         self._sidebar_widths = {False: _RESULTS_WIDTH, True: _VIEW_WIDTH}
         self._roomy = False
 
+    def _make_menus(self) -> None:
+        self.commands = Commands(self)
+        menu, session, canvas, sidebar = self.commands.menu, self.session, self.canvas, self.sidebar
+        filing.file_menu(menu("&File"), self.opening, self.saving, canvas, sidebar)
+        editing.edit_menu(menu("&Edit"), self.store, self.opening, self.saving, canvas, sidebar)
+        editing.points_menu(menu("&Points"), session, canvas, self.population)
+        viewing.view_menu(menu("&View"), session, canvas, sidebar, self.appearance)
+        teaching.teach_menu(menu("&Teach"), self.store, sidebar)
+        teaching.lessons_menu(menu("&Lessons"), self.course, self.preferences)
+        viewing.help_menu(menu("&Help"), self.toggle_shortcuts)
+        toolbar.fill(self.toolbar, self.commands, self.store)
+        self.commands.rules.append(self._hint)
+
     def _connect(self) -> None:
         store, results = self.store, self.sidebar.results
         for signal in (
@@ -175,7 +174,7 @@ class Window(QMainWindow):
         ):
             signal.connect(self.commands.refresh)
         store.history_changed.connect(self._retitle)
-        store.history_changed.connect(self._hint)
+        self.appearance.presenting_changed.connect(self._present)
         store.theme_changed.connect(self._paint_icons)
         self.sidebar.arranged.connect(self._arrange)
         self.sidebar.tiles_changed.connect(self.headline.show_instead)
@@ -200,14 +199,24 @@ class Window(QMainWindow):
         elif self.canvas.escape() or self.session.cancel():
             return
         elif self.appearance.presenting:
-            self.toggle_presenting()
+            self.appearance.toggle_presenting()
         elif self.explanation.topic:
             self.explanation.show_topic(None)
         else:
             self.store.select(NOTHING)
 
+    def _present(self) -> None:
+        self._arrange()
+        if self.appearance.presenting:
+            self._state_before_presenting = self.windowState()
+            self.setWindowState(self.windowState() | Qt.WindowState.WindowFullScreen)
+        else:
+            self.setWindowState(self._state_before_presenting)
+        self.canvas.setFocus()
+        self.commands.refresh()
+
     def _hint(self) -> None:
-        tool, classifies = self.canvas.tool, self.store.document.model.task == "classify"
+        tool, classifies = self.canvas.tool, self.store.classifies
         other = " The right button adds the other class." if tool.adds and classifies else ""
         self.status.hint.setText(f"{tool.help}.{other}")
 

@@ -3,33 +3,36 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
 from marginlab.document import Document
+from marginlab.gui.canvas.canvas import Canvas
 from marginlab.gui.canvas.tools import TOOLS, Tool
+from marginlab.gui.commands.opening import Opening
 from marginlab.gui.commands.registry import Menu
+from marginlab.gui.commands.saving import Saving
 from marginlab.gui.dialogs.forms import ask_note, ask_numbers
+from marginlab.gui.panels.population import PopulationPanel
+from marginlab.gui.sidebar import Sidebar
 from marginlab.gui.state import edits
+from marginlab.gui.state.session import Session
+from marginlab.gui.state.store import Store
 from marginlab.solvers.methods import METHODS
 from marginlab.studies import edits as transforms
-
-if TYPE_CHECKING:
-    from marginlab.gui.window import Window
 
 Standard = QKeySequence.StandardKey
 _ANY_IN_VIEW = 1e-9
 
 
-def edit_menu(menu: Menu, window: "Window") -> None:
-    store, saving, sidebar = window.store, window.saving, window.sidebar
-
+def edit_menu(
+    menu: Menu, store: Store, opening: Opening, saving: Saving, canvas: Canvas, sidebar: Sidebar
+) -> None:
     def travel(step: Callable[[], None]) -> None:
         before = store.document.points
         step()
         if store.document.points is not before:
-            window.canvas.reveal(_ANY_IN_VIEW)
+            canvas.reveal(_ANY_IN_VIEW)
 
     def name_steps() -> None:
         history = store.workspace.history
@@ -52,8 +55,8 @@ def edit_menu(menu: Menu, window: "Window") -> None:
     menu.commands.rules.append(name_steps)
     menu.separate()
     menu.add("&Copy Points", saving.copy_points, Standard.Copy, icon="copy")
-    menu.add("&Paste Points", window.opening.paste, Standard.Paste)
-    menu.add("Copy &Figure", lambda: saving.copy_figure(window.canvas.page()), "Ctrl+Shift+C")
+    menu.add("&Paste Points", opening.paste, Standard.Paste)
+    menu.add("Copy &Figure", lambda: saving.copy_figure(canvas.page()), "Ctrl+Shift+C")
     menu.add("Copy Teaching &View", copy_view, enabled=lambda: sidebar.teaching)
     menu.add("Copy Resul&ts", saving.copy_results)
     menu.add("Copy as P&ython", saving.copy_python, "Ctrl+Shift+P")
@@ -63,7 +66,7 @@ def edit_menu(menu: Menu, window: "Window") -> None:
         "Re&label Selection",
         partial(edits.relabel, store),
         "L",
-        enabled=lambda: len(store.selection) and _classifies(window),
+        enabled=lambda: len(store.selection) and store.classifies,
     )
     menu.add(
         "&Delete Selection",
@@ -83,25 +86,19 @@ def edit_menu(menu: Menu, window: "Window") -> None:
     menu.separate()
     menu.add(
         "Title and &Note…",
-        lambda: ask_note(window, store.document.title, store.document.note, set_note),
+        lambda: ask_note(menu.parent, store.document.title, store.document.note, set_note),
     )
 
 
-def points_menu(menu: Menu, window: "Window") -> None:
-    _tools(menu, window)
+def points_menu(menu: Menu, session: Session, canvas: Canvas, population: PopulationPanel) -> None:
+    _tools(menu, session.store, canvas)
     menu.separate()
-    _sampling(menu, window)
+    _sampling(menu, session.store, population)
     menu.separate()
-    _transforms(menu, window)
+    _transforms(menu, session, canvas)
 
 
-def _classifies(window: "Window") -> bool:
-    return window.store.document.model.task == "classify"
-
-
-def _tools(menu: Menu, window: "Window") -> None:
-    canvas, classifies = window.canvas, partial(_classifies, window)
-
+def _tools(menu: Menu, store: Store, canvas: Canvas) -> None:
     def is_chosen(tool: Tool) -> bool:
         return canvas.tool is tool
 
@@ -111,7 +108,7 @@ def _tools(menu: Menu, window: "Window") -> None:
     for tool in TOOLS.values():
         menu.add(
             tool.title,
-            partial(window.set_tool, tool),
+            partial(canvas.set_tool, tool),
             tool.key,
             icon=tool.name,
             help=tool.help,
@@ -125,29 +122,25 @@ def _tools(menu: Menu, window: "Window") -> None:
         checked=lambda: canvas.snap,
     )
     menu.separate()
-    help = "What a left click adds. X switches"
+
+    def add_class(title: str, icon: str, label: int) -> None:
+        menu.add(
+            title,
+            partial(set_label, label),
+            icon=icon,
+            help="What a left click adds. X switches",
+            enabled=lambda: store.classifies,
+            checked=lambda: canvas.label == label,
+        )
+
+    add_class("Class +1", "positive", 1)
+    add_class("Class −1", "negative", 0)
     menu.add(
-        "Class +1",
-        partial(set_label, 1),
-        icon="positive",
-        help=help,
-        enabled=classifies,
-        checked=lambda: canvas.label == 1,
+        "S&witch Class", lambda: set_label(1 - canvas.label), "X", enabled=lambda: store.classifies
     )
-    menu.add(
-        "Class −1",
-        partial(set_label, 0),
-        icon="negative",
-        help=help,
-        enabled=classifies,
-        checked=lambda: canvas.label == 0,
-    )
-    menu.add("S&witch Class", lambda: set_label(1 - canvas.label), "X", enabled=classifies)
 
 
-def _sampling(menu: Menu, window: "Window") -> None:
-    store = window.store
-
+def _sampling(menu: Menu, store: Store, population: PopulationPanel) -> None:
     def split(percent: float, seed: float) -> None:
         if not 0 <= percent < 100 or not seed.is_integer():
             raise ValueError("The share must be from 0 to below 100, and the seed a whole number.")
@@ -159,7 +152,7 @@ def _sampling(menu: Menu, window: "Window") -> None:
     fields = {"Share of the points, in %": 30, "Seed": 0}
     menu.add(
         "&Resample",
-        window.population.resample,
+        population.resample,
         "R",
         icon="resample",
         help="Draw a new sample from the population",
@@ -167,12 +160,12 @@ def _sampling(menu: Menu, window: "Window") -> None:
     )
     menu.add(
         "Use My &Drawing as the Population",
-        window.population.use_drawing,
+        population.use_drawing,
         enabled=lambda: len(store.document.points) > 1,
     )
     menu.add(
         "&Hold Out Test Points…",
-        partial(ask_numbers, window, "Hold Out Test Points", help, fields, split),
+        partial(ask_numbers, menu.parent, "Hold Out Test Points", help, fields, split),
         enabled=lambda: len(store.document.points) > 1,
     )
     menu.add(
@@ -182,12 +175,12 @@ def _sampling(menu: Menu, window: "Window") -> None:
     )
 
 
-def _transforms(menu: Menu, window: "Window") -> None:
-    store, runner = window.store, window.session.runner
+def _transforms(menu: Menu, session: Session, canvas: Canvas) -> None:
+    store, runner = session.store, session.runner
 
     def apply(name: str, transform: Callable[..., Document], *amounts: float) -> None:
         store.edit(name, transform(store.document, *amounts))
-        window.canvas.reveal()
+        canvas.reveal()
 
     def keep_support() -> None:
         if runner.current and runner.analysis and runner.analysis.solution.has_fit:
@@ -195,7 +188,7 @@ def _transforms(menu: Menu, window: "Window") -> None:
                 "Keep Only Support Vectors", transforms.only_support_vectors(runner.analysis)
             )
         else:
-            window.session.notice.emit("There is no fit to take the support vectors from.")
+            session.notice.emit("There is no fit to take the support vectors from.")
 
     def has_points() -> int:
         return len(store.document.points)
@@ -216,5 +209,5 @@ def _transforms(menu: Menu, window: "Window") -> None:
             {"Multiply x by": 2, "Multiply y by": 2},
         ),
     ):
-        ask = partial(ask_numbers, window, name, help, fields, partial(apply, name, transform))
+        ask = partial(ask_numbers, menu.parent, name, help, fields, partial(apply, name, transform))
         menu.add(f"{name}…", ask, enabled=has_points)

@@ -1,26 +1,26 @@
 """The File menu."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from marginlab import lessons
+from marginlab.gui.canvas.canvas import Canvas
+from marginlab.gui.commands.opening import Opening
 from marginlab.gui.commands.registry import Menu
+from marginlab.gui.commands.saving import Saving
 from marginlab.gui.formats import menu_text
-
-if TYPE_CHECKING:
-    from marginlab.gui.window import Window
+from marginlab.gui.sidebar import Sidebar
 
 Standard = QKeySequence.StandardKey
 
 
-def file_menu(menu: Menu, window: "Window") -> None:
-    opening, saving, sidebar = window.opening, window.saving, window.sidebar
-
+def file_menu(
+    menu: Menu, opening: Opening, saving: Saving, canvas: Canvas, sidebar: Sidebar
+) -> None:
     def list_recent(into: QMenu) -> None:
-        for path in window.preferences.recent_files():
+        for path in opening.preferences.recent_files():
             into.addAction(
                 menu_text(f"{path.name}  —  {path.parent}", 90), partial(opening.open, path)
             )
@@ -28,7 +28,7 @@ def file_menu(menu: Menu, window: "Window") -> None:
             into.addAction("No recent files").setEnabled(False)
         else:
             into.addSeparator()
-            into.addAction("Clear This List", lambda: window.preferences.set_recent_files([]))
+            into.addAction("Clear This List", lambda: opening.preferences.set_recent_files([]))
 
     def list_examples(into: QMenu) -> None:
         for entry in lessons.examples():
@@ -50,7 +50,7 @@ def file_menu(menu: Menu, window: "Window") -> None:
     menu.separate()
     menu.add(
         "&Export Figure…",
-        lambda: saving.export_figure(window.canvas.page()),
+        lambda: saving.export_figure(canvas.page()),
         "Ctrl+E",
         icon="export",
         help="The canvas as PNG, SVG or PDF",
@@ -62,4 +62,4 @@ def file_menu(menu: Menu, window: "Window") -> None:
     menu.add("Export Per-Point Ta&ble…", saving.export_point_table)
     menu.add("Export Res&ults…", saving.export_results)
     menu.separate()
-    menu.add("&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+    menu.add("&Quit", menu.parent.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QMimeData
@@ -12,18 +11,21 @@ from PySide6.QtGui import QGuiApplication
 from marginlab import files
 from marginlab.document import Document, Scene
 from marginlab.files.errors import counted
+from marginlab.gui.canvas.canvas import Canvas
+from marginlab.gui.commands.saving import Saving
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.dialogs.importing import ImportDialog
 from marginlab.gui.formats import menu_text
+from marginlab.gui.state import edits
+from marginlab.gui.state.course import Course
 from marginlab.gui.state.job_queue import CANCELLED, Request
-from marginlab.gui.state.recovery import AbandonedCopy, newest_abandoned
+from marginlab.gui.state.recovery import AbandonedCopy, Recovery, newest_abandoned
+from marginlab.gui.state.session import Session
 from marginlab.gui.state.workspace import Origin
+from marginlab.gui.widgets.toast import Toasts
 from marginlab.import_jobs import ImportRequest, TableQuestion, read
 from marginlab.lessons import Entry
 from marginlab.worker import Job
-
-if TYPE_CHECKING:
-    from marginlab.gui.window import Window
 
 _PACKED = (".gz", ".bz2", ".xz", ".zip")
 _UNEQUAL_SPREAD = 20
@@ -31,10 +33,22 @@ _STANDARDISE = "x and y have very different scales, so distances mostly measure 
 
 
 class Opening:
-    def __init__(self, window: "Window") -> None:
-        self._window, self._session, self._store = window, window.session, window.store
+    """Reads in a worker, and asks about unsaved work before anything replaces it."""
+
+    def __init__(
+        self,
+        session: Session,
+        saving: Saving,
+        course: Course,
+        recovery: Recovery,
+        canvas: Canvas,
+        toasts: Toasts,
+    ) -> None:
+        self._session, self._store, self.preferences = session, session.store, session.preferences
+        self._saving, self._course, self._recovery = saving, course, recovery
+        self._canvas, self._toasts, self._parent = canvas, toasts, canvas.window()
         self._abandoned: AbandonedCopy | None = None
-        self._store.replaced.connect(lambda: window.toasts.dismiss(_STANDARDISE))
+        self._store.replaced.connect(lambda: toasts.dismiss(_STANDARDISE))
 
     def new(self) -> None:
         model = self._store.document.model
@@ -48,16 +62,14 @@ class Opening:
     def choose(self, *, ask: bool = False, as_test: bool = False) -> None:
         ends = [end for each in files.FORMATS for end in each.extensions]
         patterns = " ".join(f"*{end}" for end in dict.fromkeys([*ends, *_PACKED]))
-        title, folder = (
-            "Open Test Points" if as_test else "Open",
-            self._window.preferences.text("folder"),
-        )
-        if path := prompts.file_to_open(self._window, title, folder, patterns):
+        title = "Open Test Points" if as_test else "Open"
+        folder = self.preferences.text("folder")
+        if path := prompts.file_to_open(self._parent, title, folder, patterns):
             self.start(ImportRequest(path, self._store.document if as_test else None, ask))
 
     def open(self, path: Path) -> None:
         if path.is_dir():
-            self._window.course.open_folder(path)
+            self._course.open_folder(path)
         else:
             self.start(ImportRequest(path.absolute()))
 
@@ -82,7 +94,7 @@ class Opening:
         self._session.io_queue.submit(Request("open", "Reading", job, done, failed))
 
     def offer_recovery(self) -> None:
-        self._abandoned = abandoned = newest_abandoned(self._window.recovery.folder)
+        self._abandoned = abandoned = newest_abandoned(self._recovery.folder)
         if abandoned:
             when = f"{abandoned.written:%d %B, %H:%M}"
             text = f"There is unsaved work on “{abandoned.name}” from {when}."
@@ -90,7 +102,7 @@ class Opening:
                 "Restore": partial(self._restore, abandoned),
                 "Discard": partial(self._discard, abandoned),
             }
-            self._window.toasts.say(text, choices)
+            self._toasts.say(text, choices)
 
     def release_recovery(self) -> None:
         """An offer that went unanswered is made again at the next start."""
@@ -102,12 +114,12 @@ class Opening:
             scene = Entry(abandoned.path).scene()
         except files.FileError as error:
             prompts.warn(
-                self._window, f"The work in {abandoned.path} could not be restored.", str(error)
+                self._parent, f"The work in {abandoned.path} could not be restored.", str(error)
             )
             return
         self._abandoned = None
         if self._replace("Restore Work", scene, Origin(None, None, abandoned.name)):
-            self._window.recovery.adopt(abandoned)
+            self._recovery.adopt(abandoned)
         else:
             abandoned.lock.unlock()
 
@@ -117,11 +129,11 @@ class Opening:
 
     def _refused(self, request: ImportRequest, reason: str) -> None:
         if reason != CANCELLED:
-            prompts.warn(self._window, f"Could not open {request.name}.", reason)
+            prompts.warn(self._parent, f"Could not open {request.name}.", reason)
 
     def _received(self, request: ImportRequest, content: Scene | Document | TableQuestion) -> None:
         if isinstance(content, TableQuestion):
-            dialog = ImportDialog(self._window, self._session, request, content, self.start)
+            dialog = ImportDialog(self._parent, self._session, request, content, self.start)
             dialog.imported.connect(partial(self._received, request))
             dialog.open()
             return
@@ -136,16 +148,16 @@ class Opening:
             origin = Origin(scene.document, own_file, request.name)
             if not self._replace(f"Open {menu_text(request.name)}", scene, origin):
                 return
-            self._window.preferences.remember_file(request.source)
+            self.preferences.remember_file(request.source)
         else:
             self._paste_points(scene.document)
         if isinstance(content, Document):
             self._remark_on(content, is_test=request.trained is not None)
 
     def _replace(self, step: str, scene: Scene, origin: Origin) -> bool:
-        if not self._window.saving.may_close(self._store.own):
+        if not self._saving.may_close(self._store.own):
             return False
-        self._window.course.leave()
+        self._course.leave()
         self._store.load(step, scene, origin)
         return True
 
@@ -158,7 +170,7 @@ class Opening:
             replace(old.model, sigma=None) if old.model.task == pasted.model.task else pasted.model
         )
         self._store.edit("Paste", replace(pasted, model=model, title=old.title, note=old.note))
-        self._window.canvas.fit_view()
+        self._canvas.fit_view()
 
     def _remark_on(self, data: Document, *, is_test: bool) -> None:
         if data.skipped_rows:
@@ -169,5 +181,5 @@ class Opening:
             return
         narrow, wide = sorted(np.ptp(data.points.values, axis=0).tolist())
         if wide > _UNEQUAL_SPREAD * narrow > 0 and not self._store.document.model.standardize:
-            standardise = partial(self._window.model.set_standardize, True)
-            self._window.toasts.say(_STANDARDISE, {"Standardise": standardise})
+            standardise = partial(edits.standardise, self._store, True)
+            self._toasts.say(_STANDARDISE, {"Standardise": standardise})

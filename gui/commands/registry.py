@@ -47,6 +47,11 @@ class Menu:
     widget: QMenu
     listed: list[QAction]
 
+    @property
+    def parent(self) -> QMainWindow:
+        """For the dialogs that its commands open."""
+        return self.commands.window
+
     def add(
         self,
         title: str,

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from marginlab import files
 from marginlab.analysis import Analysis
@@ -12,15 +12,13 @@ from marginlab.files.errors import counted
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.figure.export import Page, as_bytes, as_image
 from marginlab.gui.state import edits
+from marginlab.gui.state.session import Session
 from marginlab.gui.state.workspace import Origin, Workspace
 from marginlab.lessons import SUFFIX
 from marginlab.report.data import point_table, results_json
 from marginlab.report.script import python_script
 from marginlab.report.text import results_text
 from marginlab.solvers.bounds.rademacher import Chain
-
-if TYPE_CHECKING:
-    from marginlab.gui.window import Window
 
 _FIGURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _RESULTS = {".txt": "Text", ".json": "JSON"}
@@ -31,8 +29,15 @@ def _titles(*suffixes: str) -> dict[str, str]:
 
 
 class Saving:
-    def __init__(self, window: "Window") -> None:
-        self._window, self._store, self._runner = window, window.store, window.session.runner
+    """Each command asks for a file, and says why if it could not be written."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        self._parent, self._session = parent, session
+        self._store, self._runner, self._preferences = (
+            session.store,
+            session.runner,
+            session.preferences,
+        )
 
     def save(self, workspace: Workspace | None = None, *, rename: bool = False) -> bool:
         self._store.finish_gesture()
@@ -45,7 +50,7 @@ class Saving:
         ):
             return False
         self._store.mark_saved(workspace, Origin(scene.document, path, path.name))
-        self._window.preferences.remember_file(path)
+        self._preferences.remember_file(path)
         return True
 
     def may_close(self, workspace: Workspace) -> bool:
@@ -53,7 +58,7 @@ class Saving:
         self._store.finish_gesture()
         if not workspace.unsaved:
             return True
-        answer = prompts.about_unsaved(self._window, workspace.origin.name)
+        answer = prompts.about_unsaved(self._parent, workspace.origin.name)
         return self.save(workspace) if answer == "save" else answer == "discard"
 
     def export_points(self) -> None:
@@ -95,7 +100,7 @@ class Saving:
 
     def copy_figure(self, page: Page) -> None:
         QGuiApplication.clipboard().setImage(as_image(page))
-        self._tell("Copied the figure.")
+        self._session.done.emit("Copied the figure.")
 
     def copy_points(self) -> None:
         document = edits.selected(self._store)
@@ -113,7 +118,7 @@ class Saving:
         if self._runner.current:
             return self._runner.analysis
         reason = self._runner.failure or "The fit is not ready yet. Try again when it is."
-        self._window.session.notice.emit(reason)
+        self._session.notice.emit(reason)
         return None
 
     def _chain(self) -> Chain | None:
@@ -125,15 +130,15 @@ class Saving:
 
     def _copy(self, text: str, what: str) -> None:
         QGuiApplication.clipboard().setText(text)
-        self._tell(f"Copied {what}.")
+        self._session.done.emit(f"Copied {what}.")
 
     def _export(
         self, what: str, kinds: Mapping[str, str], ending: str, write: Callable[[Path], None]
     ) -> None:
         path = self._ask(f"Export {what}", kinds, ending)
         if path and self._attempt(lambda: write(path)):
-            self._window.preferences.put("folder", str(path.parent))
-            self._tell(f"Exported {path.name}.")
+            self._preferences.put("folder", str(path.parent))
+            self._session.done.emit(f"Exported {path.name}.")
 
     def _ask(
         self,
@@ -143,20 +148,15 @@ class Saving:
         workspace: Workspace | None = None,
     ) -> Path | None:
         origin = (workspace or self._store.workspace).origin
-        folder = (
-            origin.path.parent if origin.path else Path(self._window.preferences.text("folder"))
-        )
+        folder = origin.path.parent if origin.path else Path(self._preferences.text("folder"))
         return prompts.file_to_save(
-            self._window, title, folder / (Path(origin.name).stem + ending), kinds
+            self._parent, title, folder / (Path(origin.name).stem + ending), kinds
         )
 
     def _attempt(self, write: Callable[[], None]) -> bool:
         try:
             write()
         except files.FileError as error:
-            prompts.warn(self._window, str(error), "Your work is still here. Try another place.")
+            prompts.warn(self._parent, str(error), "Your work is still here. Try another place.")
             return False
         return True
-
-    def _tell(self, text: str) -> None:
-        self._window.session.done.emit(text)

@@ -1,7 +1,6 @@
 """The Teach and Lessons menus."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
@@ -11,51 +10,47 @@ from marginlab.gui.commands.registry import Menu
 from marginlab.gui.commands.viewing import add_layer
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.formats import menu_text
+from marginlab.gui.sidebar import Sidebar
+from marginlab.gui.state import edits
+from marginlab.gui.state.course import Course
+from marginlab.gui.state.preferences import Preferences
+from marginlab.gui.state.store import Store
 from marginlab.gui.views import VIEWS
 from marginlab.gui.views.rademacher import RademacherView
 
-if TYPE_CHECKING:
-    from marginlab.gui.window import Window
 
-
-def teach_menu(menu: Menu, window: "Window") -> None:
+def teach_menu(menu: Menu, store: Store, sidebar: Sidebar) -> None:
     def is_open(name: str) -> bool:
-        return window.store.layout.opened == name
+        return store.layout.opened == name
 
     def flip(times: int) -> None:
-        window.sidebar.open_view(RademacherView.name)
-        if isinstance(view := window.sidebar.teaching, RademacherView):
+        sidebar.open_view(RademacherView.name)
+        if isinstance(view := sidebar.teaching, RademacherView):
             view.toss(times)
 
     def close() -> None:
-        if view := window.sidebar.teaching:
-            window.sidebar.close_view(view.name)
+        if view := sidebar.teaching:
+            sidebar.close_view(view.name)
 
     menu.widget.setToolTipsVisible(True)
     for place, (name, view) in enumerate(VIEWS.items(), 1):
         menu.add(
             view.title,
-            partial(window.sidebar.open_view, name),
+            partial(sidebar.open_view, name),
             f"Ctrl+{place}",
             help=view.help,
             checked=partial(is_open, name),
         )
-    menu.add("Close the View", close, "Ctrl+0", enabled=lambda: window.sidebar.teaching)
+    menu.add("Close the View", close, "Ctrl+0", enabled=lambda: sidebar.teaching)
     menu.separate()
     menu.add("Flip the Coins", partial(flip, 1), "N")
     menu.add("Flip Them 100 Times", partial(flip, 100), "Shift+N")
-    menu.add(
-        "Offset b",
-        window.model.offset.click,
-        "O",
-        checked=lambda: window.store.document.model.offset,
-    )
-    add_layer(menu, window, LAYERS["leave-one-out"], "Overlay Leave-One-Out Fits")
+    toggle_offset = partial(edits.toggle_offset, store)
+    menu.add("Offset b", toggle_offset, "O", checked=lambda: store.document.model.offset)
+    add_layer(menu, store, LAYERS["leave-one-out"], "Overlay Leave-One-Out Fits")
 
 
-def lessons_menu(menu: Menu, window: "Window") -> None:
-    course = window.course
-
+def lessons_menu(menu: Menu, course: Course, preferences: Preferences) -> None:
     def list_lessons(into: QMenu) -> None:
         entries = lessons.lessons()
         for place, entry in enumerate(entries):
@@ -63,8 +58,8 @@ def lessons_menu(menu: Menu, window: "Window") -> None:
             into.addAction(title, partial(course.open, place, entries))
 
     def open_folder() -> None:
-        start = window.preferences.text("folder")
-        if folder := prompts.folder_to_open(window, "Open a Folder of Scenes", start):
+        start = preferences.text("folder")
+        if folder := prompts.folder_to_open(menu.parent, "Open a Folder of Scenes", start):
             course.open_folder(folder)
 
     menu.changing_submenu("&Go to Lesson", list_lessons)

@@ -1,27 +1,30 @@
 """The View and Help menus."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMessageBox
 
 import marginlab
 from marginlab.gui.canvas import viewport
+from marginlab.gui.canvas.canvas import Canvas
 from marginlab.gui.canvas.layers import LAYERS, Layer
 from marginlab.gui.commands.registry import Menu
 from marginlab.gui.panels.parameter_slider import step_current
-from marginlab.gui.state.appearance import THEME_CHOICES
-
-if TYPE_CHECKING:
-    from marginlab.gui.window import Window
+from marginlab.gui.sidebar import Sidebar
+from marginlab.gui.state.appearance import THEME_CHOICES, Appearance
+from marginlab.gui.state.session import Session
+from marginlab.gui.state.store import Store
 
 Standard = QKeySequence.StandardKey
 _ZOOM = 1.4
 
 
-def view_menu(menu: Menu, window: "Window") -> None:
-    canvas, store, appearance = window.canvas, window.store, window.appearance
+def view_menu(
+    menu: Menu, session: Session, canvas: Canvas, sidebar: Sidebar, appearance: Appearance
+) -> None:
+    store = session.store
 
     def toggle_scales() -> None:
         canvas.go_to(viewport.fitted(store.document)[0], not store.layout.equal_scales)
@@ -38,20 +41,20 @@ def view_menu(menu: Menu, window: "Window") -> None:
     for by_default in (True, False):
         for layer in sorted(LAYERS.values(), key=lambda layer: layer.title.casefold()):
             if layer.default == by_default:
-                add_layer(layers, window, layer)
+                add_layer(layers, store, layer)
         layers.separate()
     for name, title in THEME_CHOICES.items():
         themes.add(title, partial(appearance.choose, name), checked=partial(is_chosen, name))
-    menu.add("&Point Table", window.sidebar.toggle_points, "T")
+    menu.add("&Point Table", sidebar.toggle_points, "T")
     menu.separate()
-    menu.add("Current Slider &Down", partial(step_current, window.session, -1), "[", ",")
-    menu.add("Current Slider &Up", partial(step_current, window.session, 1), "]", ".")
-    menu.add("Fit &Again", window.session.runner.refit, "F5")
+    menu.add("Current Slider &Down", partial(step_current, session, -1), "[", ",")
+    menu.add("Current Slider &Up", partial(step_current, session, 1), "]", ".")
+    menu.add("Fit &Again", session.runner.refit, "F5")
     menu.separate()
     help = "Full screen, with large type"
     menu.add(
         "P&resent",
-        window.toggle_presenting,
+        appearance.toggle_presenting,
         "P",
         Standard.FullScreen,
         "F11",
@@ -61,8 +64,8 @@ def view_menu(menu: Menu, window: "Window") -> None:
     )
 
 
-def add_layer(menu: Menu, window: "Window", layer: Layer, title: str = "") -> None:
-    store = window.store
+def add_layer(menu: Menu, store: Store, layer: Layer, title: str = "") -> None:
+    """A command that switches a layer of the canvas."""
     menu.add(
         title or layer.title,
         lambda: store.set_layer(layer.name, not layer.is_on(store.layout)),
@@ -71,14 +74,14 @@ def add_layer(menu: Menu, window: "Window", layer: Layer, title: str = "") -> No
     )
 
 
-def help_menu(menu: Menu, window: "Window") -> None:
+def help_menu(menu: Menu, toggle_shortcuts: Callable[[], None]) -> None:
     def about() -> None:
         text = (
             f"<h3>Marginlab {marginlab.__version__}</h3>"
             "<p>Draw points and watch a kernel method's fit, margins and error bounds follow.</p>"
             "<p>Free software under the GNU General Public License, version 3 or later.</p>"
         )
-        QMessageBox.about(window, "About Marginlab", text)
+        QMessageBox.about(menu.parent, "About Marginlab", text)
 
-    menu.add("&Shortcuts", window.toggle_shortcuts, "F1", "?", icon="help")
+    menu.add("&Shortcuts", toggle_shortcuts, "F1", "?", icon="help")
     menu.add("&About Marginlab", about).setMenuRole(QAction.MenuRole.AboutRole)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 from marginlab.document import Document
 from marginlab.guarantee import for_task
 from marginlab.gui.panels.parameter_slider import ParameterSlider
-from marginlab.gui.state import parameter_values
+from marginlab.gui.state import edits, parameter_values
 from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import Chooser, check_box, column, describe, holder, row, titled
 from marginlab.gui.widgets.formula import Formula
@@ -50,12 +50,12 @@ class ModelPanel(QWidget):
         self.offset = check_box(
             "Offset b",
             "Let f have a constant term, which is not penalised",
-            lambda on: self._set("Change Offset", replace(self._model, offset=on)),
+            lambda _: edits.toggle_offset(self._store),
         )
         self.standardize = check_box(
             "Standardise",
             "Fit on z-scores, so that the units of x and y do not matter",
-            self.set_standardize,
+            partial(edits.standardise, self._store),
         )
         self.setLayout(
             column(
@@ -80,10 +80,6 @@ class ModelPanel(QWidget):
     @property
     def _size(self) -> int:
         return len(self._store.document.points)
-
-    def set_standardize(self, on: bool) -> None:
-        """σ is in the fitted units, so it starts afresh."""
-        self._set("Change Standardising", replace(self._model, standardize=on, sigma=None))
 
     def _hold_button(self, parametrisation: Parameter) -> QRadioButton:
         symbol = parametrisation.symbol

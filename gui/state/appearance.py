@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from marginlab.gui.state.preferences import Preferences
@@ -13,6 +13,8 @@ THEME_CHOICES = {"system": "As the &System", "light": "&Light", "dark": "&Dark"}
 
 
 class Appearance(QObject):
+    presenting_changed = Signal()
+
     def __init__(self, store: Store, preferences: Preferences) -> None:
         super().__init__(store)
         self._store, self._preferences = store, preferences
@@ -27,9 +29,10 @@ class Appearance(QObject):
         self._preferences.put("theme", choice)
         self._apply()
 
-    def present(self, presenting: bool) -> None:
-        self.presenting = presenting
+    def toggle_presenting(self) -> None:
+        self.presenting = not self.presenting
         self._apply()
+        self.presenting_changed.emit()
 
     def _apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark

@@ -1,4 +1,4 @@
-"""Edits of the points that menus and keys ask for."""
+"""Edits of the document that menus, keys and buttons share."""
 
 from dataclasses import replace
 
@@ -45,6 +45,19 @@ def clear(store: Store) -> None:
 
 def remove_test_points(store: Store) -> None:
     store.edit("Remove Test Points", replace(store.document, test=Dataset()))
+
+
+def toggle_offset(store: Store) -> None:
+    model = store.document.model
+    store.edit(
+        "Change Offset", replace(store.document, model=replace(model, offset=not model.offset))
+    )
+
+
+def standardise(store: Store, on: bool) -> None:
+    """σ is in the fitted units, so it starts afresh."""
+    model = replace(store.document.model, standardize=on, sigma=None)
+    store.edit("Change Standardising", replace(store.document, model=model))
 
 
 def selected(store: Store) -> Document:

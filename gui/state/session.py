@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 from marginlab.gui.canvas.supplements import Supplements
 from marginlab.gui.state.job_queue import JobQueue
+from marginlab.gui.state.preferences import Preferences
 from marginlab.gui.state.runner import Runner
 from marginlab.gui.state.store import Store
 from marginlab.gui.widgets.formula import Typesetter
@@ -18,7 +19,7 @@ class Session(QObject):
 
     def __init__(self, fitter: Worker, parent: QObject) -> None:
         super().__init__(parent)
-        self.store = Store(self)
+        self.store, self.preferences = Store(self), Preferences()
         self.fit_queue = JobQueue(fitter, self)
         self.extras_queue = JobQueue(Worker(low_priority=True), self)  # what follows a fit
         self.study_queue = JobQueue(

@@ -66,6 +66,10 @@ class Store(QObject):
         return self.workspace.layout
 
     @property
+    def classifies(self) -> bool:
+        return self.document.model.task == "classify"
+
+    @property
     def unsaved_workspaces(self) -> list[Workspace]:
         """Those with changes that must not be lost. A built-in lesson that was left is not one."""
         with_files = (each for each in self._visited if each.origin.path)
