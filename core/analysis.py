@@ -36,6 +36,8 @@ class Scores:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
+    """A document's fit, with its errors and bounds."""
+
     document: Document
     solution: Solution
     scores: Scores
@@ -132,7 +134,7 @@ def bound_inputs(document: Document, solution: Solution, scores: Scores) -> Boun
 
 
 def values_at(solution: Solution, X: Floats, progress: Progress = unwatched) -> Floats:
-    """f at many points, in steps short enough to be cancelled."""
+    """f at the rows of X (m, d), in steps short enough to be cancelled."""
     step = max(16, KERNEL_VALUES_AT_ONCE // terms_in(solution))
     values = np.empty(len(X))
     for first in range(0, len(X), step):
@@ -150,7 +152,7 @@ def terms_in(solution: Solution) -> int:
     return max(1, len(solution.y) if weights is None else int(np.count_nonzero(weights)))
 
 
-def misses(task: Task, y: Floats, values: Floats) -> Floats:
+def point_errors(task: Task, y: Floats, values: Floats) -> Floats:
     """What the bounds limit the mean of: 1 for each error, or each squared error."""
     with np.errstate(over="ignore"):
         return np.square(y - values) if task == "regress" else np.where(y * values > 0, 0.0, 1.0)
@@ -163,7 +165,10 @@ def scored(solution: Solution, test: Dataset, progress: Progress) -> tuple[Score
     task = solution.model.task
     X, y = test.problem(task)
     values = values_at(solution, X, progress)
-    on_train, on_test = misses(task, solution.y, solution.values), misses(task, y, values)
+    on_train, on_test = (
+        point_errors(task, solution.y, solution.values),
+        point_errors(task, y, values),
+    )
     train, held_out = float(on_train.mean()), float(on_test.mean()) if len(y) else None
     if task == "regress":
         return Scores(None, None, train, held_out, train, held_out), values

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marginlab import populations
-from marginlab.analysis import Analysis, bound_inputs, misses, terms_in, values_at
+from marginlab.analysis import Analysis, bound_inputs, point_errors, terms_in, values_at
 from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
@@ -47,6 +47,8 @@ class TrueError(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Extras:
+    """Rademacher complexities, true errors and whatever else is too slow for every frame."""
+
     complexities: tuple[Complexity, ...] = ()  # the l2 ball first
     norm_pairs: tuple[NormPair, ...] = ()  # with explicit features
     true_error: TrueError | None = None
@@ -103,7 +105,7 @@ def error_on(X: Floats, y: Floats, solution: Solution, progress: Progress = unwa
     """From as many of these fresh points as there is time for."""
     affordable = max(FEWEST_FRESH, int(TRUE_ERROR_WORK / terms_in(solution)) // 1000 * 1000)
     task, size = solution.model.task, min(len(y), affordable)
-    missed = misses(task, y[:size], values_at(solution, X[:size], progress))
+    missed = point_errors(task, y[:size], values_at(solution, X[:size], progress))
     # Agresti and Coull's two extra errors and successes keep "none seen" from claiming certainty.
     padded = missed if task == "regress" else np.concatenate([missed, [0, 0, 1, 1]])
     with np.errstate(over="ignore", invalid="ignore"):

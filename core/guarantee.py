@@ -29,6 +29,8 @@ _RESAMPLE = "Resample for a guarantee."
 
 @dataclass(frozen=True)
 class GuaranteeStatus:
+    """Whether the bounds are guarantees or only illustrative, and why."""
+
     guarantee: bool
     reason: str
     deltas: Mapping[str, float] = field(default_factory=dict)  # by bound; else the whole δ
@@ -50,8 +52,14 @@ def draw(document: Document, spec: SampleSpec) -> Document:
         return track(document, drawn)
     if not same_population:
         drawn = _suited(drawn, spec)
-    drawn = sliders.with_sigma(replace(drawn, provenance=_provenance(drawn, spec)))
-    return replace(drawn, provenance=_provenance(drawn, spec))
+    return fixed_in_advance(drawn, spec)
+
+
+def fixed_in_advance(document: Document, spec: SampleSpec) -> Document:
+    """With its settings on record as chosen before the sample was seen. σ comes from the box."""
+    provenance = Provenance(spec, document.model, document.bounds)
+    document = sliders.with_sigma(replace(document, provenance=provenance))
+    return replace(document, provenance=replace(provenance, model=document.model))
 
 
 def resample(document: Document) -> Document:
@@ -113,7 +121,7 @@ def status_of(document: Document, inputs: BoundInputs | None) -> GuaranteeStatus
             "These points are not a random sample from a known population, so no theorem applies. "
             "The numbers show what it would give if they were.",
         )
-    if flaw := _flaw(document, provenance, inputs):
+    if flaw := _why_illustrative(document, provenance, inputs):
         return GuaranteeStatus(False, flaw)
     half = document.bounds.delta / 2
     shares = {fixed: half / _grid_size(document, provenance, fixed) for fixed in (False, True)}
@@ -129,7 +137,9 @@ def status_of(document: Document, inputs: BoundInputs | None) -> GuaranteeStatus
     return GuaranteeStatus(True, reason, deltas)
 
 
-def _flaw(document: Document, provenance: Provenance, inputs: BoundInputs | None) -> str | None:
+def _why_illustrative(
+    document: Document, provenance: Provenance, inputs: BoundInputs | None
+) -> str | None:
     if document.model.standardize:
         return "Standardising makes the features depend on the sample, which no bound allows for."
     if provenance.spoiled:
@@ -142,10 +152,10 @@ def _flaw(document: Document, provenance: Provenance, inputs: BoundInputs | None
         return "There is no fit, so there is nothing to guarantee."
     if inputs.solution.status != "optimal":
         return "The fit is inexact, so its numbers cannot be vouched for."
-    return _understated(document, inputs)
+    return _limit_too_low(document, inputs)
 
 
-def _understated(document: Document, inputs: BoundInputs) -> str | None:
+def _limit_too_low(document: Document, inputs: BoundInputs) -> str | None:
     """A stated limit must hold on the whole population, and not just on the sample."""
     radius, target = inputs.default_radius, inputs.default_target_bound
     if exceeds(radius, inputs.radius):
@@ -172,15 +182,11 @@ def _suited(document: Document, spec: SampleSpec) -> Document:
     if task is None:
         return document
     model = for_task(model, task, spec.size)
-    widths = sliders.positions(SIGMA, Document(model=model, provenance=_provenance(document, spec)))
+    widths = sliders.positions(SIGMA, fixed_in_advance(Document(model=model), spec))
     if model.sigma is not None and not widths[0] <= model.sigma <= widths[-1]:
         model = replace(model, sigma=None)
     pinned = document.pinned if task == document.model.task else None
     return replace(document, model=model, pinned=pinned)
-
-
-def _provenance(document: Document, spec: SampleSpec) -> Provenance:
-    return Provenance(spec, document.model, document.bounds)
 
 
 def _merged(first: Provenance, later: Provenance) -> Provenance:
@@ -240,6 +246,7 @@ def _kernel_parameters(model: Model) -> tuple[Parameter, ...]:
 
 
 def _paid_sliders(model: Model, with_strength: bool = True) -> list[Parameter]:
+    """Those whose positions share δ in a union bound."""
     paid = [each for each in _kernel_parameters(model) if each != FEATURES]
     if with_strength and METHODS[model.method].parametrisations:
         paid.append(PARAMETRISATIONS[model.parametrisation])

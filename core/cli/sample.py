@@ -3,9 +3,9 @@
 import argparse
 from dataclasses import replace
 
-from marginlab import files, guarantee, populations, sliders
+from marginlab import files, guarantee, populations
 from marginlab.cli import convert, inputs, settings
-from marginlab.document import Document, Provenance, SampleSpec, Scene
+from marginlab.document import Document, SampleSpec, Scene
 from marginlab.populations import DRAWING, NOISE, POPULATIONS, SIZE, TEST_SIZE
 
 USAGE = "%(prog)s POPULATION [--n N] [--seed S] -o OUT [options]"
@@ -33,6 +33,4 @@ def run(given: argparse.Namespace) -> int:
     if document.model.task != population.task:
         raise ValueError(f"The population {population.name} is for --task {population.task}.")
     # Nobody has seen the sample yet, so these settings count as fixed in advance.
-    document = sliders.with_sigma(document)
-    provenance = Provenance(spec, document.model, document.bounds)
-    return convert.save(Scene(replace(document, provenance=provenance)), given.output)
+    return convert.save(Scene(guarantee.fixed_in_advance(document, spec)), given.output)

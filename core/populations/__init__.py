@@ -5,17 +5,17 @@ independent samples. Nothing learnt from one sample says anything about the luck
 """
 
 import hashlib
-from dataclasses import dataclass
 from functools import lru_cache
 from numbers import Integral
+
+import numpy as np
 
 from marginlab.box import Box
 from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec
-from marginlab.populations import shapes
-from marginlab.populations.chance import uniforms
-from marginlab.populations.kinds import UNIFORMS, Curve, Drawing, Kind, Pattern
-from marginlab.solvers.model import Task
+from marginlab.populations import distributions
+from marginlab.populations.distributions import Curve, Drawing, Pattern, Population
+from marginlab.populations.streams import uniforms
 from marginlab.solvers.parameters import Parameter
 
 NOISE = Parameter("noise", "noise", "Spread of the points", allows_zero=True, maximum=1)
@@ -25,42 +25,26 @@ TEST_SIZE = Parameter(
 )
 
 
-@dataclass(frozen=True)
-class Population:
-    name: str
-    title: str
-    help: str
-    noise: float  # the level that suits it
-    kind: Kind
-
-    @property
-    def task(self) -> Task | None:
-        return self.kind.task
-
-
-DRAWING = Population("drawing", "My drawing", "The drawn points, each blurred", 0.06, Drawing())
+DRAWING = Drawing("drawing", "My drawing", "The drawn points, each blurred", 0.06)
 
 # fmt: off
 POPULATIONS = {each.name: each for each in (
-    Population("blobs", "Separable blobs", "Two clouds that a line always separates",
-               0.2, Pattern(shapes.blobs, shapes.BLOB_RADIUS)),
-    Population("overlapping-blobs", "Overlapping blobs", "Two clouds that run into each other",
-               0.25, Pattern(shapes.close_blobs)),
-    Population("moons", "Moons", "Two interlocking arcs",
-               0.06, Pattern(shapes.moons)),
-    Population("rings", "Rings", "One ring inside another",
-               0.07, Pattern(shapes.rings)),
-    Population("xor", "XOR", "Four clouds, with opposite corners alike",
-               0.18, Pattern(shapes.xor)),
-    Population("spirals", "Spirals", "Two arms that wind round each other",
-               0.03, Pattern(shapes.spirals)),
-    Population("checkerboard", "Checkerboard", "Four squares by four",
-               0.02, Pattern(shapes.checkerboard)),
-    Population("unbalanced", "Unbalanced classes", "Two clouds, with 15% of the points in one",
-               0.22, Pattern(shapes.unbalanced)),
-    Population("line", "Line", "y rises steadily with x", 0.1, Curve(shapes.line)),
-    Population("sine", "Sine", "One period of a wave", 0.1, Curve(shapes.sine)),
-    Population("step", "Step", "y jumps at x = 0", 0.1, Curve(shapes.step)),
+    Pattern("blobs", "Separable blobs", "Two clouds that a line always separates", 0.2,
+            distributions.blobs, distributions.BLOB_RADIUS),
+    Pattern("overlapping-blobs", "Overlapping blobs", "Two clouds that run into each other", 0.25,
+            distributions.close_blobs),
+    Pattern("moons", "Moons", "Two interlocking arcs", 0.06, distributions.moons),
+    Pattern("rings", "Rings", "One ring inside another", 0.07, distributions.rings),
+    Pattern("xor", "XOR", "Four clouds, with opposite corners alike", 0.18, distributions.xor),
+    Pattern("spirals", "Spirals", "Two arms that wind round each other", 0.03,
+            distributions.spirals),
+    Pattern("checkerboard", "Checkerboard", "Four squares by four", 0.02,
+            distributions.checkerboard),
+    Pattern("unbalanced", "Unbalanced classes", "Two clouds, with 15% of the points in one", 0.22,
+            distributions.unbalanced),
+    Curve("line", "Line", "y rises steadily with x", 0.1, lambda x: x),
+    Curve("sine", "Sine", "One period of a wave", 0.1, lambda x: np.sin(np.pi * x)),
+    Curve("step", "Step", "y jumps at x = 0", 0.1, lambda x: np.where(x < 0, -1.0, 1.0)),
     DRAWING,
 )}
 # fmt: on
@@ -85,7 +69,7 @@ def check(spec: SampleSpec) -> None:
 
 def box(spec: SampleSpec) -> Box:
     """The fixed box that holds every possible draw."""
-    return population(spec.population).kind.box(spec)
+    return population(spec.population).box(spec)
 
 
 def identity(spec: SampleSpec) -> str:
@@ -114,7 +98,7 @@ def _drawn_once(spec: SampleSpec, size: int, role: str) -> Dataset:
 
 
 def _draw(spec: SampleSpec, size: int, key: str) -> Dataset:
-    return population(spec.population).kind.points(spec, uniforms(key, size, UNIFORMS))
+    return population(spec.population).points(spec, uniforms(key, size, 4))
 
 
 def _distribution(spec: SampleSpec) -> str:

@@ -7,10 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.model import Task
 from marginlab.solvers.parameters import Parameter
-
-_ERROR_TITLES = {"train": "Training", "cv": "Cross-validated", "test": "Test", "true": "True"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +28,8 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
+    """Errors and bounds along one parameter. Each curve has a value for each position."""
+
     parameter: Parameter
     values: Floats  # rising; the first may be 0
     errors: tuple[Curve, ...]
@@ -59,8 +58,3 @@ class Sweep:
             for row, value in enumerate(self.values.tolist())
         ]
         return [name, *(each.key for each in curves), "status", "standing"], rows
-
-
-def error_curve(kind: str, task: Task, values: Sequence[float | None]) -> Curve:
-    measure = "MSE" if task == "regress" else "error"
-    return Curve.of(f"{kind}_{measure.lower()}", f"{_ERROR_TITLES[kind]} {measure}", values)

@@ -8,7 +8,7 @@ from marginlab.analysis import Analysis
 from marginlab.solvers.arrays import Floats, Indices
 from marginlab.solvers.losses import SQUARED
 from marginlab.solvers.solution import Solution
-from marginlab.studies.thinning import evenly
+from marginlab.studies import evenly
 
 MOST_SHOWN = 120  # rows of the Gram matrix
 MOST_WRITTEN_OUT = 8  # points of a ridge system
@@ -16,7 +16,7 @@ MOST_WRITTEN_OUT = 8  # points of a ridge system
 
 @dataclass(frozen=True, eq=False)
 class Multipliers:
-    """One spelling of the dual. Arrays have one entry for each point, in the points' order."""
+    """The dual in one parametrisation. Arrays are (n,), in the points' order."""
 
     title: str
     objective: str  # the primal that it belongs to
@@ -57,10 +57,10 @@ def dual(analysis: Analysis) -> Dual:
         shown = np.sort(shown)  # as in the system that is written out
     with np.errstate(over="ignore", invalid="ignore"):
         gram = solution.space.gram(solution.X[shown])
-    return Dual(shown, gram, _spellings(solution), _system(solution), _note(solution, len(shown)))
+    return Dual(shown, gram, _multipliers(solution), _system(solution), _note(solution, len(shown)))
 
 
-def _spellings(solution: Solution) -> tuple[Multipliers, ...]:
+def _multipliers(solution: Solution) -> tuple[Multipliers, ...]:
     if (coefficients := solution.coefficients) is None:
         return ()
 

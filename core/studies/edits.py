@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from marginlab.analysis import Analysis
 from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.populations.chance import uniforms
+from marginlab.populations.streams import uniforms
 from marginlab.solvers.arrays import Indices
 from marginlab.solvers.model import Model
 from marginlab.solvers.parameters import REG_GAMMA, REG_LAMBDA
@@ -22,12 +22,12 @@ def only_support_vectors(analysis: Analysis) -> Document:
     if solution.support is None or not len(solution.support):
         raise ValueError("Only a fitted SVM has support vectors. Choose one of the two l2 SVMs.")
     return replace(
-        document, points=document.points.only(solution.support), model=steady_model(solution)
+        document, points=document.points.only(solution.support), model=with_fixed_lambda(solution)
     )
 
 
-def steady_model(solution: Solution) -> Model:
-    """The fitted model, spelled so that removing points changes neither σ nor λ."""
+def with_fixed_lambda(solution: Solution) -> Model:
+    """The fitted model, parametrised so that removing points changes neither σ nor λ."""
     model = solution.model
     if model.parametrisation == REG_GAMMA.name and solution.method.averages_loss:
         return replace(model, parametrisation=REG_LAMBDA.name, strength=solution.reg_lambda)

@@ -1,12 +1,15 @@
-"""Pictures of functions other than the fit: the best fit to coin flips, and one point's term."""
+"""Pictures of functions other than the fit: refits, the best fit to random signs, one term."""
+
+from dataclasses import replace
 
 from marginlab.analysis import Analysis
-from marginlab.picture import Lattice, Picture, curve, surface
+from marginlab.picture import Lattice, Paths, Picture, curve, picture_of, surface
 from marginlab.solvers.arrays import Progress
-from marginlab.solvers.solution import Function
+from marginlab.solvers.solution import Function, Solution
 from marginlab.studies.rademacher import Flips, flips
 
 _TERM_LEVELS = (-0.75, -0.5, -0.25, 0.25, 0.5, 0.75)
+SAMPLES_ACROSS = 160
 
 
 def pictured_flips(
@@ -17,6 +20,7 @@ def pictured_flips(
 
 
 def pictured_term(analysis: Analysis, index: int, lattice: Lattice, progress: Progress) -> Picture:
+    """Of one point's term cᵢk(·, xᵢ) in f."""
     return _picture(analysis, analysis.solution.term(index), lattice, _TERM_LEVELS)
 
 
@@ -27,5 +31,13 @@ def _picture(
         return Picture(lattice)
     if analysis.solution.model.task == "regress":
         return curve(function, lattice)
-    coarser = Lattice(lattice.box, lattice.width, lattice.height, step=2)
+    coarser = replace(lattice, step=2)
     return surface(function, coarser, levels, relative=True)
+
+
+def outline(solution: Solution, lattice: Lattice | None) -> Paths:
+    """A fit's boundary or curve. Nothing without a fit, or a lattice to draw on."""
+    if lattice is None or not solution.has_fit:
+        return ()
+    step = max(lattice.step, max(lattice.width, lattice.height) // SAMPLES_ACROSS)
+    return picture_of(solution, solution.model.task, replace(lattice, step=step)).outline

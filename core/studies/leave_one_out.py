@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marginlab.analysis import Analysis, misses
+from marginlab.analysis import Analysis, point_errors
 from marginlab.picture import Lattice, Paths
-from marginlab.solvers.arrays import Indices, Progress, subprogress, unwatched
+from marginlab.solvers.arrays import Indices, Progress, unwatched
 from marginlab.solvers.fitting import fit
-from marginlab.studies.edits import steady_model
-from marginlab.studies.outline import outline
+from marginlab.studies import stages
+from marginlab.studies.edits import with_fixed_lambda
+from marginlab.studies.function_pictures import outline
 
 MOST_FITS = 200
 
@@ -25,25 +26,25 @@ class LeftOut:
 def leave_one_out(
     analysis: Analysis, lattice: Lattice | None = None, progress: Progress = unwatched
 ) -> LeftOut:
+    """Of at most MOST_FITS points: those with the largest |coefficient|, or else loss."""
     solution = analysis.solution
     if not solution.has_fit:
         raise ValueError(solution.message)
     X, y, n, task = solution.X, solution.y, len(solution.y), solution.model.task
-    pulls = solution.losses if solution.coefficients is None else np.abs(solution.coefficients)
-    tried = np.sort(np.argsort(-pulls, kind="stable")[:MOST_FITS])
-    inert = solution.method.has_support and n > MOST_FITS and np.count_nonzero(pulls) <= MOST_FITS
-    if inert:  # the points outside the band change nothing
-        tried = np.flatnonzero(pulls)
-    model, outlines, missed = steady_model(solution), [], np.full(len(tried), np.nan)
-    for step, index in enumerate(tried):
-        stage = subprogress(progress, step / len(tried), (step + 1) / len(tried))
-        stage(0.0)
+    influence = solution.losses if solution.coefficients is None else np.abs(solution.coefficients)
+    tried = np.sort(np.argsort(-influence, kind="stable")[:MOST_FITS])
+    only_support = solution.method.has_support and np.count_nonzero(influence) <= MOST_FITS < n
+    if only_support:  # the points outside the band change nothing
+        tried = np.flatnonzero(influence)
+    model, outlines, missed = with_fixed_lambda(solution), [], np.full(len(tried), np.nan)
+    for step, stage in enumerate(stages(progress, len(tried))):
+        index = tried[step]
         rest = fit(np.delete(X, index, axis=0), np.delete(y, index), model, solution, stage)
-        changed = pulls[index] > 0 or not solution.method.has_support
+        changed = influence[index] > 0 or not solution.method.has_support
         outlines.append(outline(rest, lattice) if changed else ())
         if rest.has_fit:
-            missed[step] = misses(task, y[[index]], rest.decision(X[[index]]))[0]
-    if len(tried) < n and not inert:
+            missed[step] = point_errors(task, y[[index]], rest.decision(X[[index]]))[0]
+    if len(tried) < n and not only_support:
         text = f"Fits without each of the {len(tried)} points that pull hardest, of {n:,}."
         return LeftOut(tried, tuple(outlines), None, text)
     if np.isnan(missed).any():

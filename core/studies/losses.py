@@ -8,7 +8,7 @@ from marginlab.analysis import Analysis
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.bounds.margin import ramp, within
 from marginlab.solvers.losses import HINGE, LOGISTIC, SQUARED
-from marginlab.studies.thinning import evenly
+from marginlab.studies import evenly
 
 SAMPLES, MOST_STEPS = 240, 1000
 
@@ -16,7 +16,7 @@ SAMPLES, MOST_STEPS = 240, 1000
 @dataclass(frozen=True, eq=False)
 class LossCurve:
     title: str
-    path: Floats  # m by 2
+    path: Floats
     at_points: Floats
     minimised: bool  # whether it is the method's own loss
 
@@ -32,13 +32,15 @@ class Distribution:
     axis: str
     margins: Floats  # of each point
     shares: Floats  # of the points whose margin is at most that point's
-    steps: Floats  # the same as a staircase to draw, m by 2
+    steps: Floats  # the same as a staircase to draw
     theta: float | None
     text: str
 
 
 @dataclass(frozen=True, eq=False)
 class Losses:
+    """Arrays of points are (n,), and paths to draw are (m, 2)."""
+
     axis: str
     places: Floats  # of each point along the axis
     curves: tuple[LossCurve, ...]

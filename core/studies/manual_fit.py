@@ -1,11 +1,11 @@
-"""Try to beat it: a line placed by hand, scored by the method's own objective."""
+"""A line placed by hand, scored by the method's own objective."""
 
 import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from marginlab.analysis import Analysis, fitted, misses
+from marginlab.analysis import Analysis, fitted, point_errors
 from marginlab.box import Box
 from marginlab.solvers.arrays import Floats, Progress, unwatched
 from marginlab.solvers.kernels import LINEAR
@@ -46,7 +46,7 @@ def opening_handles(box: Box) -> Floats:
 
 
 def score_line(analysis: Analysis, handles: Floats, progress: Progress = unwatched) -> ManualFit:
-    """`handles` are two points of the line, one a row."""
+    """`handles` are two points of the line, (2, 2)."""
     solution, note = analysis.solution, ""
     if not solution.space.kernel.explicit or solution.model.features > 1:
         straight = replace(solution.model, kernel=LINEAR.name, features=1)
@@ -144,7 +144,7 @@ def _scored(solution: Solution, w: Floats, b: float) -> Line:
         objective = _strength(solution) * penalty + float(method.loss(y, values).sum())
     if square > _constraint(solution) * (1 + 1e-6):
         objective = math.inf
-    missed = misses(task, y, values)
+    missed = point_errors(task, y, values)
     if task == "regress":
         return Line(w, b, objective, None, float(missed.mean()))
     return Line(w, b, objective, smallest / square**0.5 if square else None, float(missed.sum()))

@@ -1,16 +1,15 @@
 """Useless columns are added to a population: the l2 bound grows like √d, the l1 like √ln d."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from marginlab import populations, sliders
 from marginlab.document import Document, SampleSpec
 from marginlab.extras import error_on
-from marginlab.populations.chance import uniforms
+from marginlab.populations.streams import uniforms
 from marginlab.solvers import kernels
-from marginlab.solvers.arrays import Floats, Progress, subprogress
+from marginlab.solvers.arrays import Floats, Progress
 from marginlab.solvers.bounds import evaluate_all
 from marginlab.solvers.bounds.inputs import gather
 from marginlab.solvers.bounds.margin import MARGIN_L1, MARGIN_L2
@@ -19,6 +18,7 @@ from marginlab.solvers.fitting import fit
 from marginlab.solvers.methods import L1_LOGISTIC, LOGISTIC_REGRESSION
 from marginlab.solvers.model import Model
 from marginlab.solvers.parameters import Parameter
+from marginlab.studies import stages
 from marginlab.studies.curves import Curve, Sweep
 
 NOISE_DIMENSIONS = Parameter(
@@ -30,39 +30,24 @@ HIGHEST_DEGREE = 3
 _PAIRS = (("l2", LOGISTIC_REGRESSION, MARGIN_L2), ("l1", L1_LOGISTIC, MARGIN_L1))
 
 
-@dataclass(frozen=True, eq=False)
-class _Padded:
-    """Points with every column within [−1, 1]: first the useful ones, then all of the noise."""
-
-    X: Floats
-    y: Floats
-    useful: int
-
-    def columns(self, noise: int) -> Floats:
-        return np.ascontiguousarray(self.X[:, : self.useful + noise])
-
-
 def noise_dimensions(document: Document, progress: Progress) -> Sweep:
     """Each bound is taken on the fit that is penalised in its own norm."""
     assert document.provenance is not None
     spec, settings = document.provenance.spec, BoundSettings(document.bounds.delta)
-    degree = min(document.model.features, HIGHEST_DEGREE)
-    train = _padded(document, spec, degree, SIZE, f"noise dimensions {spec.seed}")
-    fresh = _padded(document, spec, degree, FRESH, "truth")
+    X, y = _noisy(document, spec, SIZE, f"noise dimensions {spec.seed}")
+    fresh_X, fresh_y = _noisy(document, spec, FRESH, "truth")
     errors, bounds, statuses = [], [], ["optimal"] * len(COUNTS)
-    for side, (norm, method, bound) in enumerate(_PAIRS):
+    for (norm, method, bound), half in zip(_PAIRS, stages(progress, 2), strict=True):
         # Noise correlates with the labels by about √n, so this λ keeps its l1 weights near 0.
         model, solution = Model(method=method.name, strength=math.sqrt(SIZE)), None
         true, values = [], []
-        for row, count in enumerate(COUNTS):
-            step, steps = side * len(COUNTS) + row, 2 * len(COUNTS)
-            stage = subprogress(progress, step / steps, (step + 1) / steps)
-            stage(0.0)
-            solution = fit(train.columns(count), train.y, model, solution, stage)
-            inputs = gather(solution, settings, np.ones((1, train.useful + count)))
+        for row, stage in enumerate(stages(half, len(COUNTS))):
+            d = X.shape[1] - max(COUNTS) + COUNTS[row]
+            solution = fit(X[:, :d].copy(), y, model, solution, stage)
+            inputs = gather(solution, settings, np.ones((1, d)))
             values.append(evaluate_all(inputs, {})[bound.name].value)
             fits = solution.has_fit
-            true.append(error_on(fresh.columns(count), fresh.y, solution).value if fits else None)
+            true.append(error_on(fresh_X[:, :d], fresh_y, solution).value if fits else None)
             if solution.status != "optimal":
                 statuses[row] = solution.status
         errors.append(Curve.of(f"true_error_{norm}", f"True error, {norm} fit", true))
@@ -82,11 +67,12 @@ def noise_dimensions(document: Document, progress: Progress) -> Sweep:
     )
 
 
-def _padded(document: Document, spec: SampleSpec, degree: int, size: int, purpose: str) -> _Padded:
-    points, corners = populations.fresh(spec, size, purpose), sliders.input_corners(document)
+def _noisy(document: Document, spec: SampleSpec, n: int, purpose: str) -> tuple[Floats, Floats]:
+    """X and y, with every column in [−1, 1]: first the useful ones, then all of the noise."""
+    points, corners = populations.fresh(spec, n, purpose), sliders.input_corners(document)
     assert corners is not None
     half = np.ptp(corners, axis=0) / 2
     unit = (points.values - corners.mean(axis=0)) / np.where(half > 0, half, 1.0)
-    useful = kernels.features(Model(features=degree), unit)
-    noise = 2 * uniforms(f"columns {purpose}", size, max(COUNTS)) - 1
-    return _Padded(np.hstack([useful, noise]), points.signs, useful.shape[1])
+    useful = kernels.features(Model(features=min(document.model.features, HIGHEST_DEGREE)), unit)
+    noise = 2 * uniforms(f"columns {purpose}", n, max(COUNTS)) - 1
+    return np.hstack([useful, noise]), points.signs

@@ -1,4 +1,4 @@
-"""Coin flips: how well the ball of functions can fit pure noise."""
+"""The Rademacher complexity, flip by flip: how well the ball of functions fits random signs."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from marginlab.solvers.bounds import rademacher
 from marginlab.solvers.bounds.rademacher import Chain, l2_forms
 from marginlab.solvers.functions import Expansion
 from marginlab.solvers.solution import Function
-from marginlab.studies.thinning import evenly
+from marginlab.studies import evenly
 
 MOST_STEPS = 2000  # of a walk on show
 

@@ -13,7 +13,8 @@ from marginlab.picture import Lattice, Paths
 from marginlab.solvers import bounds
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.solution import Solution
-from marginlab.studies.outline import outline
+from marginlab.studies import stages
+from marginlab.studies.function_pictures import outline
 
 TIMES = 200
 ROUGH, CLOSE = 5000, 100_000  # fresh points: for every fit, and for one that is near a bound
@@ -81,9 +82,7 @@ def repeat(
     task, spec = document.model.task, document.provenance.spec
     X, y = populations.fresh(spec, CLOSE, "truth").problem(task)
     outlines, truths, training, limits = [], [], [], []
-    for index, sample in enumerate(samples(document, times)):
-        stage = subprogress(progress, index / times, (index + 1) / times)
-        stage(0.0)
+    for sample, stage in zip(samples(document, times), stages(progress, times), strict=True):
         solution = fitted(sample, sample.model, None, subprogress(stage, 0, 0.5))
         if not solution.has_fit:
             continue
@@ -126,6 +125,7 @@ def samples(document: Document, times: int) -> Iterator[Document]:
 
 
 def tally(name: str, title: str, values: Floats, true_errors: Floats, precisions: Floats) -> Tally:
+    """Counts the samples on which a would-be bound failed. The arrays are (samples,)."""
     excess = true_errors - values
     broken, close = excess > precisions, np.abs(excess) <= precisions
     return Tally(name, title, values, int(broken.sum()), int(close.sum()))

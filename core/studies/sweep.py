@@ -1,41 +1,43 @@
 """Errors and bounds at every position of one slider."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from marginlab import guarantee, populations, sliders
-from marginlab.analysis import Analysis, assess, bound_inputs, fitted, misses, values_at
-from marginlab.dataset import Dataset
+from marginlab.analysis import analyse, assess, bound_inputs, fitted, point_errors, values_at
 from marginlab.document import Document
 from marginlab.extras import error_on
 from marginlab.solvers import messages, monomials
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
-from marginlab.solvers.bounds import BOUNDS, evaluate_all
+from marginlab.solvers.bounds import BOUNDS, BoundValue, evaluate_all
 from marginlab.solvers.bounds.settings import THETA
 from marginlab.solvers.fitting import parameters_of
 from marginlab.solvers.kernels import KERNELS
 from marginlab.solvers.methods import METHODS
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 from marginlab.solvers.solution import Solution
-from marginlab.studies.curves import Curve, Sweep, error_curve
+from marginlab.studies import evenly, stages
+from marginlab.studies.curves import Curve, Sweep
 from marginlab.studies.edits import shuffled
 from marginlab.studies.noise_dimensions import NOISE_DIMENSIONS, noise_dimensions
-from marginlab.studies.thinning import evenly
 
 FOLDS = 5
 MOST_FOR_ALL_FOLDS = 5000  # above this, part of one fold is precise enough
 MOST_IN_A_FOLD = 2000
 FRESH = 10_000
 LARGEST_SAMPLE, LARGEST_FOR_WEIGHTS = 2000, 50_000  # that a sweep over n draws
-_ERRORS = ("train", "cv", "test", "true")
+_ERRORS = {"train": "Training", "cv": "Cross-validated", "test": "Test", "true": "True"}
 
 
-@dataclass(frozen=True, eq=False)
-class _Row:
-    errors: tuple[float | None, ...]
-    bounds: dict[str, float | None]
+class _Row(NamedTuple):
+    """What is kept of one position."""
+
+    errors: tuple[float | None, ...]  # in the order of _ERRORS
+    bounds: dict[str, BoundValue]
     status: str
     weights: Floats | None
     guarantee: bool
@@ -52,6 +54,7 @@ def parameters(document: Document) -> tuple[Parameter, ...]:
 
 
 def positions(document: Document, parameter: Parameter) -> tuple[float, ...]:
+    """The slider's positions; for n, as far as there are points or it is quick to draw them."""
     stops = sliders.positions(parameter, document)
     if parameter != populations.SIZE:
         return stops
@@ -71,7 +74,7 @@ def adopt(document: Document, parameter: Parameter, value: float) -> Document:
         return guarantee.track(document, sliders.with_value(parameter, document, value))
     if document.provenance is not None:
         return guarantee.draw(document, replace(document.provenance.spec, size=int(value)))
-    return replace(document, points=_resized(document, int(value)))
+    return _resized(document, int(value))
 
 
 def sweep(document: Document, parameter: Parameter, progress: Progress = unwatched) -> Sweep:
@@ -96,31 +99,31 @@ def sweep(document: Document, parameter: Parameter, progress: Progress = unwatch
 def _rows(
     document: Document, parameter: Parameter, values: tuple[float, ...], progress: Progress
 ) -> Iterator[_Row]:
-    by_size = parameter == populations.SIZE
-    scorer, shares = _Scorer(document), _shares(values, by_size)
-    deltas = (
-        scorer.score(document, subprogress(progress, 0, 0))[0].guarantee_status.deltas
-        if by_size
-        else {}
-    )
-    for index, value in enumerate(values):
-        stage = subprogress(progress, shares[index], shares[index + 1])
+    """Each fit starts from the one before, and so does each fold's."""
+    by_size, provenance = parameter == populations.SIZE, document.provenance
+    fresh = populations.fresh(provenance.spec, FRESH, "truth") if provenance else None
+    work = np.cumsum([0, *(value + 100 if by_size else 1 for value in values)])
+    own = analyse(replace(document, pinned=None), None, lambda _: progress(0)) if by_size else None
+    fit, cv, true = own.solution if own else None, None, None
+    folds: dict[int, Solution] = {}
+    for value, (start, end) in zip(values, pairwise((work / work[-1]).tolist()), strict=True):
+        stage = subprogress(progress, start, end)
         stage(0.0)
-        if by_size:
-            at = replace(document, points=_resized(document, int(value)))
-        else:
-            at = adopt(document, parameter, value)
-        analysis, errors = scorer.score(at, stage, refit=parameter != THETA)
-        solution, bounds = analysis.solution, analysis.bounds
-        if by_size:  # every size gets the document's own split of δ
-            bounds = evaluate_all(bound_inputs(at, solution, analysis.scores), deltas)
-        yield _Row(
-            errors,
-            {name: bound.value for name, bound in bounds.items()},
-            solution.status,
-            solution.w if _shows_weights(solution, parameter) else None,
-            analysis.guarantee_status.guarantee,
-        )
+        at = _resized(document, int(value)) if by_size else adopt(document, parameter, value)
+        if fit is None or parameter != THETA:  # θ changes only the bounds
+            fit = fitted(at, at.model, fit, subprogress(stage, 0, 0.2))
+            cv = _cross_validated(at, fit, folds, subprogress(stage, 0.2, 0.9))
+            true = None
+            if fresh and fit.has_fit:
+                X, y = fresh.problem(at.model.task)
+                true = error_on(X, y, fit, subprogress(stage, 0.9, 1)).value
+        analysis = assess(at, fit, subprogress(stage, 1, 1))
+        scores, bounds = analysis.scores, analysis.bounds
+        if own:  # every size gets the document's own split of δ
+            bounds = evaluate_all(bound_inputs(at, fit, scores), own.guarantee_status.deltas)
+        weights = fit.w if _shows_weights(fit, parameter) else None
+        errors = scores.train, cv, scores.test, true
+        yield _Row(errors, bounds, fit.status, weights, analysis.guarantee_status.guarantee)
 
 
 def _shows_weights(solution: Solution, parameter: Parameter) -> bool:
@@ -129,68 +132,37 @@ def _shows_weights(solution: Solution, parameter: Parameter) -> bool:
     return solution.method.penalty == "l1" or on_monomials
 
 
-def _shares(values: tuple[float, ...], by_size: bool) -> list[float]:
-    """The progress at the start of each row, and at the end."""
-    work = np.cumsum([0, *(value + 100 if by_size else 1 for value in values)])
-    return [float(done) for done in work / work[-1]]
+def _cross_validated(
+    document: Document, whole: Solution, folds: dict[int, Solution], progress: Progress
+) -> float | None:
+    """None unless the whole and each fold have a fit. `folds` keeps theirs, to start from."""
+    if not whole.has_fit:
+        return None
+    points, task = document.points, document.model.task
+    order = shuffled(len(points), "folds")
+    if task == "classify":  # stratified: deal each class round the folds
+        order = order[np.argsort(points.labels[order], kind="stable")]
+    count = min(FOLDS, len(points)) if len(points) <= MOST_FOR_ALL_FOLDS else 1
+    errors = []
+    for fold, stage in enumerate(stages(progress, count)):
+        held, start = order[fold::FOLDS], folds.get(fold, whole)
+        rest = replace(document, points=points.without(held))
+        folds[fold] = fit = fitted(rest, rest.model, start, subprogress(stage, 0, 0.9))
+        if not fit.has_fit:
+            return None
+        X, y = points.only(held[evenly(len(held), MOST_IN_A_FOLD)]).problem(task)
+        errors.append(point_errors(task, y, values_at(fit, X, subprogress(stage, 0.9, 1))))
+    return float(np.concatenate(errors).mean())
 
 
-class _Scorer:
-    """Scores documents in turn, with each fit starting from the one before."""
-
-    def __init__(self, document: Document) -> None:
-        provenance = document.provenance
-        self._fresh = populations.fresh(provenance.spec, FRESH, "truth") if provenance else None
-        self._whole: Solution | None = None
-        self._folds: dict[int, Solution] = {}
-        self._errors: tuple[float | None, ...] = ()
-
-    def score(
-        self, document: Document, progress: Progress, refit: bool = True
-    ) -> tuple[Analysis, tuple[float | None, ...]]:
-        if self._whole is not None and not refit:
-            return assess(document, self._whole, lambda _: progress(0.0)), self._errors
-        self._whole = fitted(document, document.model, self._whole, subprogress(progress, 0, 0.2))
-        analysis = assess(document, self._whole, lambda _: progress(0.2))
-        crossed = true = None
-        if self._whole.has_fit:
-            crossed = self._cross_validated(document, subprogress(progress, 0.2, 0.9))
-        if self._whole.has_fit and self._fresh is not None:
-            X, y = self._fresh.problem(document.model.task)
-            true = error_on(X, y, self._whole, subprogress(progress, 0.9, 1)).value
-        self._errors = (analysis.scores.train, crossed, analysis.scores.test, true)
-        return analysis, self._errors
-
-    def _cross_validated(self, document: Document, progress: Progress) -> float | None:
-        """None if some fold admits no fit."""
-        points, task = document.points, document.model.task
-        order = shuffled(len(points), "folds")
-        if task == "classify":  # deal each class round the folds
-            order = order[np.argsort(points.labels[order], kind="stable")]
-        count = min(FOLDS, len(points)) if len(points) <= MOST_FOR_ALL_FOLDS else 1
-        missed = []
-        for fold in range(count):
-            stage, held = (
-                subprogress(progress, fold / count, (fold + 1) / count),
-                order[fold::FOLDS],
-            )
-            rest = replace(document, points=points.without(held))
-            start = self._folds.get(fold, self._whole)
-            self._folds[fold] = fit = fitted(rest, rest.model, start, subprogress(stage, 0, 0.9))
-            if not fit.has_fit:
-                return None
-            X, y = points.only(held[evenly(len(held), MOST_IN_A_FOLD)]).problem(task)
-            missed.append(misses(task, y, values_at(fit, X, subprogress(stage, 0.9, 1))))
-        return float(np.concatenate(missed).mean())
-
-
-def _resized(document: Document, size: int) -> Dataset:
+def _resized(document: Document, size: int) -> Document:
     """Nested samples: some of the document's points, or all of them and more."""
-    points = document.points
-    if size <= len(points) or document.provenance is None:
-        return points.only(np.sort(shuffled(len(points), "subset")[:size]))
-    spec = document.provenance.spec
-    return points.joined(populations.fresh(spec, size - len(points), f"more {spec.seed}"))
+    points, provenance = document.points, document.provenance
+    if size <= len(points) or provenance is None:
+        kept = np.sort(shuffled(len(points), "subset")[:size])
+        return replace(document, points=points.only(kept))
+    more = populations.fresh(provenance.spec, size - len(points), f"more {provenance.spec.seed}")
+    return replace(document, points=points.joined(more))
 
 
 def _gathered(
@@ -198,15 +170,17 @@ def _gathered(
 ) -> Sweep:
     task, by_size = document.model.task, parameter == populations.SIZE
     y = document.points.problem(task)[1]
+    measure = "MSE" if task == "regress" else "error"
+    errors = zip(_ERRORS.items(), zip(*(row.errors for row in rows), strict=True), strict=True)
     return Sweep(
         parameter=parameter,
         values=np.array(values, dtype=np.float64),
         errors=tuple(
-            error_curve(kind, task, [row.errors[column] for row in rows])
-            for column, kind in enumerate(_ERRORS)
+            Curve.of(f"{key}_{measure.lower()}", f"{title} {measure}", column)
+            for (key, title), column in errors
         ),
         bounds=tuple(
-            Curve.of(name, bound.title, [row.bounds[name] for row in rows])
+            Curve.of(name, bound.title, [row.bounds[name].value for row in rows])
             for name, bound in BOUNDS.items()
         ),
         statuses=tuple(row.status for row in rows),

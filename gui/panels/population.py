@@ -11,7 +11,8 @@ from marginlab.gui.state import parameter_values
 from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import Chooser, button, column, holder, label, row
 from marginlab.gui.widgets.numbers import NumberField
-from marginlab.populations import DRAWING, POPULATIONS, TEST_SIZE, Population
+from marginlab.populations import DRAWING, POPULATIONS, TEST_SIZE
+from marginlab.populations.distributions import Population
 
 _NONE = ("", "None: my own points", "Points placed by hand or read from a file")
 _USE_DRAWING = "Use my drawing as the population"

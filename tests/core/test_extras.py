@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.spatial import ConvexHull
 
 from marginlab.analysis import analyse
 from marginlab.dataset import Dataset
@@ -11,7 +10,6 @@ from marginlab.document import Document, SampleSpec
 from marginlab.extras import TrueError, extras
 from marginlab.guarantee import draw
 from marginlab.solvers.model import Model
-from marginlab.studies.hulls import hulls
 from support.scenes import Cancelled, cancel_after, changed, drawn, sampled
 
 
@@ -72,25 +70,6 @@ def test_no_number_of_points_helps_a_useless_fit():
     found = extras(analyse(sampled("checkerboard", 200, method="fisher")))
     assert found.points_needed["pac-bayes"] is None or found.points_needed["pac-bayes"] > 1000
     assert extras(analyse(drawn([[0, 0, 1], [1, 0, -1]]))).points_needed["compression"] is None
-
-
-def test_hulls_overlap_exactly_when_no_line_separates():
-    rng = np.random.default_rng(0)
-    outcomes = set()
-    for _ in range(150):
-        rows = np.column_stack([rng.integers(0, 4, (5, 2)), [1, -1, *rng.choice([-1, 1], 3)]])
-        analysis = analyse(drawn(rows, method="hard-svm"))
-        outcomes.add(overlap := hulls(analysis.document.points) is not None)
-        assert overlap == (analysis.solution.status == "not-separable")
-    assert outcomes == {True, False}
-
-
-def test_the_overlap_of_two_squares():
-    square = np.array([[0, 0], [2, 0], [2, 2], [0, 2], [1, 1]])
-    rows = np.column_stack([np.vstack([square, square + 1.5]), [1] * 5 + [-1] * 5])
-    found = extras(analyse(drawn(rows, method="hard-svm"))).hulls
-    assert len(found.positive) == len(found.negative) == 4
-    assert ConvexHull(found.overlap).volume == pytest.approx(0.25)
 
 
 def test_results_are_small_and_can_be_cancelled():

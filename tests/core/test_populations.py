@@ -53,7 +53,7 @@ def test_a_drawing_gives_its_points_with_their_labels():
     assert np.bincount(distances.argmin(axis=1)) == pytest.approx([1000] * 4, rel=0.1)
 
 
-def test_recipes_that_differ_at_all_share_no_luck():
+def test_specs_that_differ_at_all_share_no_luck():
     spec = SampleSpec("line", 0.1, 2000, 1, test_size=2000)
     others = [
         sample(replace(spec, **change))
@@ -64,7 +64,7 @@ def test_recipes_that_differ_at_all_share_no_luck():
 
 
 def test_samples_never_change():
-    """Stored scenes are checked against their recipes, so a change would end their guarantees."""
+    """Stored scenes are checked against their specs, so a change would end their guarantees."""
     drawn_now = (sample(SampleSpec(name, 0.1, 50, 7, DRAWING)) for name in sorted(POPULATIONS))
     text = repr([((each.values + 0.0).tolist(), each.signs.tolist()) for each in drawn_now])
     assert hashlib.sha256(text.encode()).hexdigest()[:16] == "05955b623478d80c"
@@ -80,7 +80,7 @@ def test_samples_never_change():
         ({"seed": -1}, "seed must"),
     ],
 )
-def test_a_bad_recipe_is_refused(change, says):
+def test_a_bad_spec_is_refused(change, says):
     with pytest.raises(ValueError, match=says):
         sample(replace(SampleSpec("moons", 0.1, 10, 0), **change))
 

@@ -13,7 +13,7 @@ from marginlab.solvers.model import Model
 
 
 def changed(document, **settings):
-    """With fields of the model or of the bound settings replaced. `C=` sets that spelling."""
+    """With fields of the model or of the bound settings replaced. `C=` sets the strength so."""
     if "C" in settings:
         settings |= {"parametrisation": "C", "strength": settings.pop("C")}
     bounds = {name: settings.pop(name) for name in list(settings) if name in SETTINGS}

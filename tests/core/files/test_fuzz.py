@@ -17,13 +17,13 @@ PIECES = [*(bytes([c]) for c in b"\n\t ,;:|\"'#%{}[]-.e09\0\xff"), b"NA", b"1e99
 PIECES += [b"null", b"[]", b"{}", b"\r", b"@data\n", "−٣²\u2028".encode()]
 
 
-def damage(data, chance):
+def damage(data, rng):
     data = bytearray(data)
-    for _ in range(chance.choice([1, 1, 2, 5])):
-        start = chance.randrange(len(data) + 1)
-        end = start + chance.choice([0, 1, 1, 3, 20, 10_000])
-        copy = data[chance.randrange(len(data) + 1) :][:15]
-        data[start:end] = chance.choice([b"", copy, chance.randbytes(1), *PIECES])
+    for _ in range(rng.choice([1, 1, 2, 5])):
+        start = rng.randrange(len(data) + 1)
+        end = start + rng.choice([0, 1, 1, 3, 20, 10_000])
+        copy = data[rng.randrange(len(data) + 1) :][:15]
+        data[start:end] = rng.choice([b"", copy, rng.randbytes(1), *PIECES])
     return bytes(data)
 
 
@@ -45,18 +45,18 @@ def opens(data):
 
 @pytest.mark.parametrize("name", SEEDS)
 def test_damaged_files(name):
-    chance = random.Random(name)
-    outcomes = {opens(damage(SEEDS[name], chance)) for _ in range(100 * ROUNDS)}
+    rng = random.Random(name)
+    outcomes = {opens(damage(SEEDS[name], rng)) for _ in range(100 * ROUNDS)}
     assert False in outcomes
 
 
 @pytest.mark.parametrize("name", tables.NATIVE)
 def test_damaged_files_for_native_readers(name):
-    chance, data = random.Random(name), tables.NATIVE[name]
+    rng, data = random.Random(name), tables.NATIVE[name]
     for _ in range(3 * ROUNDS):
         if data.startswith(b"PK"):  # past the archive's checksums, to reach the library
             members = tables.unzipped(data)
             part = next(each for each in members if each.endswith(("sheet1.xml", "content.xml")))
-            opens(tables.zipped(members | {part: damage(members[part], chance)}))
+            opens(tables.zipped(members | {part: damage(members[part], rng)}))
         else:
-            opens(damage(data, chance))
+            opens(damage(data, rng))

@@ -22,18 +22,18 @@ def number_text(value, decimals, mark, groups):
     return text.translate(str.maketrans(".,", ",.")) if mark == "," else text
 
 
-def saved(chance, flaw=None):
+def saved(rng, flaw=None):
     """The bytes of a file, and the points in it. A flaw takes the place of one coordinate."""
-    pick = chance.choice
+    pick = rng.choice
     separator, mark, groups = (
         pick(",;\t" if flaw == "" else ",;\t "),
         pick("..,"),
-        chance.random() < 0.2,
+        rng.random() < 0.2,
     )
     header, classes, decimals = pick(HEADERS), pick(CLASSES), pick([0, 1, 2, 5])
     groups = groups and decimals > 0  # or 1.234 could be either
     scale, count = pick([1, 10, 5000]), pick([2, 3, 10, 150] if flaw is None else [4, 10, 150])
-    xy = [[round(chance.gauss(0, scale), decimals) for _ in "xy"] for _ in range(count)]
+    xy = [[round(rng.gauss(0, scale), decimals) for _ in "xy"] for _ in range(count)]
     signs = [k % 2 for k in range(count)]
     rows = [
         [*(number_text(value, decimals, mark, groups) for value in point), classes[sign]]
@@ -41,11 +41,11 @@ def saved(chance, flaw=None):
     ]
     if flaw is not None:
         rows[pick([0, count // 2, -1])][pick([0, 1])] = flaw
-    rows.insert(chance.randrange(1, count + 1), [])
-    if header and separator != " " and chance.random() < 0.3:
+    rows.insert(rng.randrange(1, count + 1), [])
+    if header and separator != " " and rng.random() < 0.3:
         header, rows = ("", *header), [row and [str(k), *row] for k, row in enumerate(rows)]
     rows = [*pick(ABOVE), *([header] if header else []), *rows]
-    if separator != " " and chance.random() < 0.5:  # a spreadsheet pads to a rectangle
+    if separator != " " and rng.random() < 0.5:  # a spreadsheet pads to a rectangle
         width = max(map(len, rows)) + pick([0, 2])
         rows = [[*row, *[""] * (width - len(row))] for row in rows]
     stream, quoting = io.StringIO(), pick([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
@@ -57,9 +57,9 @@ def saved(chance, flaw=None):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_mixed_habits(seed):
-    chance, wrong = random.Random(seed), []
+    rng, wrong = random.Random(seed), []
     for _ in range(150 * ROUNDS):
-        data, points = saved(chance)
+        data, points = saved(rng)
         try:
             document = read(data)
             if (document.points.unnamed(), document.skipped_rows) != (points, 0):
@@ -71,9 +71,9 @@ def test_mixed_habits(seed):
 
 @pytest.mark.parametrize("flaw", ["1O.5", "oops", "inf", "NA", ""])
 def test_no_flawed_row_vanishes(flaw):
-    chance = random.Random(flaw)
+    rng = random.Random(flaw)
     for _ in range(60 * ROUNDS):
-        data, points = saved(chance, flaw)
+        data, points = saved(rng, flaw)
         if flaw in ("NA", ""):
             document = read(data)
             assert (len(document.points), document.skipped_rows) == (len(points) - 1, 1), data[:200]

@@ -1,0 +1,40 @@
+import pickle
+
+import numpy as np
+import pytest
+
+from marginlab.analysis import analyse
+from marginlab.box import Box
+from marginlab.picture import Lattice
+from marginlab.studies.repeat import repeat, samples, tally
+from support.scenes import Cancelled, cancel_after, drawn, sampled
+
+LATTICE = Lattice(Box(-1, 1, -1, 1), 600, 600)
+
+
+def test_each_repeat_draws_the_boundary_of_its_own_sample():
+    document = sampled(kernel="rbf", C=10)
+    found = repeat(document, LATTICE, times=5)
+    assert len(set(found.true_errors)) > 1
+    assert len(pickle.dumps(found)) < 40_000
+    for paths, sample in zip(found.outlines, samples(document, 5), strict=True):
+        assert analyse(sample).solution.decision(np.vstack(paths)) == pytest.approx(0, abs=0.01)
+
+
+def test_a_bound_is_called_broken_only_beyond_the_true_errors_precision():
+    values = np.array([0.1, 0.195, 0.205, 0.3, np.nan])
+    found = tally("x", "X", values, np.full(5, 0.2), np.full(5, 0.01))
+    assert found.text == "broken 1 of 4 times, and 2 too close to call"
+
+
+def test_repeats_without_a_fit_are_counted():
+    found = repeat(sampled("xor", 60, method="hard-svm"), times=3)
+    assert found.tallies == ()
+    assert "3 of the samples admitted no fit" in found.note
+    with pytest.raises(ValueError, match="population"):
+        repeat(drawn([[0, 0, 1]]))
+
+
+def test_it_can_be_cancelled():
+    with pytest.raises(Cancelled):
+        repeat(sampled(), LATTICE, cancel_after(5))
