@@ -10,19 +10,9 @@ from statistics import median_high
 from marginlab.files import limits
 from marginlab.files.content import Content, Format
 from marginlab.files.errors import FileError
-from marginlab.files.layout import (
-    COMMENT,
-    HEAD_ROWS,
-    SAMPLE_CELLS,
-    SAMPLE_ROWS,
-    Aligned,
-    Comment,
-    Style,
-    find_table,
-    usual_width,
-    without_preamble,
-)
+from marginlab.files.layout import COMMENT, HEAD_ROWS, Aligned, Comment, Style, find_table
 from marginlab.files.numerals import is_number, is_word
+from marginlab.files.shape import SAMPLE_CELLS, SAMPLE_ROWS, usual_width, without_preamble
 from marginlab.files.table import Row, Table
 
 Lines = Iterable[tuple[int, str]]

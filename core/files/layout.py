@@ -1,24 +1,22 @@
 """Finds the table among rows of cells: past titles and comments, under its header."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import TypeVar
 
 import numpy as np
 
 from marginlab.files import limits
-from marginlab.files.errors import FileError, NoTable, counted, quoted
+from marginlab.files.errors import FileError, counted, quoted
 from marginlab.files.numerals import (
     Decimal,
     is_missing,
     is_number,
-    is_word,
     resembles_a_number,
     unguard_heading,
 )
+from marginlab.files.shape import RowShape, shape_of
 from marginlab.files.table import Column, Heading, Row, Table, table_of
 
 HEAD_ROWS, HEAD_CELLS = 5000, 100_000  # the header is looked for this far
@@ -27,12 +25,6 @@ HEAD_ROWS, HEAD_CELLS = 5000, 100_000  # the header is looked for this far
 COMMENT = re.compile(r"\s*(?:#(?![0-9a-fA-F]{6}\b|N/A|[A-Z/0]+[!?])|%|//)")
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµn]?[mgslVAWN]|k?Hz|°?[CFK]|min|h|days|years|[-%$€£°]?")
 _INDEX_NAME = re.compile(r"Unnamed: 0(\.\d+)?|\.\.\.1|rownames|row\.names")
-SAMPLE_ROWS, SAMPLE_CELLS = 100, 200
-
-# A setting, as in "Sample rate: 50 100", or the start of a sentence.
-_PREAMBLE = re.compile(r"\s*[^\W\d]([\w ]*(:\s|=)|[\w ]{0,40}( [^\W\d]+){2} )")
-_Row = TypeVar("_Row")
-_LABEL_NAMES = ("label", "class", "target", "y")
 
 
 class Comment(list[str]):
@@ -55,56 +47,10 @@ class Style:
     ragged: bool = False  # rows may stop at their last value
 
 
-@dataclass(frozen=True)
-class RowShape:
-    """What the rows of data look like, which tells them from the rows around them."""
-
-    width: int
-    used: int  # the width without empty columns at the end
-    numeric: list[int]  # the columns that hold numbers
-    words: list[set[str]]  # those seen in each column
-
-    def under_numbers(self, cells: Sequence[str]) -> list[str]:
-        return [cells[index] for index in self.numeric if index < len(cells)]
-
-    def is_data(self, cells: Sequence[str]) -> bool:
-        values = self.under_numbers(cells)
-        fits = len(cells) >= self.used and not any(cells[self.width :])
-        return fits and not any(map(is_word, values)) and sum(map(is_number, values)) >= 2
-
-    def is_flawed_data(self, cells: Sequence[str]) -> bool:
-        """Such a row must be refused or counted as skipped, not passed over as a title."""
-        values, filled = self.under_numbers(cells), [cell for cell in cells if cell]
-        if self.has_a_label(cells) and any(map(resembles_a_number, cells)):
-            return True
-        if len(cells) < self.used or any(cells[self.width :]):
-            return resembles_a_number(filled[0])
-        if all(map(is_missing, values)):
-            return len(filled) > 1 or any(values) or self.has_a_label(cells)
-        return any(map(is_number, values)) or all(map(resembles_a_number, values))
-
-    def is_numbered_header(self, cells: Sequence[str]) -> bool:
-        """Names that count up, like years or pandas's 0, 1, …, beside a word or an empty corner."""
-        run = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 5]
-        words = [cell for cell in cells if is_word(cell) and not resembles_a_number(cell)]
-        has_corner = not cells[0]
-        if len(run) < 2 or has_corner + len(run) + len(words) != len(cells):
-            return False
-        if run != list(range(run[0], run[0] + len(run))):
-            return False
-        is_named = any(word.lower() in _LABEL_NAMES for word in words)
-        if run[0] == 0 and (has_corner or is_named):
-            return True
-        return bool(words) and (len(run) > 3 or (is_named and len(run) > 2))
-
-    def has_a_label(self, cells: Sequence[str]) -> bool:
-        return any(cell in seen for cell, seen in zip(cells, self.words, strict=False))
-
-
 def find_table(rows: Iterable[Row], style: Style) -> Table:
     rows = iter(rows)
     head = _head(rows)
-    shape = _shape_of([cells for _, cells in head if not isinstance(cells, Comment)])
+    shape = shape_of([cells for _, cells in head if not isinstance(cells, Comment)])
     start = _first_data_row(head, shape)
     header = _header(head[:start], shape, head[start][0])
     names = _column_names(header, shape, [cells for _, cells in head[start:]])
@@ -271,40 +217,3 @@ def _has_row_names(data: list[list[str]], shape: RowShape) -> bool:
     # Under a title of two words, they may be the x of x, y and a label.
     has_labels = shape.used == 3 and len({cells[2] for cells in rows}) <= 2 < len(rows)
     return all(map(str.isdecimal, firsts)) and not has_labels
-
-
-def without_preamble(rows: list[_Row], text: Callable[[_Row], str]) -> list[_Row]:
-    """Long notes must not outvote a short table. Nothing goes if the data reads like notes too."""
-    is_note = [bool(_PREAMBLE.match(text(row))) for row in rows]
-    if any(is_note[-2:]):
-        return rows
-    return [row for row, noted in zip(rows, is_note, strict=True) if not noted]
-
-
-def _shape_of(rows: list[list[str]]) -> RowShape:
-    sample = without_preamble(rows, lambda cells: " ".join(cells[:6]))[-SAMPLE_ROWS:]
-    width = usual_width(sample)
-    if not width:
-        raise NoTable("The file has no rows of numbers.")
-    data = [cells for cells in sample if len(cells) == width and any(map(is_number, cells))]
-    columns = list(zip(*data, strict=True))
-    words = [[cell for cell in column if is_word(cell)] for column in columns]
-    numeric = [
-        index
-        for index, column in enumerate(columns)
-        if sum(map(is_number, column)) >= max(1, len(words[index]))
-    ]
-    sound = [cells for cells in data if not any(is_word(cells[index]) for index in numeric)]
-    labels = [set(filter(is_word, column)) for column in zip(*sound, strict=True)]
-    used = max(index for index, column in enumerate(columns) if any(column)) + 1
-    return RowShape(width, used, numeric, labels)
-
-
-def usual_width(rows: Sequence[Sequence[str]]) -> int:
-    """The commonest length of the rows that hold numbers, the later winning a tie. 0 if none do."""
-    counts = [sum(map(is_number, cells[:SAMPLE_CELLS])) for cells in rows]
-    for least in (2, 1):
-        widths = [len(cells) for cells, n in zip(rows, counts, strict=True) if n >= least]
-        if widths:
-            return Counter(reversed(widths)).most_common(1)[0][0]
-    return 0
