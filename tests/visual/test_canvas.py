@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint, QRect
 
 from marginlab.box import Box
 from marginlab.document import Layout
 from marginlab.solvers.solution import BOUNDED, FREE
-from support.driver import rgb, spin
+from support.driver import pixels_of, rgb, spin
 
 # No reflection or transposition maps this onto itself. Its boundary is 2x + y = 0.5.
 SLANT = [(0.6, 0.3), (-0.2, -0.1), (1.5, 1.2), (-1.5, 0.5)], [1, -1, 1, -1]
@@ -156,3 +157,20 @@ def test_a_late_result_never_comes_back_after_clear(ui):
     assert seen and not any(seen)
     assert [ui.picture().side(xy) for xy in ((-0.5, 0.6), (0.3, -0.6))] == [0, 0]
     assert "Click to add" in ui.canvas.figure.message
+
+
+def test_nothing_stale_stays_on_the_screen(ui):
+    """Items ask for no repaint themselves, and `grab` would hide that by painting everything."""
+    for change in (
+        lambda: ui.drag(ui.xy[0], (0.3, -0.7)),
+        lambda: ui.wheel((0, 0), 2),
+        lambda: ui.store.set_layer("theta", True),
+        lambda: ui.command("Dark"),
+        lambda: ui.command("Clear"),
+    ):
+        change()
+        ui.settle()
+        spin()
+        area = QRect(ui.canvas.mapTo(ui.window, QPoint()), ui.canvas.size())
+        shown = ui.window.screen().grabWindow(ui.window.winId(), *area.getRect()).toImage()
+        assert np.array_equal(pixels_of(shown), pixels_of(ui.window.grab().toImage().copy(area)))
