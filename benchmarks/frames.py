@@ -11,7 +11,8 @@ from benchmarks.samples import dragged, moons
 from benchmarks.tables import figure, print_table
 from benchmarks.timing import median_and_95th
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.methods import METHODS, Method
+from marginlab.solvers.fit import METHODS
+from marginlab.solvers.problem import Method
 
 Keywords = dict[str, Any]
 Frame = tuple[Floats, Floats, Keywords]

@@ -6,9 +6,11 @@ from benchmarks.tables import figure, print_table
 from benchmarks.timing import median_and_95th
 from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.solvers.methods import METHODS, Method
+from marginlab.solvers.fit import METHODS
+from marginlab.solvers.kernels import FEATURES
 from marginlab.solvers.model import Model
-from marginlab.solvers.parameters import FEATURES, REG_LAMBDA
+from marginlab.solvers.parameters import REG_LAMBDA
+from marginlab.solvers.problem import Method
 
 
 def run() -> None:
@@ -42,7 +44,9 @@ def _rates(shown: Stage, method: Method, n: int) -> list[str]:
         else Dataset.of(list(zip(X[:, 0], y, strict=True)))
     )
     kernel = "rbf" if _has_kernel(method) else "linear"
-    shown.show(Document(points, model=Model(task, method.name, kernel, sigma=0.7, features=3)))
+    shown.show(
+        Document(points, model=Model(task, method.name, kernel, {"sigma": 0.7, "features": 3}))
+    )
     assert shown.runner.analysis
     support = shown.runner.analysis.solution.support
     paths = (

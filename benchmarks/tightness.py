@@ -19,7 +19,12 @@ RIDGE = Model(task="regress", method="ridge")
 # A title, a population, the model for n points, and the sizes.
 SETTINGS: tuple[tuple[str, str, Callable[[int], Model], tuple[int, ...]], ...] = (
     ("Blobs, linear", "blobs", lambda n: SVM, (20, 50, 200, 2000)),
-    ("Moons, rbf", "moons", lambda n: replace(SVM, kernel="rbf", sigma=0.3), (20, 50, 200, 2000)),
+    (
+        "Moons, rbf",
+        "moons",
+        lambda n: replace(SVM, kernel="rbf", params={"sigma": 0.3}),
+        (20, 50, 200, 2000),
+    ),
     ("Overlapping, linear", "overlapping-blobs", lambda n: SVM, (50, 2000)),
     ("Blobs, no offset", "blobs", lambda n: Model(offset=False, strength=n / 4), (200, 10_000)),
     ("Line", "line", lambda n: RIDGE, (50, 2000, 50_000)),

@@ -60,7 +60,9 @@ def run() -> None:
 
 def _frame(shown: Stage, gamma: float, C: float) -> tuple[float, float, float, float]:
     X, y = moons(1000)
-    model = Model(kernel="rbf", sigma=(2 * gamma) ** -0.5, parametrisation="C", strength=C)
+    model = Model(
+        kernel="rbf", params={"sigma": (2 * gamma) ** -0.5}, parametrisation="C", strength=C
+    )
     shown.show(Document(Dataset.from_signs(X, y), model=model))
     frame = shown.runner.frame
     assert frame and frame.picture

@@ -14,8 +14,7 @@ from marginlab.solvers.bounds import BoundValue
 from marginlab.solvers.bounds.inputs import BoundInputs, gather
 from marginlab.solvers.bounds.margin import MARGIN_L2
 from marginlab.solvers.bounds.rademacher import Chain, l2_forms
-from marginlab.solvers.fitting import fit
-from marginlab.solvers.methods import METHODS
+from marginlab.solvers.fit import METHODS, fit
 from marginlab.solvers.model import Model, Task
 from marginlab.solvers.solution import Solution
 

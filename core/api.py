@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from marginlab import options
-from marginlab.solvers import fitting
+from marginlab.solvers import fit as solvers
 from marginlab.solvers.arrays import Floats, Indices
 from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.model import Task
@@ -79,7 +79,7 @@ class Fit:
     @property
     def sigma(self) -> float | None:
         """The kernel width that was used."""
-        return self._solution.model.sigma if self._solution.space.kernel.local else None
+        return getattr(self._solution.space.kernel, "sigma", None)
 
     def decision(self, Z: ArrayLike) -> Floats:
         """f at each row of Z."""
@@ -156,13 +156,13 @@ def fit(X: ArrayLike, y: ArrayLike, *, start: Fit | None = None, **keywords: obj
     Bad arguments raise ValueError. Points that admit no fit give a Fit whose status says why.
     """
     model = options.model_from(keywords)
-    _refuse(keywords, (*options.MODEL_OPTIONS, *options.BOUND_OPTIONS, "start"))
+    _refuse(keywords, (*options.model_options(), *options.BOUND_OPTIONS, "start"))
     settings = options.bounds_from(keywords)
     if start is not None and not isinstance(start, Fit):
         raise ValueError(f"start must be an earlier Fit, not a {type(start).__name__}")
     points = _points("X", X, may_be_flat=model.task == "regress")
     targets = _targets("y", y, len(points), model.task)
-    return Fit(fitting.fit(points, targets, model, start._solution if start else None), settings)
+    return Fit(solvers.fit(points, targets, model, start._solution if start else None), settings)
 
 
 def _refuse(keywords: dict[str, object], known: tuple[str, ...]) -> None:

@@ -9,7 +9,7 @@ from marginlab.analysis import Analysis, analyse
 from marginlab.document import Document
 from marginlab.picture import Lattice, Paths, Picture, picture_of, surface
 from marginlab.solvers.arrays import Floats, Progress, unwatched
-from marginlab.solvers.losses import LOGISTIC
+from marginlab.solvers.losses import Logistic
 from marginlab.solvers.solution import Solution
 
 PROBABILITY_LEVELS = {chance: math.log(chance / (1 - chance)) for chance in (0.1, 0.25, 0.75, 0.9)}
@@ -58,7 +58,7 @@ def draw(analysis: Analysis, request: PictureRequest) -> Frame:
 
 
 def gives_chances(solution: Solution) -> bool:
-    return solution.method.loss is LOGISTIC
+    return solution.method.loss is Logistic
 
 
 def _radius(analysis: Analysis, lattice: Lattice) -> Paths:

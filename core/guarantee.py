@@ -6,15 +6,16 @@ from dataclasses import dataclass, field, replace
 
 from marginlab import populations, sliders
 from marginlab.document import Document, Provenance, SampleSpec
-from marginlab.solvers import strength
 from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.bound import exceeds
 from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.settings import SETTINGS
-from marginlab.solvers.kernels import KERNELS
-from marginlab.solvers.methods import METHODS, RIDGE, SVM
+from marginlab.solvers.fit import METHODS, switched
+from marginlab.solvers.kernels import FEATURES, KERNELS, SIGMA
 from marginlab.solvers.model import Model, Task
-from marginlab.solvers.parameters import FEATURES, PARAMETRISATIONS, SIGMA, Parameter
+from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
+from marginlab.solvers.ridge import RIDGE
+from marginlab.solvers.svm import SVM
 
 _CHOICES = {
     "task": "The task",
@@ -172,7 +173,7 @@ def _identity(provenance: Provenance) -> str:
 def for_task(model: Model, task: Task, n: int) -> Model:
     """The model, with another method if its own cannot do the task."""
     if task not in METHODS[model.method].tasks:
-        model = strength.switched(model, _USUAL_METHOD[task], n)
+        model = switched(model, _USUAL_METHOD[task], n)
     return replace(model, task=task)
 
 
@@ -183,8 +184,8 @@ def _suited(document: Document, spec: SampleSpec) -> Document:
         return document
     model = for_task(model, task, spec.size)
     widths = sliders.positions(SIGMA, fixed_in_advance(Document(model=model), spec))
-    if model.sigma is not None and not widths[0] <= model.sigma <= widths[-1]:
-        model = replace(model, sigma=None)
+    if not widths[0] <= (model.value(SIGMA) or widths[0]) <= widths[-1]:
+        model = model.with_value(SIGMA, None)
     pinned = document.pinned if task == document.model.task else None
     return replace(document, model=model, pinned=pinned)
 
@@ -231,7 +232,9 @@ def _unpaid_choice(now: Document, then: Document) -> str | None:
     for name, setting in SETTINGS.items():
         if getattr(now.bounds, name) != getattr(then.bounds, name):
             return setting.symbol
-    if FEATURES in _kernel_parameters(now.model) and now.model.features != then.model.features:
+    if FEATURES in _kernel_parameters(now.model) and now.model.value(FEATURES) != then.model.value(
+        FEATURES
+    ):
         return "The number of features"
     if (
         METHODS[now.model.method].parametrisations
@@ -248,6 +251,8 @@ def _kernel_parameters(model: Model) -> tuple[Parameter, ...]:
 def _paid_sliders(model: Model, with_strength: bool = True) -> list[Parameter]:
     """Those whose positions share δ in a union bound."""
     paid = [each for each in _kernel_parameters(model) if each != FEATURES]
+    if with_strength:
+        paid += METHODS[model.method].loss.parameters
     if with_strength and METHODS[model.method].parametrisations:
         paid.append(PARAMETRISATIONS[model.parametrisation])
     return paid

@@ -11,12 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from marginlab.solvers import strength
 from marginlab.solvers.bounds.settings import SETTINGS, BoundSettings
-from marginlab.solvers.kernels import KERNELS, LINEAR
-from marginlab.solvers.methods import METHODS
+from marginlab.solvers.fit import METHODS, all_parameters, parameters_of, switched
+from marginlab.solvers.kernels import FEATURES, KERNELS, SIGMA, Linear
 from marginlab.solvers.model import Model
-from marginlab.solvers.parameters import COEF0, DEGREE, FEATURES, PARAMETRISATIONS, SIGMA, Parameter
+from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 
 Options = Mapping[str, object]
 Spell = Callable[[str], str]
@@ -28,17 +27,24 @@ _CHOICES: dict[str, Collection[str]] = {
     "method": METHODS,
     "kernel": KERNELS,
 }
-_KERNEL_NUMBERS = {number.name: number for number in (SIGMA, RBF_GAMMA, DEGREE, COEF0, FEATURES)}
 _SWITCHES = ("offset", "standardize")
 
-MODEL_OPTIONS = (*_CHOICES, *_KERNEL_NUMBERS, *PARAMETRISATIONS, *_SWITCHES)
 BOUND_OPTIONS = tuple(SETTINGS)
+
+
+def numbers() -> dict[str, Parameter]:
+    """The model's numeric options, other than its strength."""
+    return all_parameters() | {RBF_GAMMA.name: RBF_GAMMA}
+
+
+def model_options() -> tuple[str, ...]:
+    return (*_CHOICES, *numbers(), *PARAMETRISATIONS, *_SWITCHES)
 
 
 def model_from(
     options: Options, base: Model | None = None, spell: Spell = str, n: int = 1
 ) -> Model:
-    """The model that the options ask for. Keys outside MODEL_OPTIONS are left to the caller.
+    """The model that the options ask for. Other keys are left to the caller.
 
     `n` is the number of points, which converts a stored γ if the method changes.
     """
@@ -49,14 +55,16 @@ def model_from(
             f"or {spell('reg_gamma')} for the regularisation strength"
         )
     changes: dict[str, Any] = _choices(given, spell) | _switches(given, spell)
-    changes |= _kernel_numbers(given, spell)
+    params = _params(given, spell)
     if base is None:
         changes.setdefault("task", METHODS[changes.get("method", Model.method)].default_task)
         model = Model(**changes)
     elif changes.get("method", base.method) != base.method:
-        model = replace(strength.switched(base, changes["method"], n), **changes)
+        model = replace(switched(base, changes["method"], n), **changes)
     else:
         model = replace(base, **changes)
+    for parameter, value in params.items():
+        model = model.with_value(parameter, value)
     _check_combination(model, given, spell)
     return _with_strength(model, given, spell)
 
@@ -76,10 +84,10 @@ def bounds_from(
 
 def ignored(options: Options, model: Model) -> list[str]:
     """The names of the given options that have no effect on this model."""
-    used = {parameter.name for parameter in KERNELS[model.kernel].parameters}
+    used = {parameter.name for parameter in parameters_of(model)}
     if SIGMA.name in used:
         used.add(RBF_GAMMA.name)
-    return [name for name in _given(options) if name in _KERNEL_NUMBERS and name not in used]
+    return [name for name in _given(options) if name in numbers() and name not in used]
 
 
 def _given(options: Options) -> dict[str, object]:
@@ -109,20 +117,18 @@ def _switches(given: Options, spell: Spell) -> dict[str, object]:
     return {name: bool(given[name]) for name in _SWITCHES if name in given}
 
 
-def _kernel_numbers(given: Options, spell: Spell) -> dict[str, Any]:
-    numbers = {
-        name: _number(parameter, given, spell)
-        for name, parameter in _KERNEL_NUMBERS.items()
-        if name in given
+def _params(given: Options, spell: Spell) -> dict[Parameter, float]:
+    params = {
+        each: _number(each, given, spell) for each in numbers().values() if each.name in given
     }
-    if RBF_GAMMA.name in numbers:
-        if SIGMA.name in numbers:
+    if RBF_GAMMA in params:
+        if SIGMA in params:
             raise ValueError(
                 f"{spell(SIGMA.name)} and {spell(RBF_GAMMA.name)} both set the width of the "
                 "kernel: give only one"
             )
-        numbers[SIGMA.name] = math.sqrt(0.5) / math.sqrt(numbers.pop(RBF_GAMMA.name))
-    return numbers
+        params[SIGMA] = math.sqrt(0.5) / math.sqrt(params.pop(RBF_GAMMA))
+    return params
 
 
 def _check_combination(model: Model, given: Options, spell: Spell) -> None:
@@ -137,12 +143,12 @@ def _check_combination(model: Model, given: Options, spell: Spell) -> None:
     if not method.takes_kernels and ("kernel" in given or "method" in given):
         raise ValueError(
             f"{method.name} needs explicit features, which the {model.kernel} kernel does not "
-            f"have: set {spell('kernel')} to {LINEAR.name}, and use {spell(FEATURES.name)} for "
+            f"have: set {spell('kernel')} to {Linear.name}, and use {spell(FEATURES.name)} for "
             "a curved fit"
         )
     if method.takes_kernels and given.get(FEATURES.name, 1) != 1:
         raise ValueError(
-            f"{spell(FEATURES.name)} goes with the {LINEAR.name} kernel only, not with "
+            f"{spell(FEATURES.name)} goes with the {Linear.name} kernel only, not with "
             f"{model.kernel}"
         )
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from marginlab.box import Box
 from marginlab.solvers.arrays import Floats, Mask
+from marginlab.solvers.functions import Function
 from marginlab.solvers.model import Task
-from marginlab.solvers.solution import Function
 
 Paths = tuple[Floats, ...]  # each m by 2, in the units of the points
 Shades = NDArray[np.uint8]

@@ -1,1 +1,1 @@
-"""Fits and bounds: arrays in, frozen records out."""
+"""Arrays in, a certified fit out. Each method's file opens with its formula: start at svm.py."""

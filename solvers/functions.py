@@ -1,16 +1,28 @@
 """The two forms of a fitted function. Both evaluate in blocks, so memory stays bounded."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
-from marginlab.solvers import monomials, sums
+from marginlab.solvers import monomials
 from marginlab.solvers.arrays import Floats
+from marginlab.solvers.numerics import sums
 from marginlab.solvers.space import Space
 
 
+class Function(Protocol):
+    """A function of points in the user's units."""
+
+    def decision(self, Z: Floats) -> Floats:
+        """The value at each row of Z."""
+
+    def grid(self, xs: Floats, ys: Floats) -> Floats:
+        """The values on a lattice in the plane, of shape (len(ys), len(xs))."""
+
+
 @dataclass(frozen=True, eq=False)
-class Polynomial:
+class MonomialSum:
     """Weights on the monomials of (input − centre)/scale, which keep their digits anywhere."""
 
     space: Space
@@ -51,14 +63,14 @@ class Expansion:
     def decision(self, Z: Floats) -> Floats:
         inputs = self.space.inputs
         return (
-            sums.at(self.space.model, inputs(self.points), self.coefficients, inputs(Z))
+            sums.at(self.space.kernel, inputs(self.points), self.coefficients, inputs(Z))
             + self.offset
         )
 
     def grid(self, xs: Floats, ys: Floats) -> Floats:
         space = self.space
         surface = sums.on_lattice(
-            space.model, space.inputs(self.points), self.coefficients, *_ticks(space, xs, ys)
+            space.kernel, space.inputs(self.points), self.coefficients, *_ticks(space, xs, ys)
         )
         surface += self.offset
         return surface

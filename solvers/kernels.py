@@ -1,74 +1,152 @@
-"""The table of kernels."""
+"""The kernels k(x, z) = ⟨φ(x), φ(z)⟩. Each holds its own parameters: Gaussian(sigma=0.5)."""
 
 import math
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import ClassVar
 
 import numpy as np
 
 from marginlab.solvers import monomials
-from marginlab.solvers.arrays import Floats
-from marginlab.solvers.model import Model
-from marginlab.solvers.parameters import COEF0, DEGREE, FEATURES, SIGMA, Parameter
-from marginlab.solvers.shortcuts import GaussianNodes, LaplaceStrips, Shortcut, exp_or_zero
+from marginlab.solvers.arrays import Floats, exp_or_zero, squared_lengths
+from marginlab.solvers.parameters import FINE, Parameter, ladder
+
+# fmt: off
+SIGMA = Parameter("sigma", "σ", "Width of the kernel, in the units of the points",
+                  ladder(0.01, 10, FINE), unit="input")
+DEGREE = Parameter("degree", "P", "Degree of the polynomial kernel",
+                   tuple(range(1, 13)), default=3, integer=True, maximum=30)
+COEF0 = Parameter("coef0", "A", "Constant of the polynomial kernel",
+                  (0.0, *ladder(0.1, 10)), default=1.0, allows_zero=True)
+FEATURES = Parameter("features", "D", "Use the monomials of degree 1 to D as features",
+                     tuple(range(1, 16)), default=1, integer=True, maximum=30)
+# fmt: on
+
+
+class Kernel(ABC):
+    """A kernel is a frozen dataclass with one field for each of its `parameters`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    help: ClassVar[str]
+    formula: ClassVar[str]  # LaTeX
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
+    explicit: ClassVar[bool] = False  # its features are the user's own, so there is a w to show
+    local: ClassVar[bool] = False  # see `Bump`
+
+    @abstractmethod
+    def __call__(self, X: Floats, Z: Floats) -> Floats:
+        """k at each pair of a row of X (n, d) and a row of Z (m, d), of shape (n, m)."""
+
+    @abstractmethod
+    def diagonal(self, X: Floats) -> Floats:
+        """k(x, x) at each row."""
+
+
+class Series(Kernel):
+    """k(x, z) = Σ weightⱼ·mⱼ(x)·mⱼ(z) over the monomials mⱼ up to a degree."""
+
+    degree: int
+
+    @abstractmethod
+    def weights(self, dimensions: int) -> Floats:
+        """One for each monomial of so many inputs, the constant first."""
 
 
 @dataclass(frozen=True)
-class Series:
-    """A kernel written out as Σ weightⱼ · mⱼ(x) · mⱼ(z) over the monomials up to a degree."""
+class Bump(Kernel):
+    """k(x, x) = 1, and k is a product over the axes of functions of x − z that fall to 0.
 
-    degree: Callable[[Model], int]
-    weights: Callable[[Model, int], Floats]  # for inputs with this many columns
+    Such a kernel can take any values on distinct points.
+    """
+
+    parameters = (SIGMA,)
+    local = True
+    sigma: float
+
+    def diagonal(self, X: Floats) -> Floats:
+        return np.ones(len(X))
 
 
 @dataclass(frozen=True)
-class Kernel:
-    name: str
-    title: str
-    help: str
-    formula: str  # LaTeX
-    parameters: tuple[Parameter, ...]
-    matrix: Callable[[Model, Floats, Floats], Floats]  # k at each pair of rows
-    diagonal: Callable[[Model, Floats], Floats]  # k(x, x) at each row
-    explicit: bool = False  # its features are the user's own, so there is a w to show
-    series: Series | None = None
-    # k(x, x) = 1, k is a product over the axes of functions of x − z, and it interpolates any
-    # values on distinct points.
-    local: bool = False
-    shortcut: Callable[[float, Floats], Shortcut] | None = None  # from σ and the points
+class Linear(Series):
+    name, title = "linear", "Linear"
+    help = "A straight boundary, or a curved one on explicit monomial features"
+    formula = r"k(x, z) = x \cdot z"
+    parameters = (FEATURES,)
+    explicit = True
+    features: int = 1
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "degree", self.features)
+
+    def phi(self, X: Floats) -> Floats:
+        """The features, one row a point: the monomials of degree 1 to D."""
+        return X if self.features == 1 else monomials.evaluate(X, self.features)[:, 1:]
+
+    def __call__(self, X: Floats, Z: Floats) -> Floats:
+        return self.phi(X) @ self.phi(Z).T
+
+    def diagonal(self, X: Floats) -> Floats:
+        return squared_lengths(self.phi(X))
+
+    def weights(self, dimensions: int) -> Floats:
+        return np.append(0.0, np.ones(monomials.count(dimensions, self.features) - 1))
 
 
-def features(model: Model, X: Floats) -> Floats:
-    """The explicit features of the linear kernel, one row a point."""
-    return X if model.features == 1 else monomials.evaluate(X, model.features)[:, 1:]
+@dataclass(frozen=True)
+class Polynomial(Series):
+    name, title = "poly", "Polynomial"
+    help = "Every monomial up to a degree, without writing them out"
+    formula = r"k(x, z) = (x \cdot z + A)^P"
+    parameters = (DEGREE, COEF0)
+    degree: int = 3
+    coef0: float = 1.0
+
+    def __call__(self, X: Floats, Z: Floats) -> Floats:
+        return (X @ Z.T + self.coef0) ** self.degree
+
+    def diagonal(self, X: Floats) -> Floats:
+        return (squared_lengths(X) + self.coef0) ** self.degree
+
+    def weights(self, dimensions: int) -> Floats:
+        coefficients, powers = _multinomials(dimensions, self.degree)
+        return coefficients * np.float64(self.coef0) ** powers
 
 
-def _linear(model: Model, X: Floats, Z: Floats) -> Floats:
-    return features(model, X) @ features(model, Z).T
+class Gaussian(Bump):
+    name, title = "rbf", "Gaussian (rbf)"
+    help = "A smooth bump of width σ on each point"
+    formula = r"k(x, z) = \exp\left(-\frac{\|x - z\|_2^2}{2\sigma^2}\right)"
+
+    def __call__(self, X: Floats, Z: Floats) -> Floats:
+        return exp_or_zero(_distances(X, Z, np.square, times=-0.5 / self.sigma / self.sigma))
 
 
-def _linear_diagonal(model: Model, X: Floats) -> Floats:
-    return _squared_lengths(features(model, X))
+class Laplacian(Bump):
+    name, title = "laplacian", "Laplacian"
+    help = "A pointed bump of width σ on each point, which gives boundaries with corners"
+    formula = r"k(x, z) = \exp\left(-\frac{\|x - z\|_1}{\sigma}\right)"
+
+    def __call__(self, X: Floats, Z: Floats) -> Floats:
+        return exp_or_zero(_distances(X, Z, np.abs, times=-1.0 / self.sigma))
 
 
-def _linear_weights(model: Model, dimensions: int) -> Floats:
-    weights = np.ones(monomials.count(dimensions, model.features))
-    weights[0] = 0.0
-    return weights
+KERNELS: dict[str, type[Kernel]] = {
+    kernel.name: kernel for kernel in (Linear, Polynomial, Gaussian, Laplacian)
+}
 
 
-def _poly(model: Model, X: Floats, Z: Floats) -> Floats:
-    return (X @ Z.T + model.coef0) ** model.degree
-
-
-def _poly_diagonal(model: Model, X: Floats) -> Floats:
-    return (_squared_lengths(X) + model.coef0) ** model.degree
-
-
-def _poly_weights(model: Model, dimensions: int) -> Floats:
-    coefficients, powers = _multinomials(dimensions, model.degree)
-    return coefficients * np.float64(model.coef0) ** powers
+def _distances(X: Floats, Z: Floats, size: np.ufunc, times: float) -> Floats:
+    """times·Σ size(x − z) over the axes. Differences keep their digits far from the origin."""
+    total = X[:, 0, None] - np.ascontiguousarray(Z[:, 0])
+    size(total, out=total)
+    for axis in range(1, X.shape[1]):
+        part = X[:, axis, None] - np.ascontiguousarray(Z[:, axis])
+        total += size(part, out=part)
+    total *= times
+    return total
 
 
 @lru_cache(maxsize=16)
@@ -77,80 +155,3 @@ def _multinomials(dimensions: int, degree: int) -> tuple[Floats, Floats]:
     rows = [[*row, degree - sum(row)] for row in monomials.exponents(dimensions, degree).tolist()]
     coefficients = [math.factorial(degree) / math.prod(map(math.factorial, row)) for row in rows]
     return np.array(coefficients), np.array([float(row[-1]) for row in rows])
-
-
-def _rbf(model: Model, X: Floats, Z: Floats) -> Floats:
-    assert model.sigma is not None
-    return _decay(X, Z, np.square, -0.5 / model.sigma / model.sigma)
-
-
-def _laplacian(model: Model, X: Floats, Z: Floats) -> Floats:
-    assert model.sigma is not None
-    return _decay(X, Z, np.abs, -1.0 / model.sigma)
-
-
-def _decay(X: Floats, Z: Floats, size: np.ufunc, rate: float) -> Floats:
-    """exp(rate · Σ size(x − z)). Differences keep their digits far from the origin."""
-    total = X[:, 0, None] - np.ascontiguousarray(Z[:, 0])
-    size(total, out=total)
-    for axis in range(1, X.shape[1]):
-        part = X[:, axis, None] - np.ascontiguousarray(Z[:, axis])
-        total += size(part, out=part)
-    total *= rate
-    return exp_or_zero(total)
-
-
-def _ones(model: Model, X: Floats) -> Floats:
-    return np.ones(len(X))
-
-
-def _squared_lengths(X: Floats) -> Floats:
-    lengths: Floats = np.einsum("ij,ij->i", X, X)
-    return lengths
-
-
-LINEAR = Kernel(
-    "linear",
-    "Linear",
-    "A straight boundary, or a curved one on explicit monomial features",
-    r"k(x, z) = x \cdot z",
-    (FEATURES,),
-    _linear,
-    _linear_diagonal,
-    explicit=True,
-    series=Series(lambda model: model.features, _linear_weights),
-)
-POLY = Kernel(
-    "poly",
-    "Polynomial",
-    "Every monomial up to a degree, without writing them out",
-    r"k(x, z) = (x \cdot z + A)^P",
-    (DEGREE, COEF0),
-    _poly,
-    _poly_diagonal,
-    series=Series(lambda model: model.degree, _poly_weights),
-)
-RBF = Kernel(
-    "rbf",
-    "Gaussian (rbf)",
-    "A smooth bump of width σ on each point",
-    r"k(x, z) = \exp\left(-\frac{\|x - z\|_2^2}{2\sigma^2}\right)",
-    (SIGMA,),
-    _rbf,
-    _ones,
-    local=True,
-    shortcut=GaussianNodes,
-)
-LAPLACIAN = Kernel(
-    "laplacian",
-    "Laplacian",
-    "A pointed bump of width σ on each point, which gives boundaries with corners",
-    r"k(x, z) = \exp\left(-\frac{\|x - z\|_1}{\sigma}\right)",
-    (SIGMA,),
-    _laplacian,
-    _ones,
-    local=True,
-    shortcut=LaplaceStrips,
-)
-
-KERNELS = {kernel.name: kernel for kernel in (LINEAR, POLY, RBF, LAPLACIAN)}

@@ -1,104 +1,110 @@
-"""The losses, as functions of the targets y and the values f."""
+"""The two halves of an objective: a loss of the targets y and values f, and a penalty on w."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from typing import ClassVar, Literal
 
 import numpy as np
+import scipy
 
 from marginlab.solvers.arrays import Floats
+from marginlab.solvers.parameters import Parameter
 
-Pointwise = Callable[[Floats, Floats], Floats]
+Penalty = Literal["l2", "l1"] | None  # ½‖w‖², ‖w‖₁ or none
 
 _LN2 = math.log(2.0)
 
 
-@dataclass(frozen=True)
-class Loss:
-    title: str
-    formula: str  # LaTeX, for point i
-    value: Pointwise
-    # How far loss(y, f) lies above the line of slope −pull that touches it from below: the share of
-    # the duality gap of a point with the arguments (y, f, pull). At the optimum, pull = λc.
-    excess: Callable[[Floats, Floats, Floats], Floats]
-    pull: Pointwise  # minus the slope in f
-    curvature: Pointwise | None = None  # None: the loss has a kink
-    unattained: bool = False  # it falls for ever as y·f grows
+class Loss(ABC):
+    """Convex in f and never negative. Its methods work point by point, on arrays of shape (n,).
+
+    One that has `parameters` is a frozen dataclass with a field for each.
+    """
+
+    title: ClassVar[str]
+    formula: ClassVar[str]  # LaTeX, for point i
+    parameters: ClassVar[tuple[Parameter, ...]] = ()
+    unattained: ClassVar[bool] = False  # it falls for ever as y·f grows
+
+    @abstractmethod
+    def __call__(self, y: Floats, f: Floats) -> Floats: ...
+
+    @abstractmethod
+    def neg_gradient(self, y: Floats, f: Floats) -> Floats:
+        """Minus the slope in f. At the optimum it is the dual point λc."""
+
+    @abstractmethod
+    def fenchel_gap(self, y: Floats, f: Floats, dual: Floats) -> Floats:
+        """loss(f) + loss*(−dual) + dual·f ≥ 0: each point's share of the duality gap."""
+
+    def kinks(self, y: Floats) -> tuple[Floats, ...]:
+        """The values of f at which the slope jumps."""
+        return ()
+
+
+class SmoothLoss(Loss):
+    """All that Newton's method needs."""
+
+    @abstractmethod
+    def curvature(self, y: Floats, f: Floats) -> Floats:
+        """The second derivative in f."""
+
+
+class Squared(SmoothLoss):
+    title, formula = "Squared", r"(y_i - f(x_i))^2"
 
     def __call__(self, y: Floats, f: Floats) -> Floats:
-        return self.value(y, f)
+        return np.square(y - f)
+
+    def neg_gradient(self, y: Floats, f: Floats) -> Floats:
+        return 2.0 * (y - f)
+
+    def curvature(self, y: Floats, f: Floats) -> Floats:
+        return np.full(len(y), 2.0)
+
+    def fenchel_gap(self, y: Floats, f: Floats, dual: Floats) -> Floats:
+        return np.square(y - f - 0.5 * dual)
 
 
-def probability(f: Floats) -> Floats:
-    """The chance of the label +1 that a logistic fit gives."""
-    return 1.0 / (1.0 + np.exp(np.minimum(-f, 700.0)))
+class Hinge(Loss):
+    title, formula = "Hinge", r"\max(0,\, 1 - y_i f(x_i))"
+
+    def __call__(self, y: Floats, f: Floats) -> Floats:
+        return np.maximum(0.0, 1.0 - y * f)
+
+    def neg_gradient(self, y: Floats, f: Floats) -> Floats:
+        return y * (y * f < 1.0)
+
+    def fenchel_gap(self, y: Floats, f: Floats, dual: Floats) -> Floats:
+        return self(y, f) - dual * (y - f)
+
+    def kinks(self, y: Floats) -> tuple[Floats, ...]:
+        return (y,)
 
 
-def _squared(y: Floats, f: Floats) -> Floats:
-    return np.square(y - f)
+class Logistic(SmoothLoss):
+    title, formula = "Logistic", r"\log_2(1 + e^{-y_i f(x_i)})"
+    unattained = True
 
+    def __call__(self, y: Floats, f: Floats) -> Floats:
+        return _softplus(-y * f) / _LN2
 
-def _squared_excess(y: Floats, f: Floats, pull: Floats) -> Floats:
-    return np.square(y - f - 0.5 * pull)
+    def neg_gradient(self, y: Floats, f: Floats) -> Floats:
+        wrong: Floats = scipy.special.expit(np.maximum(-y * f, -700.0))
+        return y * wrong / _LN2
 
+    def curvature(self, y: Floats, f: Floats) -> Floats:
+        odds = np.exp(-np.minimum(np.abs(f), 700.0))
+        return odds / np.square(1.0 + odds) / _LN2
 
-def _squared_pull(y: Floats, f: Floats) -> Floats:
-    return 2.0 * (y - f)
-
-
-def _squared_curvature(y: Floats, f: Floats) -> Floats:
-    return np.full(len(y), 2.0)
-
-
-def _hinge(y: Floats, f: Floats) -> Floats:
-    return np.maximum(0.0, 1.0 - y * f)
-
-
-def _hinge_excess(y: Floats, f: Floats, pull: Floats) -> Floats:
-    shortfall = 1.0 - y * f
-    return np.maximum(shortfall, 0.0) - y * pull * shortfall
-
-
-def _hinge_pull(y: Floats, f: Floats) -> Floats:
-    return y * (y * f < 1.0)
+    def fenchel_gap(self, y: Floats, f: Floats, dual: Floats) -> Floats:
+        """The relative entropy, in bits, between two chances of the wrong label."""
+        chance = np.clip(y * dual * _LN2, 1e-300, 1.0 - 2.0**-53)
+        wrong = chance * (np.log(chance) + _softplus(y * f))
+        right = (1.0 - chance) * (np.log1p(-chance) + _softplus(-y * f))
+        return (wrong + right) / _LN2
 
 
 def _softplus(t: Floats) -> Floats:
+    """ln(1 + eᵗ), several times quicker than np.logaddexp."""
     return np.maximum(t, 0.0) + np.log1p(np.exp(-np.abs(t)))
-
-
-def _logistic(y: Floats, f: Floats) -> Floats:
-    return _softplus(-y * f) / _LN2
-
-
-def _logistic_excess(y: Floats, f: Floats, pull: Floats) -> Floats:
-    """The relative entropy, in bits, between two chances of the wrong label."""
-    chance = np.clip(y * pull * _LN2, 1e-300, 1.0 - 2.0**-53)
-    margin = y * f
-    wrong = chance * (np.log(chance) + _softplus(margin))
-    right = (1.0 - chance) * (np.log1p(-chance) + _softplus(-margin))
-    return (wrong + right) / _LN2
-
-
-def _logistic_pull(y: Floats, f: Floats) -> Floats:
-    return y * probability(-y * f) / _LN2
-
-
-def _logistic_curvature(y: Floats, f: Floats) -> Floats:
-    odds = np.exp(-np.minimum(np.abs(f), 700.0))
-    return odds / np.square(1.0 + odds) / _LN2
-
-
-SQUARED = Loss(
-    "Squared", r"(y_i - f(x_i))^2", _squared, _squared_excess, _squared_pull, _squared_curvature
-)
-HINGE = Loss("Hinge", r"\max(0,\, 1 - y_i f(x_i))", _hinge, _hinge_excess, _hinge_pull)
-LOGISTIC = Loss(
-    "Logistic",
-    r"\log_2(1 + e^{-y_i f(x_i)})",
-    _logistic,
-    _logistic_excess,
-    _logistic_pull,
-    _logistic_curvature,
-    unattained=True,
-)

@@ -1,6 +1,7 @@
 """What a fit says about itself, in sentences for a student."""
 
-from marginlab.solvers.methods import Method
+from marginlab.solvers.kernels import FEATURES, Series
+from marginlab.solvers.objective import Objective
 from marginlab.solvers.space import Space
 
 OPTIMAL = "The fit is optimal."
@@ -38,7 +39,7 @@ TOO_MANY_FEATURES = (
 
 def not_separable(space: Space) -> str:
     model = space.model
-    if space.kernel.explicit and model.features == 1:
+    if space.kernel.explicit and model.value(FEATURES) == 1:
         boundary = "straight boundary" if model.offset else "straight boundary through the origin"
         richer = "another kernel"
     else:
@@ -58,7 +59,7 @@ def too_large(n: int, space: Space) -> str:
 
 
 def inexact(
-    space: Space, method: Method, reg_lambda: float, gap: float | None, has_fit: bool = True
+    space: Space, method: Objective, reg_lambda: float, gap: float | None, has_fit: bool = True
 ) -> str:
     changes = []
     if method.hard:
@@ -67,12 +68,11 @@ def inexact(
         changes.append("a larger λ" if reg_lambda else "λ above 0")
     else:
         changes.append("ridge with a small λ")
-    series = space.kernel.series
-    if series is None:
+    if not isinstance(space.kernel, Series):
         changes.append("a smaller σ")
-    elif series.degree(space.model) > 1:
+    elif space.kernel.degree > 1:
         changes.append("a lower degree")
-    if series is not None and not space.model.standardize:
+    if isinstance(space.kernel, Series) and not space.model.standardize:
         changes.append("standardising the points")
     advice = " or ".join(filter(None, [", ".join(changes[:-1]), changes[-1]]))
     if not has_fit:

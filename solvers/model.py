@@ -1,7 +1,10 @@
 """What to fit."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from marginlab.solvers.parameters import Parameter
 
 Task = Literal["classify", "regress"]
 
@@ -13,11 +16,24 @@ class Model:
     task: Task = "classify"
     method: str = "svm"
     kernel: str = "linear"
-    sigma: float | None = None  # None: a sixth of the longer side of the points' bounding box
-    degree: int = 3
-    coef0: float = 1.0
-    features: int = 1
-    parametrisation: str = "reg_lambda"  # which of parameters.SPELLINGS `strength` holds
+    # The numbers of kernels and losses, such as σ and ε, where they are not at their defaults.
+    params: Mapping[str, float] = field(default_factory=dict, hash=False)
+    parametrisation: str = "reg_lambda"  # which of PARAMETRISATIONS `strength` holds
     strength: float = 1.0
     offset: bool = True
     standardize: bool = False
+
+    def value(self, parameter: Parameter) -> Any:
+        """A number of a kernel or loss, or None for one that is left to the points, as σ may be."""
+        return self.params.get(parameter.name, parameter.default)
+
+    def with_value(self, parameter: Parameter, value: float | None) -> "Model":
+        """None restores the default."""
+        params = {name: kept for name, kept in self.params.items() if name != parameter.name}
+        if value is not None and value != parameter.default:
+            params[parameter.name] = value
+        return replace(self, params=params)
+
+    def keywords(self, parameters: tuple[Parameter, ...]) -> dict[str, Any]:
+        """The arguments of a kernel or loss that declares these parameters."""
+        return {parameter.name: self.value(parameter) for parameter in parameters}

@@ -1,17 +1,27 @@
-"""The numbers that a user can set, each with its name, meaning and range."""
+"""The numbers that a user can set, each with its meaning, range, default and slider."""
 
 import math
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Real
-from typing import Any
+from typing import Any, Literal
+
+Positions = tuple[float, ...]
+
+COARSE = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+FINE = (1, 1.1, 1.2, 1.35, 1.5, 1.75, 2, 2.25, 2.5, 2.75, 3, 3.5, 4, 4.5, 5, 5.5, 6, 7, 8, 9)
 
 
 @dataclass(frozen=True)
 class Parameter:
+    """Released slider positions never change: a stored guarantee has paid for exactly those."""
+
     name: str  # the Python keyword; with hyphens, the command-line option
     symbol: str
     help: str
+    positions: Positions = field(default=(), compare=False, repr=False)  # for data of size 1
+    unit: Literal["input", "target"] | None = None  # the data whose size scales the positions
+    default: float | None = None
     allows_zero: bool = False
     integer: bool = False
     maximum: float = math.inf
@@ -38,19 +48,21 @@ class Parameter:
         return f"{kind} {lowest}{highest}"
 
 
-SIGMA = Parameter("sigma", "σ", "Width of the kernel, in the units of the points")
-DEGREE = Parameter("degree", "P", "Degree of the polynomial kernel", integer=True, maximum=30)
-COEF0 = Parameter("coef0", "A", "Constant of the polynomial kernel", allows_zero=True)
-FEATURES = Parameter(
-    "features", "D", "Use the monomials of degree 1 to D as features", integer=True, maximum=30
+def ladder(low: float, high: float, rungs: Positions = COARSE) -> Positions:
+    """Round numbers between two limits: the rungs of every decade."""
+    decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+    values = (float(f"{rung}e{decade}") for decade in decades for rung in rungs)
+    return tuple(value for value in values if low * (1 - 1e-9) <= value <= high * (1 + 1e-9))
+
+
+# The one strength of the regularisation, in the four ways that texts write it.
+REG_LAMBDA = Parameter(
+    "reg_lambda", "λ", "Weight of the penalty on w", ladder(1e-5, 1e5), allows_zero=True
 )
+REG_GAMMA = Parameter(
+    "reg_gamma", "γ", "Weight of ‖w‖² beside the loss", ladder(1e-7, 1e4), allows_zero=True
+)
+C = Parameter("C", "C", "Weight of the loss beside the penalty: 1/λ", ladder(1e-5, 1e5))
+CONSTRAINT = Parameter("constraint", "c", "Least squares subject to ‖w‖² ≤ c", ladder(1e-4, 1e6))
 
-REG_LAMBDA = Parameter("reg_lambda", "λ", "Weight of the penalty on w", allows_zero=True)
-REG_GAMMA = Parameter("reg_gamma", "γ", "Weight of ‖w‖² beside the loss", allows_zero=True)
-C = Parameter("C", "C", "Weight of the loss beside the penalty: 1/λ")
-CONSTRAINT = Parameter("constraint", "c", "Least squares subject to ‖w‖² ≤ c")
-
-PARAMETRISATIONS = {
-    parametrisation.name: parametrisation
-    for parametrisation in (REG_LAMBDA, REG_GAMMA, C, CONSTRAINT)
-}
+PARAMETRISATIONS = {each.name: each for each in (REG_LAMBDA, REG_GAMMA, C, CONSTRAINT)}

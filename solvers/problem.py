@@ -1,63 +1,109 @@
-"""What a solver is given, and what it hands back to be checked."""
+"""What a method is given, and what it hands back to be certified."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 
-import numpy as np
-
+from marginlab.solvers import messages
 from marginlab.solvers.arrays import Floats, Progress
-from marginlab.solvers.methods import Method
-from marginlab.solvers.model import Model
-from marginlab.solvers.solution import Function, Status
+from marginlab.solvers.losses import Loss, Penalty
+from marginlab.solvers.numerics import basis
+from marginlab.solvers.numerics.basis import Basis
+from marginlab.solvers.numerics.gram import FeatureGram, KernelGram
+from marginlab.solvers.objective import Objective
+from marginlab.solvers.solution import Status
 from marginlab.solvers.space import Space
-from marginlab.solvers.warm import Warm
-
-EPS = float(np.finfo(np.float64).eps)
+from marginlab.solvers.warm_start import WarmStart
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    space: Space
-    method: Method
-    X: Floats
-    inputs: Floats  # X in the fitted space
-    y: Floats
-    reg_lambda: float
-    warm: Warm | None
+    """Minimise λ·R(w) + Σ loss(yᵢ, f(xᵢ)), where f = ⟨w, φ(·)⟩ + b."""
+
+    space: Space  # the kernel, and so φ
+    X: Floats  # (n, d), in the user's units
+    y: Floats  # (n,): ±1, or any targets
+    loss: Loss
+    penalty: Penalty
+    reg_lambda: float  # 1 for the hard margin; NaN where a constraint on ‖w‖ decides it
+    hard: bool  # no loss is allowed at all
+    start: WarmStart | None
     progress: Progress
 
     @property
-    def model(self) -> Model:
-        return self.space.model
+    def offset(self) -> bool:
+        """Whether b is fitted, or held at 0."""
+        return self.space.model.offset
 
-    @property
-    def weight(self) -> float:
-        """The factor of R(w) in the objective."""
-        return 1.0 if self.method.hard else self.reg_lambda
+    @cached_property
+    def inputs(self) -> Floats:
+        """X as the kernel sees it."""
+        return self.space.inputs(self.X)
 
-    @property
-    def upper(self) -> float:
-        """The limit C on an SVM's multipliers."""
-        return math.inf if self.method.hard else 1.0 / self.reg_lambda
+    @cached_property
+    def features(self) -> Basis | None:
+        """Φ, if the kernel has few enough features to write out."""
+        kernel = self.space.kernel
+        if basis.is_affordable(kernel, *self.X.shape):
+            return basis.basis_of(kernel, self.inputs, self.offset, self.penalty)
+        if kernel.explicit:
+            raise NoFit("inexact", messages.TOO_MANY_FEATURES)
+        return None
+
+    @cached_property
+    def gram(self) -> FeatureGram | KernelGram:
+        """K, which is never held whole unless it is small."""
+        return self.kernel_gram if self.features is None else FeatureGram(self.features)
+
+    @cached_property
+    def kernel_gram(self) -> KernelGram:
+        return KernelGram(self.space.kernel, self.inputs, self.progress)
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
-    """A fit and a dual point, neither trusted yet."""
+class Claim:
+    """A fit that an engine has found. Nothing in it is trusted until it is certified."""
 
-    function: Function
-    values: Floats
-    rounding: Floats  # how far rounding may have moved each value
-    pull: Floats  # the dual point: at the optimum, minus the slope of each point's loss
-    norm: float  # ‖w‖₂
-    penalty: float  # R(w)
-    # The part of the gap that comes from w not matching the dual point, beyond rounding.
-    # At λ = 0, the scaled gradient residual.
-    imbalance: float
-    fitted_b: float
-    fitted_w: Floats | None = None
-    coefficients: Floats | None = None
-    hint: object = None
+    problem: Problem
+    hint: object = field(default=None, kw_only=True)  # for the next fit to start from
+    flaw: str = field(default="", kw_only=True)  # why it must not be called optimal
+
+
+@dataclass(frozen=True, eq=False)
+class Primal(Claim):
+    """f = Fz on the features."""
+
+    features: Basis
+    z: Floats
+    dual: Floats | None = None  # λc; for a smooth loss it follows from z
+
+    @property
+    def norm(self) -> float:
+        return math.hypot(*self.features.costs * self.z)
+
+
+@dataclass(frozen=True, eq=False)
+class Dual(Claim):
+    """f = Σ cᵢk(·, xᵢ) + b."""
+
+    c: Floats
+    Kc: Floats
+    b: float
+
+    @property
+    def norm(self) -> float:
+        return math.sqrt(max(float(self.c @ self.Kc), 0.0))
+
+
+Candidate = Primal | Dual
+
+
+@dataclass(frozen=True)
+class Method(Objective):
+    """`solve` gives candidates, the quickest first, until one of them is certified."""
+
+    solve: Callable[[Problem], Iterator[Candidate]] = field(kw_only=True)
 
 
 class NoFit(Exception):

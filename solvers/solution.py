@@ -3,15 +3,16 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, Protocol
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from marginlab.solvers import strength
 from marginlab.solvers.arrays import Floats, Indices
-from marginlab.solvers.methods import METHODS, Method
+from marginlab.solvers.functions import Expansion, Function
+from marginlab.solvers.losses import Loss
 from marginlab.solvers.model import Model
+from marginlab.solvers.objective import Objective
 from marginlab.solvers.space import Space
 
 Status = Literal["optimal", "inexact", "not-separable", "no-optimum", "needs-points"]
@@ -21,23 +22,14 @@ KIND_NAMES = ("outside", "free", "bounded")
 _DUST = 1e-13  # as a share of the largest multiplier
 
 
-class Function(Protocol):
-    """A function of points in the user's units."""
-
-    def decision(self, Z: Floats) -> Floats:
-        """The value at each row of Z."""
-
-    def grid(self, xs: Floats, ys: Floats) -> Floats:
-        """The values on a lattice in the plane, of shape (len(ys), len(xs))."""
-
-
 @dataclass(frozen=True, eq=False)
 class Solution:
     """Without a fit the numbers are NaN, the arrays are empty and the optional values are None."""
 
+    method: Objective
     space: Space
-    X: Floats
-    y: Floats
+    X: Floats  # (n, d)
+    y: Floats  # (n,)
     status: Status
     message: str
     reg_lambda: float = math.nan  # 0 for the methods that have no strength
@@ -51,10 +43,9 @@ class Solution:
     penalty_term: float = math.nan  # λ·R(w), or ½‖w‖² for the hard margin
     loss_term: float = math.nan
     gap: float | None = None  # relative, less the rounding allowance; None at λ = 0
-    absolute_gap: float | None = None  # objective − dual_objective
     # The c of f = Σ cᵢk(·, xᵢ) + b, for the l2 methods at λ > 0 and the hard margin.
     coefficients: Floats | None = None
-    hint: object = None  # what a solver leaves for the next fit to start from
+    hint: object = None  # what an engine leaves for the next fit to start from
 
     @property
     def model(self) -> Model:
@@ -62,8 +53,8 @@ class Solution:
         return self.space.model
 
     @property
-    def method(self) -> Method:
-        return METHODS[self.model.method]
+    def loss(self) -> Loss:
+        return self.method.loss(**self.model.keywords(self.method.loss.parameters))
 
     @property
     def has_fit(self) -> bool:
@@ -74,8 +65,12 @@ class Solution:
         return self.penalty_term + self.loss_term
 
     @property
+    def absolute_gap(self) -> float | None:
+        return None if self.gap is None else self.gap * self.objective
+
+    @property
     def dual_objective(self) -> float | None:
-        return None if self.absolute_gap is None else self.objective - self.absolute_gap
+        return None if self.gap is None else self.objective * (1 - self.gap)
 
     @property
     def norm_w1(self) -> float | None:
@@ -91,7 +86,7 @@ class Solution:
         """Each point's loss, which for the SVM is its slack."""
         if not self.has_fit or self.method.hard:
             return np.zeros(len(self.values))
-        return self.method.loss(self.y, self.values)
+        return self.loss(self.y, self.values)
 
     @cached_property
     def multipliers(self) -> Floats | None:
@@ -108,8 +103,9 @@ class Solution:
 
     @property
     def alphas(self) -> Floats | None:
-        """What is shown as α: an SVM's multipliers, and else the signed coefficients."""
-        return self.coefficients if self.multipliers is None else self.multipliers
+        """What is shown as α: a classifying SVM's multipliers, and else the signed coefficients."""
+        is_signed = self.multipliers is None or self.model.task == "regress"
+        return self.coefficients if is_signed else self.multipliers
 
     @cached_property
     def kinds(self) -> NDArray[np.int8] | None:
@@ -126,10 +122,10 @@ class Solution:
         return None if self.kinds is None else np.flatnonzero(self.kinds)
 
     def strength_as(self, parametrisation: str) -> float:
-        """The strength of this fit in any of its method's spellings."""
+        """The strength of this fit in any of its method's parametrisations."""
         if parametrisation == self.model.parametrisation:
             return self.model.strength
-        value = strength.from_lambda(self.method, parametrisation, self.reg_lambda, len(self.y))
+        value = self.method.from_lambda(parametrisation, self.reg_lambda, len(self.y))
         return self.norm_w**2 if value is None else value
 
     def decision(self, Z: Floats) -> Floats:
@@ -142,8 +138,6 @@ class Solution:
 
     def term(self, index: int) -> Function | None:
         """One point's term cᵢk(·, xᵢ) of f, where there are coefficients."""
-        from marginlab.solvers.functions import Expansion
-
         if self.coefficients is None:
             return None
         return Expansion(self.space, self.X[[index]], self.coefficients[[index]], 0.0)

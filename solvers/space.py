@@ -1,14 +1,14 @@
 """The space in which a model is fitted, and in which its norms and bounds are measured."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from marginlab.solvers import kernels
+from marginlab.solvers import monomials
 from marginlab.solvers.arrays import Floats, Progress, unwatched
-from marginlab.solvers.kernels import KERNELS, Kernel
+from marginlab.solvers.kernels import KERNELS, SIGMA, Kernel, Linear
 from marginlab.solvers.model import Model
-from marginlab.solvers.parameters import SIGMA
+from marginlab.solvers.numerics import lowrank
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,25 +16,23 @@ class Space:
     """Every method takes points in the user's units, one a row."""
 
     model: Model  # σ resolved
+    kernel: Kernel
     centre: Floats  # zeros and ones, unless the model standardises
     scale: Floats
 
     @staticmethod
     def of(X: Floats, model: Model) -> "Space":
-        centre, scale = np.zeros(X.shape[1]), np.ones(X.shape[1])
+        """σ is by default a sixth of the longer side of the points' bounding box."""
+        centre, scale, kind = np.zeros(X.shape[1]), np.ones(X.shape[1]), KERNELS[model.kernel]
         if model.standardize and len(X):
             shifted = X - X[0]  # so that a constant column has no spread at all
             spread = shifted.std(axis=0)
             scale = np.where(spread > 0, spread, 1.0)
             centre = X[0] + shifted.mean(axis=0) if model.offset else centre
-        if model.sigma is None and SIGMA in KERNELS[model.kernel].parameters:
+        if model.value(SIGMA) is None and SIGMA in kind.parameters:
             longer_side = float((np.ptp(X, axis=0) / scale).max()) if len(X) else 0.0
-            model = replace(model, sigma=longer_side / 6.0 or 1.0)
-        return Space(model, centre, scale)
-
-    @property
-    def kernel(self) -> Kernel:
-        return KERNELS[self.model.kernel]
+            model = model.with_value(SIGMA, longer_side / 6.0 or 1.0)
+        return Space(model, kind(**model.keywords(kind.parameters)), centre, scale)
 
     def inputs(self, X: Floats) -> Floats:
         """The points as the kernel sees them."""
@@ -42,23 +40,26 @@ class Space:
 
     def features(self, X: Floats) -> Floats | None:
         """The explicit features, if the kernel has them."""
-        return kernels.features(self.model, self.inputs(X)) if self.kernel.explicit else None
+        return self.kernel.phi(self.inputs(X)) if isinstance(self.kernel, Linear) else None
 
     def diagonal(self, X: Floats) -> Floats:
         """k(x, x) at each point."""
-        return self.kernel.diagonal(self.model, self.inputs(X))
+        return self.kernel.diagonal(self.inputs(X))
 
     def gram(self, X: Floats, Z: Floats | None = None) -> Floats:
         """k at each pair of a point of X and one of Z, or of X."""
-        return self.kernel.matrix(self.model, self.inputs(X), self.inputs(X if Z is None else Z))
+        return self.kernel(self.inputs(X), self.inputs(X if Z is None else Z))
 
     def factor(
         self, X: Floats, max_rank: int, tolerance: float = 1e-12, progress: Progress = unwatched
     ) -> tuple[Floats, Floats]:
-        """L with K ≈ LL', and the diagonal of the positive semidefinite remainder K − LL'.
+        """L with K ≈ LL', and the diagonal of K − LL': see `lowrank.factor`."""
+        return lowrank.factor(self.kernel, self.inputs(X), max_rank, tolerance, progress)
 
-        It stops at `max_rank` columns, or when that diagonal is below `tolerance` times K's.
-        """
-        from marginlab.solvers.lowrank import factor
-
-        return factor(self.model, self.inputs(X), max_rank, tolerance, progress)
+    def in_user_units(self, w: Floats | None, b: float) -> tuple[Floats | None, float]:
+        """Explicit weights and their offset, with the standardising undone."""
+        if w is None or not self.model.standardize:
+            return w, b
+        assert isinstance(self.kernel, Linear)
+        weights = monomials.substitute(np.append(b, w), self.kernel.degree, self.centre, self.scale)
+        return weights[1:], float(weights[0])

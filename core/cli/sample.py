@@ -7,6 +7,7 @@ from marginlab import files, guarantee, populations
 from marginlab.cli import convert, inputs, settings
 from marginlab.document import Document, SampleSpec, Scene
 from marginlab.populations import DRAWING, NOISE, POPULATIONS, SIZE, TEST_SIZE
+from marginlab.solvers.kernels import SIGMA
 
 USAGE = "%(prog)s POPULATION [--n N] [--seed S] -o OUT [options]"
 
@@ -29,7 +30,7 @@ def run(given: argparse.Namespace) -> int:
     noise = population.noise if given.noise is None else given.noise
     spec = SampleSpec(population.name, noise, given.n, given.seed, test_size=given.test_size)
     drawn = guarantee.draw(Document(), spec)
-    document = settings.laid_over(replace(drawn, model=replace(drawn.model, sigma=None)), given)
+    document = settings.laid_over(replace(drawn, model=drawn.model.with_value(SIGMA, None)), given)
     if document.model.task != population.task:
         raise ValueError(f"The population {population.name} is for --task {population.task}.")
     # Nobody has seen the sample yet, so these settings count as fixed in advance.

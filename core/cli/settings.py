@@ -9,12 +9,10 @@ from marginlab.cli.console import warn
 from marginlab.document import Document
 from marginlab.files.importing import FIRST_MODELS
 from marginlab.solvers.bounds.settings import SETTINGS
+from marginlab.solvers.fit import METHODS, effective
 from marginlab.solvers.kernels import KERNELS
-from marginlab.solvers.methods import METHODS
 from marginlab.solvers.model import Model, Task
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
-
-_NAMES = (*options.MODEL_OPTIONS, *options.BOUND_OPTIONS)
 
 
 class _Ambiguous(argparse.Action):
@@ -30,8 +28,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     for name, table in (("method", METHODS), ("kernel", KERNELS)):
         text = f"{', '.join(table)} (default: {getattr(Model(), name)})"
         model.add_argument(f"--{name}", choices=list(table), metavar="NAME", help=text)
-    of_kernels = dict.fromkeys(each for kernel in KERNELS.values() for each in kernel.parameters)
-    for parameter in (*of_kernels, options.RBF_GAMMA, *PARAMETRISATIONS.values()):
+    for parameter in (*options.numbers().values(), *PARAMETRISATIONS.values()):
         add_number(model, parameter)
     model.add_argument("--gamma", nargs="?", action=_Ambiguous, help=argparse.SUPPRESS)
     switch = argparse.BooleanOptionalAction
@@ -82,13 +79,17 @@ def laid_over(document: Document, given: argparse.Namespace) -> Document:
     chosen = _options(given)
     model = options.model_from(chosen, document.model, _option, len(document.points))
     for name in options.ignored(chosen, model):
-        warn(f"{_option(name)} has no effect with the {model.kernel} kernel.")
+        of_loss = any(name == p.name for each in METHODS.values() for p in each.loss.parameters)
+        cause = model.method if of_loss else f"the {effective(model).kernel} kernel"
+        warn(f"{_option(name)} has no effect with {cause}.")
     bounds = options.bounds_from(chosen, document.bounds, _option)
     return replace(document, model=model, bounds=bounds)
 
 
 def _options(given: argparse.Namespace) -> dict[str, object]:
-    return {name: getattr(given, name) for name in _NAMES}
+    return {
+        name: getattr(given, name) for name in (*options.model_options(), *options.BOUND_OPTIONS)
+    }
 
 
 def _option(name: str) -> str:

@@ -16,13 +16,17 @@ from marginlab.document import SampleSpec
 from marginlab.populations import distributions
 from marginlab.populations.distributions import Curve, Drawing, Pattern, Population
 from marginlab.populations.streams import uniforms
-from marginlab.solvers.parameters import Parameter
+from marginlab.solvers.parameters import Parameter, ladder
 
-NOISE = Parameter("noise", "noise", "Spread of the points", allows_zero=True, maximum=1)
-SIZE = Parameter("n", "n", "Number of points to draw", integer=True, maximum=1_000_000)
-TEST_SIZE = Parameter(
-    "test_size", "m", "Number of test points", allows_zero=True, integer=True, maximum=1_000_000
-)
+_NOISES = (*(k / 100 for k in range(31)), 0.35, 0.4, 0.45, 0.5)
+_SIZES = tuple(int(size) for size in ladder(2, 100_000) if size.is_integer())
+
+# fmt: off
+NOISE = Parameter("noise", "noise", "Spread of the points", _NOISES, allows_zero=True, maximum=1)
+SIZE = Parameter("n", "n", "Number of points to draw", _SIZES, integer=True, maximum=1_000_000)
+TEST_SIZE = Parameter("test_size", "m", "Number of test points", (0, *_SIZES[_SIZES.index(10):]),
+                      allows_zero=True, integer=True, maximum=1_000_000)
+# fmt: on
 
 
 DRAWING = Drawing("drawing", "My drawing", "The drawn points, each blurred", 0.06)

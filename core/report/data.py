@@ -12,8 +12,8 @@ from marginlab.analysis import Analysis
 from marginlab.document import Document
 from marginlab.files.writing import Cell, point_columns
 from marginlab.solvers.bounds.rademacher import Chain
-from marginlab.solvers.fitting import effective, parameters_of
-from marginlab.solvers.losses import HINGE
+from marginlab.solvers.fit import effective, parameters_of
+from marginlab.solvers.losses import Hinge
 from marginlab.solvers.model import Model
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 from marginlab.solvers.solution import KIND_NAMES, Solution
@@ -79,7 +79,7 @@ def _strict(value: Any) -> Any:
 def parameter_values(model: Model) -> dict[Parameter, float | None]:
     """Those that have an effect. The strength is in the parametrisation that is held."""
     return {
-        each: model.strength if each.name in PARAMETRISATIONS else getattr(model, each.name)
+        each: model.strength if each.name in PARAMETRISATIONS else model.value(each)
         for each in parameters_of(model)
     }
 
@@ -107,7 +107,7 @@ def _fitted_columns(solution: Solution) -> dict[str, Sequence[Cell]]:
     y, f = solution.y, solution.values
     numbers = {"f": f}
     numbers |= {"residual": y - f} if solution.model.task == "regress" else {"y*f": y * f}
-    numbers["slack" if solution.method.loss is HINGE else "loss"] = solution.losses
+    numbers["slack" if solution.method.loss is Hinge else "loss"] = solution.losses
     alphas = solution.alphas
     if alphas is not None:
         numbers["alpha"] = alphas

@@ -11,7 +11,8 @@ from marginlab.files.errors import counted, printable
 from marginlab.report.data import class_counts, parameter_values
 from marginlab.solvers.bounds import BOUNDS, rounded_up
 from marginlab.solvers.bounds.rademacher import Chain
-from marginlab.solvers.parameters import FEATURES, PARAMETRISATIONS
+from marginlab.solvers.kernels import FEATURES
+from marginlab.solvers.parameters import PARAMETRISATIONS
 from marginlab.solvers.solution import BOUNDED, FREE, Solution
 
 WIDTH, INDENT = 96, 21

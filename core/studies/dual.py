@@ -6,7 +6,7 @@ import numpy as np
 
 from marginlab.analysis import Analysis
 from marginlab.solvers.arrays import Floats, Indices
-from marginlab.solvers.losses import SQUARED
+from marginlab.solvers.losses import Squared
 from marginlab.solvers.solution import Solution
 from marginlab.studies import evenly
 
@@ -93,7 +93,7 @@ def _multipliers(solution: Solution) -> tuple[Multipliers, ...]:
 
 
 def _is_ridge(solution: Solution) -> bool:
-    return solution.coefficients is not None and solution.method.loss.value is SQUARED.value
+    return solution.coefficients is not None and isinstance(solution.loss, Squared)
 
 
 def _system(solution: Solution) -> System | None:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from marginlab.analysis import Analysis
 from marginlab.picture import Lattice, Paths, Picture, curve, picture_of, surface
 from marginlab.solvers.arrays import Progress
-from marginlab.solvers.solution import Function, Solution
+from marginlab.solvers.functions import Function
+from marginlab.solvers.solution import Solution
 from marginlab.studies.rademacher import Flips, flips
 
 _TERM_LEVELS = (-0.75, -0.5, -0.25, 0.25, 0.5, 0.75)

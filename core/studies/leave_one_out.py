@@ -7,7 +7,7 @@ import numpy as np
 from marginlab.analysis import Analysis, point_errors
 from marginlab.picture import Lattice, Paths
 from marginlab.solvers.arrays import Indices, Progress, unwatched
-from marginlab.solvers.fitting import fit
+from marginlab.solvers.fit import fit
 from marginlab.studies import stages
 from marginlab.studies.edits import with_fixed_lambda
 from marginlab.studies.function_pictures import outline

@@ -7,7 +7,7 @@ import numpy as np
 from marginlab.analysis import Analysis
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.bounds.margin import ramp, within
-from marginlab.solvers.losses import HINGE, LOGISTIC, SQUARED
+from marginlab.solvers.losses import Hinge, Logistic, Squared
 from marginlab.studies import evenly
 
 SAMPLES, MOST_STEPS = 240, 1000
@@ -54,7 +54,7 @@ def losses(analysis: Analysis) -> Losses:
     if solution.model.task == "regress":
         residuals = solution.y - solution.values
         axis = (1.1 * np.abs(residuals).max() or 1.0) * np.linspace(-1, 1, SAMPLES + 1)
-        curve = LossCurve(SQUARED.title, np.column_stack([axis, axis**2]), residuals**2, True)
+        curve = LossCurve(Squared.title, np.column_stack([axis, axis**2]), residuals**2, True)
         return Losses("y − f", residuals, (curve,), None)
     places = solution.y * solution.values
     return Losses("y·f", places, _curves(analysis, places), _distribution(analysis, places))
@@ -67,7 +67,9 @@ def _curves(analysis: Analysis, places: Floats) -> tuple[LossCurve, ...]:
     axis = np.unique(np.concatenate([whole, np.linspace(-2, 3, SAMPLES), corners]))
     both = np.concatenate([axis, places])
     heights = {"0-1": np.where(both > 0, 0.0, 1.0)}
-    heights |= {loss.title: loss(np.ones(len(both)), both) for loss in (SQUARED, HINGE, LOGISTIC)}
+    heights |= {
+        loss.title: loss(np.ones(len(both)), both) for loss in (Squared(), Hinge(), Logistic())
+    }
     heights["Ramp at θ"] = ramp(both / level)
     own = analysis.solution.method.loss.title
     return tuple(

@@ -8,7 +8,7 @@ import numpy as np
 from marginlab.analysis import Analysis, fitted, point_errors
 from marginlab.box import Box
 from marginlab.solvers.arrays import Floats, Progress, unwatched
-from marginlab.solvers.kernels import LINEAR
+from marginlab.solvers.kernels import FEATURES, Linear
 from marginlab.solvers.parameters import CONSTRAINT
 from marginlab.solvers.solution import Solution
 
@@ -48,8 +48,8 @@ def opening_handles(box: Box) -> Floats:
 def score_line(analysis: Analysis, handles: Floats, progress: Progress = unwatched) -> ManualFit:
     """`handles` are two points of the line, (2, 2)."""
     solution, note = analysis.solution, ""
-    if not solution.space.kernel.explicit or solution.model.features > 1:
-        straight = replace(solution.model, kernel=LINEAR.name, features=1)
+    if not solution.space.kernel.explicit or solution.model.value(FEATURES) > 1:
+        straight = replace(solution.model, kernel=Linear.name).with_value(FEATURES, 1)
         solution = fitted(analysis.document, straight, None, progress)
         note = "Your line is compared with this method's best straight line."
     if solution.status == "needs-points":
@@ -99,11 +99,11 @@ def _boundary(solution: Solution, handles: Floats) -> tuple[Floats, Line]:
 def _best_scale(solution: Solution, distances: Floats, direction: Floats) -> float:
     """The s ≥ 0 at which f = s·distances has the lowest objective, which is convex in s."""
     square, length = float(direction @ direction), float(np.abs(direction).sum())
-    strength, loss = _strength(solution), solution.method.loss
+    strength, loss = _strength(solution), solution.loss
 
     def is_rising(s: float) -> bool:
         penalty = length if solution.method.penalty == "l1" else s * square
-        return strength * penalty >= float(loss.pull(solution.y, s * distances) @ distances)
+        return strength * penalty >= float(loss.neg_gradient(solution.y, s * distances) @ distances)
 
     if is_rising(0.0):
         return 0.0
@@ -141,7 +141,7 @@ def _scored(solution: Solution, w: Floats, b: float) -> Line:
         objective = square / 2 if smallest > 0 else math.inf
     else:
         penalty = float(np.abs(fitted_w).sum()) if method.penalty == "l1" else square / 2
-        objective = _strength(solution) * penalty + float(method.loss(y, values).sum())
+        objective = _strength(solution) * penalty + float(solution.loss(y, values).sum())
     if square > _constraint(solution) * (1 + 1e-6):
         objective = math.inf
     missed = point_errors(task, y, values)

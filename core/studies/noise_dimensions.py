@@ -8,21 +8,25 @@ from marginlab import populations, sliders
 from marginlab.document import Document, SampleSpec
 from marginlab.extras import error_on
 from marginlab.populations.streams import uniforms
-from marginlab.solvers import kernels
 from marginlab.solvers.arrays import Floats, Progress
 from marginlab.solvers.bounds import evaluate_all
 from marginlab.solvers.bounds.inputs import gather
 from marginlab.solvers.bounds.margin import MARGIN_L1, MARGIN_L2
 from marginlab.solvers.bounds.settings import BoundSettings
-from marginlab.solvers.fitting import fit
-from marginlab.solvers.methods import L1_LOGISTIC, LOGISTIC_REGRESSION
+from marginlab.solvers.fit import fit
+from marginlab.solvers.kernels import FEATURES, Linear
+from marginlab.solvers.logistic import L1_LOGISTIC, LOGISTIC_REGRESSION
 from marginlab.solvers.model import Model
 from marginlab.solvers.parameters import Parameter
 from marginlab.studies import stages
 from marginlab.studies.curves import Curve, Sweep
 
 NOISE_DIMENSIONS = Parameter(
-    "noise_dimensions", "Noise dimensions", "Added columns of pure noise", True, integer=True
+    "noise_dimensions",
+    "Noise dimensions",
+    "Added columns of pure noise",
+    allows_zero=True,
+    integer=True,
 )
 COUNTS = (0, 1, 2, 3, 5, 8, 12, 20, 30, 50, 80, 120, 200)
 SIZE, FRESH = 1000, 10_000  # with far fewer points both bounds are vacuous throughout
@@ -73,6 +77,6 @@ def _noisy(document: Document, spec: SampleSpec, n: int, purpose: str) -> tuple[
     assert corners is not None
     half = np.ptp(corners, axis=0) / 2
     unit = (points.values - corners.mean(axis=0)) / np.where(half > 0, half, 1.0)
-    useful = kernels.features(Model(features=min(document.model.features, HIGHEST_DEGREE)), unit)
+    useful = Linear(min(document.model.value(FEATURES), HIGHEST_DEGREE)).phi(unit)
     noise = 2 * uniforms(f"columns {purpose}", n, max(COUNTS)) - 1
     return np.hstack([useful, noise]), points.signs

@@ -8,8 +8,8 @@ from marginlab.analysis import Analysis, bound_inputs
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds import rademacher
 from marginlab.solvers.bounds.rademacher import Chain, l2_forms
-from marginlab.solvers.functions import Expansion
-from marginlab.solvers.solution import Function
+from marginlab.solvers.functions import Expansion, Function
+from marginlab.solvers.kernels import FEATURES
 from marginlab.studies import evenly
 
 MOST_STEPS = 2000  # of a walk on show
@@ -56,7 +56,7 @@ def flips(analysis: Analysis, count: int, progress: Progress = unwatched) -> Fli
     signs = rademacher.signs(n, count - 1, 1)[0]
     scale = radius / lengths[-1] if lengths[-1] > 1e-9 * inputs.sample_radius else 0.0
     exact = n <= rademacher.MOST_ENUMERATED
-    walk = _walk(solution.space.features(solution.X), signs, solution.model.features)
+    walk = _walk(solution.space.features(solution.X), signs, solution.model.value(FEATURES))
     return Flips(
         signs=signs,
         best=Expansion(solution.space, solution.X, scale * signs, 0.0) if scale else None,

@@ -15,9 +15,8 @@ from marginlab.solvers import messages, monomials
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds import BOUNDS, BoundValue, evaluate_all
 from marginlab.solvers.bounds.settings import THETA
-from marginlab.solvers.fitting import parameters_of
-from marginlab.solvers.kernels import KERNELS
-from marginlab.solvers.methods import METHODS
+from marginlab.solvers.fit import METHODS, parameters_of
+from marginlab.solvers.kernels import FEATURES, KERNELS
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 from marginlab.solvers.solution import Solution
 from marginlab.studies import evenly, stages
@@ -128,7 +127,7 @@ def _rows(
 
 def _shows_weights(solution: Solution, parameter: Parameter) -> bool:
     """Always for l1; and for l2 on monomials, so that the two paths can be compared."""
-    on_monomials = solution.model.features > 1 and parameter.name in PARAMETRISATIONS
+    on_monomials = solution.model.value(FEATURES) > 1 and parameter.name in PARAMETRISATIONS
     return solution.method.penalty == "l1" or on_monomials
 
 

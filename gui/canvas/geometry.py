@@ -10,7 +10,7 @@ from marginlab.gui.figure.marks import Mark, Segments, Stroke, Text
 from marginlab.gui.formats import number
 from marginlab.gui.theme import translucent
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.losses import HINGE
+from marginlab.solvers.losses import Hinge
 from marginlab.solvers.solution import Solution
 
 _ARROW_PIXELS = 56
@@ -31,7 +31,7 @@ def _unit_step(solution: Solution) -> Floats:
 
 def slack(context: Context, frame: Frame) -> Iterator[Mark]:
     solution = frame.analysis.solution
-    if not is_straight(solution) or solution.method.loss is not HINGE:
+    if not is_straight(solution) or solution.method.loss is not Hinge:
         return
     short = np.flatnonzero(solution.losses > 1e-7)
     if 0 < len(short) <= MOST_MARKED:
@@ -53,7 +53,7 @@ def normal(context: Context, frame: Frame) -> Iterator[Mark]:
     tip = foot + step * _ARROW_PIXELS * theme.scale / band_pixels
     yield Segments(foot[None], tip[None], Stroke(theme.ink, 1.6), heads="arrow")
     yield Text(tuple(tip), "w", theme.ink, tuple(12 * ahead))
-    if solution.method.loss is HINGE and solution.margin:
+    if solution.method.loss is Hinge and solution.margin:
         lower, upper = middle - step, middle + step
         yield Segments(lower[None], upper[None], Stroke(theme.accent, 1.6), heads="ruler")
         caption = f"2/‖w‖ = {number(2 * solution.margin, 3)}"

@@ -1,13 +1,14 @@
 """What to say about the spot under the cursor."""
 
 import numpy as np
+import scipy
 
 from marginlab.analysis import Analysis
 from marginlab.frames import gives_chances
 from marginlab.gui.canvas.context import class_name
 from marginlab.gui.formats import number
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.losses import HINGE, probability
+from marginlab.solvers.losses import Hinge
 from marginlab.solvers.solution import KIND_NAMES
 
 
@@ -21,7 +22,7 @@ def about_spot(xy: Floats, pixel: Floats, names: tuple[str, ...], analysis: Anal
             f = solution.decision(xy[None, : solution.X.shape[1]])
         parts.append(f"f = {number(f[0])}")
         if gives_chances(solution):
-            parts.append(f"chance of +1 = {probability(f)[0]:.1%}")
+            parts.append(f"chance of +1 = {scipy.special.expit(f[0]):.1%}")
     return "     ".join(parts)
 
 
@@ -42,7 +43,7 @@ def about_point(index: int, analysis: Analysis) -> str:
     else:
         facts["residual"] = y - f
     # What rounding leaves of the slack of a point on its margin is not worth reading.
-    facts["slack ξ" if solution.method.loss is HINGE else "loss"] = round(
+    facts["slack ξ" if solution.method.loss is Hinge else "loss"] = round(
         solution.losses[index], 12
     )
     if solution.alphas is not None:

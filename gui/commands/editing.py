@@ -18,7 +18,7 @@ from marginlab.gui.sidebar import Sidebar
 from marginlab.gui.state import edits
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import Store
-from marginlab.solvers.methods import METHODS
+from marginlab.solvers.fit import METHODS
 from marginlab.studies import edits as transforms
 
 Standard = QKeySequence.StandardKey

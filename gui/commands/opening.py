@@ -25,6 +25,7 @@ from marginlab.gui.state.workspace import Origin
 from marginlab.gui.widgets.toast import Toasts
 from marginlab.import_jobs import ImportRequest, TableQuestion, read
 from marginlab.lessons import Entry
+from marginlab.solvers.kernels import SIGMA
 from marginlab.worker import Job
 
 _PACKED = (".gz", ".bz2", ".xz", ".zip")
@@ -52,7 +53,7 @@ class Opening:
 
     def new(self) -> None:
         model = self._store.document.model
-        scene = Scene(Document(model=replace(model, sigma=None, standardize=False)))
+        scene = Scene(Document(model=replace(model, standardize=False).with_value(SIGMA, None)))
         self._replace("New", scene, Origin(scene.document))
 
     def example(self, entry: Entry) -> None:
@@ -167,7 +168,9 @@ class Opening:
     def _paste_points(self, pasted: Document) -> None:
         old = self._store.document
         model = (
-            replace(old.model, sigma=None) if old.model.task == pasted.model.task else pasted.model
+            old.model.with_value(SIGMA, None)
+            if old.model.task == pasted.model.task
+            else pasted.model
         )
         self._store.edit("Paste", replace(pasted, model=model, title=old.title, note=old.note))
         self._canvas.fit_view()

@@ -14,10 +14,8 @@ from marginlab.gui.state import edits, parameter_values
 from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import Chooser, check_box, column, describe, holder, row, titled
 from marginlab.gui.widgets.formula import Formula
-from marginlab.solvers import strength
-from marginlab.solvers.fitting import parameters_of
-from marginlab.solvers.kernels import KERNELS
-from marginlab.solvers.methods import METHODS
+from marginlab.solvers.fit import METHODS, all_parameters, parameters_of, switched
+from marginlab.solvers.kernels import FEATURES, KERNELS
 from marginlab.solvers.model import Model, Task
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 
@@ -41,8 +39,7 @@ class ModelPanel(QWidget):
         self.formula.setMinimumHeight(62)
         card = holder(column(self.formula, margin=6), "card")
         describe(card, "What is minimised, and the kernel")
-        shapes = dict.fromkeys(each for kernel in KERNELS.values() for each in kernel.parameters)
-        self.sliders = {each: ParameterSlider(session, each) for each in shapes}
+        self.sliders = {each: ParameterSlider(session, each) for each in all_parameters().values()}
         self.holds = {each: self._hold_button(each) for each in PARAMETRISATIONS.values()}
         self.sliders |= {
             each: ParameterSlider(session, each, hold) for each, hold in self.holds.items()
@@ -97,7 +94,7 @@ class ModelPanel(QWidget):
         self._set("Change Task", for_task(self._model, cast(Task, key), self._size))
 
     def _choose_method(self, name: str) -> None:
-        self._set("Change Method", strength.switched(self._model, name, self._size))
+        self._set("Change Method", switched(self._model, name, self._size))
 
     def _choose_kernel(self, name: str) -> None:
         self._set("Change Kernel", replace(self._model, kernel=name))
@@ -115,7 +112,11 @@ class ModelPanel(QWidget):
 
     def _refresh(self) -> None:
         model = self._model  # a slider's step must not rearrange the panel
-        shown = replace(model, strength=1.0, sigma=None), self._store.theme
+        shown = (
+            replace(model, strength=1.0, params={}),
+            model.value(FEATURES) > 1,
+            self._store.theme,
+        )
         if shown != self._shown:
             self._shown = shown
             self._arrange(self._store.document)
@@ -134,7 +135,7 @@ class ModelPanel(QWidget):
         why = "An l1 penalty needs explicit features, so it takes no kernel. Raise D for curves."
         describe(self.method, "Method", method.help)
         describe(self.kernel, "Kernel", kernel.help if method.takes_kernels else why)
-        has_features = kernel.explicit and model.features > 1
+        has_features = kernel.explicit and model.value(FEATURES) > 1
         objective = rf"\min \; {method.formula(model.parametrisation)}"
         lines = objective, _FEATURES if has_features else kernel.formula
         self.formula.show_lines(lines, self._store.theme.ink)

@@ -13,6 +13,7 @@ from marginlab.solvers.bounds import BOUNDS, BoundValue, rounded_up
 from marginlab.solvers.bounds.margin import MARGIN_L2
 from marginlab.solvers.bounds.rademacher import Chain
 from marginlab.solvers.bounds.ridge import RIDGE
+from marginlab.solvers.kernels import FEATURES
 from marginlab.solvers.parameters import CONSTRAINT, REG_GAMMA, C
 from marginlab.solvers.solution import BOUNDED, FREE, Solution
 
@@ -122,10 +123,10 @@ def _geometry(solution: Solution) -> Iterator[Row]:
 
 def _weights(solution: Solution, w: Floats) -> Iterator[Row]:
     help = "In the units of the points"
-    if solution.model.features == 1:
+    if solution.model.value(FEATURES) == 1:
         yield [Reading("w", ",  ".join(number(each) for each in w), help)]
     else:
-        names = monomials.names(solution.X.shape[1], solution.model.features)
+        names = monomials.names(solution.X.shape[1], solution.model.value(FEATURES))
         shown = [
             Reading(f"w of {name}", number(weight), help)
             for name, weight in zip(names[:_MOST_WEIGHTS], w, strict=False)

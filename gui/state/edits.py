@@ -8,6 +8,7 @@ from marginlab.dataset import Dataset
 from marginlab.document import Document
 from marginlab.files.errors import counted
 from marginlab.gui.state.store import Store
+from marginlab.solvers.kernels import SIGMA
 
 LARGEST_COORDINATE = 1e150  # its square is still a number
 
@@ -56,7 +57,7 @@ def toggle_offset(store: Store) -> None:
 
 def standardise(store: Store, on: bool) -> None:
     """σ is in the fitted units, so it starts afresh."""
-    model = replace(store.document.model, standardize=on, sigma=None)
+    model = replace(store.document.model, standardize=on).with_value(SIGMA, None)
     store.edit("Change Standardising", replace(store.document, model=model))
 
 

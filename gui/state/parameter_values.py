@@ -7,10 +7,8 @@ from marginlab import guarantee, sliders
 from marginlab.analysis import Analysis
 from marginlab.document import Document, Layout
 from marginlab.populations import NOISE, SIZE, TEST_SIZE
-from marginlab.solvers import strength
 from marginlab.solvers.bounds.settings import DELTA, NORM_BOUND, THETA
-from marginlab.solvers.fitting import parameters_of
-from marginlab.solvers.methods import METHODS
+from marginlab.solvers.fit import METHODS, parameters_of
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 
 SPEC_FIELDS = {SIZE: "size", NOISE: "noise", TEST_SIZE: "test_size"}
@@ -27,8 +25,8 @@ def value_of(parameter: Parameter, document: Document, analysis: Analysis | None
     if parameter.name in PARAMETRISATIONS:
         model, n = document.model, len(document.points)
         method = METHODS[model.method]
-        held = strength.to_lambda(method, model.parametrisation, model.strength, n)
-        value = None if held is None else strength.from_lambda(method, parameter.name, held, n)
+        held = method.to_lambda(model.parametrisation, model.strength, n)
+        value = None if held is None else method.from_lambda(parameter.name, held, n)
         return fit.strength_as(parameter.name) if value is None and fit else value
     if analysis and fit:
         return {THETA: analysis.theta, NORM_BOUND: fit.norm_w}.get(parameter)

@@ -12,8 +12,8 @@ from marginlab.gui.state.workspace import Edit, Origin, SwapScene, Workspace
 from marginlab.gui.theme import LIGHT, Theme
 from marginlab.sliders import with_sigma
 from marginlab.solvers.arrays import Indices
-from marginlab.solvers.fitting import parameters_of
-from marginlab.solvers.parameters import SIGMA
+from marginlab.solvers.fit import parameters_of
+from marginlab.solvers.kernels import SIGMA
 
 NOTHING: Indices = np.empty(0, dtype=np.intp)
 

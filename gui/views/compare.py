@@ -22,7 +22,7 @@ from marginlab.gui.views.chart import span
 from marginlab.gui.widgets.basic import button, row
 from marginlab.gui.widgets.grid import Grid
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.fitting import parameters_of
+from marginlab.solvers.fit import parameters_of
 from marginlab.solvers.solution import Solution
 
 

@@ -16,7 +16,7 @@ from marginlab.gui.views.chart import span
 from marginlab.gui.widgets.basic import Chooser, button, check_box, label, row
 from marginlab.populations import SIZE
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.methods import METHODS
+from marginlab.solvers.fit import METHODS
 from marginlab.solvers.parameters import Parameter
 from marginlab.studies import sweep
 from marginlab.studies.curves import Curve, Sweep

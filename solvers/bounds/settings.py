@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass
 
-from marginlab.solvers.parameters import Parameter
+from marginlab.solvers.parameters import Parameter, ladder
 
-DELTA = Parameter("delta", "δ", "The chance that a bound is allowed to fail", maximum=0.999)
+# fmt: off
+DELTA = Parameter("delta", "δ", "The chance that a bound is allowed to fail",
+                  (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5), maximum=0.999)
 RADIUS = Parameter("radius", "R", "A limit on √k(x, x) over the population")
 TARGET_BOUND = Parameter("target_bound", "R_y", "A limit on |y| over the population")
-THETA = Parameter("theta", "θ", "The margin, fixed in advance: of y·f with B, else of y·f/‖w‖")
-NORM_BOUND = Parameter("norm_bound", "B", "A limit on ‖w‖, fixed in advance")
+THETA = Parameter("theta", "θ", "The margin, fixed in advance: of y·f with B, else of y·f/‖w‖",
+                  ladder(0.001, 2), unit="input")
+NORM_BOUND = Parameter("norm_bound", "B", "A limit on ‖w‖, fixed in advance", ladder(1e-3, 1e4))
+# fmt: on
 
 # One for each field of BoundSettings, under the same name.
 SETTINGS = {each.name: each for each in (DELTA, RADIUS, TARGET_BOUND, THETA, NORM_BOUND)}

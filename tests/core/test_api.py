@@ -10,8 +10,8 @@ from numpy.testing import assert_allclose
 
 import marginlab
 from marginlab import options
-from marginlab.solvers.model import Model
-from support.drawings import moons
+from marginlab.solvers.kernels import SIGMA
+from support.drawings import model_of, moons
 
 X, Y = moons(40)
 
@@ -124,9 +124,9 @@ def test_bounds():
 
 
 def test_options_lie_over_a_stored_model():
-    stored = Model(kernel="rbf", sigma=2.0, parametrisation="C", strength=4.0)
+    stored = model_of(kernel="rbf", sigma=2.0, parametrisation="C", strength=4.0)
     model = options.model_from({"method": "logistic", "rbf_gamma": 2, "C": None}, stored)
     assert (model.kernel, model.parametrisation, model.strength) == ("rbf", "reg_lambda", 0.25)
-    assert model.sigma == 0.5
+    assert model.value(SIGMA) == 0.5
     assert options.ignored({"degree": 2, "rbf_gamma": 2, "coef0": None}, model) == ["degree"]
     assert options.model_from({"method": "ridge"}).task == "regress"

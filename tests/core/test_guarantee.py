@@ -10,8 +10,9 @@ from marginlab.analysis import analyse, assess
 from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec, Scene
 from marginlab.guarantee import Seen, draw, resample, track
+from marginlab.solvers.kernels import COEF0, DEGREE, SIGMA
 from marginlab.solvers.model import Model
-from marginlab.solvers.parameters import COEF0, DEGREE, SIGMA, C
+from marginlab.solvers.parameters import C
 from marginlab.studies import edits
 from support.scenes import changed, drawn, sampled
 
@@ -187,5 +188,5 @@ def test_a_new_population_gets_a_model_that_suits_it():
     pixels = replace(pixels, points=replace(pixels.points, columns=("px", None)))
     document = guarantee.draw(pixels, SampleSpec("sine", 0.1, 20, 0))
     assert (document.model.task, document.model.method) == ("regress", "ridge")
-    assert (document.model.sigma, document.points.columns) == (1 / 3, (None, None))
+    assert (document.model.value(SIGMA), document.points.columns) == (1 / 3, (None, None))
     assert deltas(document)

@@ -11,7 +11,8 @@ from marginlab.box import Box
 from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec
 from marginlab.populations import POPULATIONS, sample
-from marginlab.solvers.parameters import REG_LAMBDA, SIGMA, C
+from marginlab.solvers.kernels import SIGMA
+from marginlab.solvers.parameters import REG_LAMBDA, C
 from support.scenes import changed, drawn, sampled
 
 DRAWING = Dataset.from_signs([[10, 5000], [30, 9000], [20, 7000], [11, 8000]], [1, -1, -1, -1])
@@ -87,8 +88,8 @@ def test_a_bad_spec_is_refused(change, says):
 
 def test_sigma_comes_from_the_box_and_not_from_the_sample():
     few, many = sampled(size=3, kernel="rbf"), sampled(size=500, kernel="rbf")
-    assert few.model.sigma == many.model.sigma == 1 / 3
-    assert analyse(changed(many, sigma=None)).solution.model.sigma == 1 / 3
+    assert few.model.value(SIGMA) == many.model.value(SIGMA) == 1 / 3
+    assert analyse(changed(many, sigma=None)).solution.model.value(SIGMA) == 1 / 3
     assert sliders.positions(SIGMA, few) == sliders.positions(SIGMA, many)
     assert 0.3 in sliders.positions(SIGMA, few)
 
@@ -97,7 +98,7 @@ def test_sigma_comes_from_the_box_and_not_from_the_sample():
 def test_without_a_population_the_sigma_slider_suits_the_data(scale):
     document = drawn([[0, 0, 1], [3 * scale, scale, -1]], kernel="rbf")
     stops, sigma = sliders.positions(SIGMA, document), sliders.default_sigma(document)
-    assert sigma == pytest.approx(scale / 2) == analyse(document).solution.model.sigma
+    assert sigma == pytest.approx(scale / 2) == analyse(document).solution.model.value(SIGMA)
     assert 10 * stops[0] < sigma < stops[-1] / 10
     assert sliders.positions(SIGMA, drawn([[0, 0, 1], [3.3 * scale, 0, -1]])) == stops
 

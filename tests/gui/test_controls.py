@@ -7,7 +7,8 @@ from marginlab.gui.views import VIEWS
 from marginlab.populations import SIZE, TEST_SIZE
 from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.settings import NORM_BOUND, THETA
-from marginlab.solvers.parameters import CONSTRAINT, REG_GAMMA, REG_LAMBDA, SIGMA, C
+from marginlab.solvers.kernels import SIGMA
+from marginlab.solvers.parameters import CONSTRAINT, REG_GAMMA, REG_LAMBDA, C
 from support.data import public_data
 from support.driver import spin
 
@@ -79,7 +80,7 @@ def test_a_slider_drag_is_one_step_and_stops_at_a_paid_position(ui):
     ui.drag(ui.spot_in(slider, 0.7), ui.spot_in(slider, 0.4))
     ui.settle()
     assert ui.steps == ["Change σ"]
-    assert ui.document.model.sigma in sliders.positions(SIGMA, ui.document)
+    assert ui.document.model.value(SIGMA) in sliders.positions(SIGMA, ui.document)
     assert ui.runner.analysis.guarantee_status.guarantee and "σ" in ui.sidebar.results.reason.text()
 
 

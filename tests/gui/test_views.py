@@ -6,7 +6,7 @@ from marginlab import lessons
 from marginlab.gui.figure.marks import Markers
 from marginlab.gui.views import VIEWS
 from marginlab.populations import SIZE
-from marginlab.solvers.parameters import SIGMA
+from marginlab.solvers.kernels import SIGMA
 from support.driver import wait_until
 
 SIX = [(-1, -1), (-1, 1), (-1.6, 0.2), (1, -1), (1, 1), (1.5, 0)], [-1, -1, -1, 1, 1, 1]
@@ -64,7 +64,7 @@ def test_a_click_on_the_sweep_adopts_a_value_and_keeps_the_curves(ui):
     curves = view.result
     ui.click((0.5, 0.1), plot=view.charts[0])
     ui.settle()
-    assert ui.document.model.sigma == 0.5 and view.result is curves
+    assert ui.document.model.value(SIGMA) == 0.5 and view.result is curves
     swept = curves.curve("compression").values[list(curves.values).index(0.5)]
     assert ui.runner.analysis.bounds["compression"].value == pytest.approx(swept)
     ui.key("R")

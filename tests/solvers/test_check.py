@@ -8,14 +8,12 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from marginlab.solvers import fitting
-from marginlab.solvers.basis import Basis
-from marginlab.solvers.fitting import fit, parameters_of
-from marginlab.solvers.methods import kernel_newton, kernel_svm
+from marginlab.solvers.engines import boxqp, kernel_newton
+from marginlab.solvers.engines.boxqp import working_set
+from marginlab.solvers.fit import METHODS, effective, fit, parameters_of, switched
 from marginlab.solvers.model import Model
-from marginlab.solvers.qp import working_set
-from marginlab.solvers.strength import switched
-from support.drawings import EVERY_MODEL, label, moons, problem
+from support.drawings import EVERY_MODEL, label, model_of, moons, problem
+from support.scenes import Cancelled, cancel_after
 
 
 @pytest.mark.parametrize("model", [m for m in EVERY_MODEL if m.kernel == "linear"], ids=label)
@@ -23,8 +21,12 @@ def test_spoiled_weights_are_not_called_optimal(model, monkeypatch):
     xy, labels = moons(40)
     xy[:, 1] += 1.2 * labels
     X, y = problem(model, xy, labels)
-    best, honest = fit(X, y, model), Basis.candidate
-    monkeypatch.setattr(Basis, "candidate", lambda basis, z, *pull: honest(basis, 1.01 * z, *pull))
+    best, method = fit(X, y, model), METHODS[model.method]
+
+    def spoiling(problem):
+        return (replace(each, z=1.01 * each.z) for each in method.solve(problem))
+
+    monkeypatch.setitem(METHODS, model.method, replace(method, solve=spoiling))
     spoiled = fit(X, y, model)
     assert (best.status, spoiled.status) == ("optimal", "inexact")
     if spoiled.gap is not None:
@@ -36,7 +38,7 @@ def test_a_solver_that_stops_early_is_not_called_optimal(method, monkeypatch):
     (X, y), model = moons(80), Model(method=method, kernel="laplacian")
     best = fit(X, y, model)
     monkeypatch.setattr(kernel_newton, "_MAX_STEPS", 1)
-    monkeypatch.setattr(kernel_svm, "optimise", lambda dual, _, p: working_set.optimise(dual, 2, p))
+    monkeypatch.setattr(boxqp, "optimise", lambda point, _, p: working_set.optimise(point, 2, p))
     early = fit(X, y, model)
     assert early.status == "inexact"
     assert early.dual_objective <= best.objective
@@ -50,7 +52,7 @@ def test_a_solver_that_stops_early_is_not_called_optimal(method, monkeypatch):
     ],
 )
 def test_a_problem_beyond_float64_is_inexact(settings, advice):
-    solution = fit(*moons(150, noise=0.5), Model(**settings))
+    solution = fit(*moons(150, noise=0.5), model_of(**settings))
     assert solution.status == "inexact"
     assert advice in solution.message
     assert "smaller σ" in solution.message
@@ -58,7 +60,7 @@ def test_a_problem_beyond_float64_is_inexact(settings, advice):
 
 def test_features_that_rounding_has_blurred_are_not_trusted():
     X = 1e6 + np.linspace(0, 1, 30)[:, None]
-    model = Model(task="regress", method="lasso", features=6, strength=1e-3)
+    model = model_of(task="regress", method="lasso", features=6, strength=1e-3)
     y = np.sin(9 * X[:, 0])
     assert "standardising" in fit(X, y, model).message
     assert fit(X, y, replace(model, standardize=True)).status == "optimal"
@@ -66,7 +68,7 @@ def test_features_that_rounding_has_blurred_are_not_trusted():
 
 def test_a_kernel_too_large_for_memory_is_refused():
     X = np.random.default_rng(0).uniform(size=(30_000, 3))
-    model = Model(task="regress", method="ridge", kernel="laplacian", sigma=0.05, strength=1e-6)
+    model = model_of(task="regress", method="ridge", kernel="laplacian", sigma=0.05, strength=1e-6)
     solution = fit(X, X[:, 0], model)
     assert (solution.status, solution.has_fit) == ("inexact", False)
     assert "larger σ" in solution.message
@@ -74,7 +76,7 @@ def test_a_kernel_too_large_for_memory_is_refused():
 
 def test_a_narrow_svm_is_refused_before_the_fit_is_tried():
     shares = []
-    solution = fit(*moons(30_000), Model(kernel="rbf", sigma=0.005), progress=shares.append)
+    solution = fit(*moons(30_000), model_of(kernel="rbf", sigma=0.005), progress=shares.append)
     assert (solution.status, solution.has_fit) == ("inexact", False)
     assert "larger σ" in solution.message and max(shares) == 0
 
@@ -99,9 +101,8 @@ def test_progress_rises_and_can_cancel(model):
     assert 0 <= shares[0] <= shares[-1] <= 1
     assert len(pickle.dumps(solution)) < 40_000
     for last in {0, len(shares) // 2, len(shares) - 1}:
-        calls = iter(range(last))
-        with pytest.raises(StopIteration):
-            fit(X, y, model, progress=lambda _, calls=calls: next(calls))
+        with pytest.raises(Cancelled):
+            fit(X, y, model, progress=cancel_after(last))
 
 
 def test_the_callers_thread_limit_is_restored():
@@ -119,7 +120,7 @@ def test_the_callers_thread_limit_is_restored():
 def test_unused_settings_have_no_effect():
     X, y = moons(30)
     plain = fit(X, y, Model(method="l1-svm"))
-    cluttered = Model(
+    cluttered = model_of(
         method="l1-svm", kernel="rbf", sigma=9.0, parametrisation="constraint", strength=5.0
     )
     assert np.array_equal(fit(X, y, cluttered).values, plain.values)
@@ -127,12 +128,12 @@ def test_unused_settings_have_no_effect():
     assert [p.name for p in parameters_of(Model(method="hard-svm", kernel="rbf"))] == ["sigma"]
 
 
-def test_spellings_name_one_strength():
+def test_parametrisations_name_one_strength():
     solution = fit(*moons(20), Model(parametrisation="C", strength=4.0))
     assert [solution.strength_as(name) for name in ("reg_lambda", "reg_gamma")] == [0.25, 0.25 / 40]
     ridge = switched(solution.model, "ridge", 20)
     assert (ridge.parametrisation, ridge.strength) == ("reg_lambda", 0.25)
-    assert fitting.effective(replace(ridge, method="svm", strength=0.0)).strength == 1
+    assert effective(replace(ridge, method="svm", strength=0.0)).strength == 1
 
 
 @pytest.mark.parametrize("scale", [1e-7, 1, 1e4])

@@ -9,11 +9,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from marginlab.solvers.fitting import fit
-from marginlab.solvers.methods import METHODS
+from marginlab.solvers.fit import METHODS, fit
+from marginlab.solvers.kernels import FEATURES
 from marginlab.solvers.model import Model
 from support import references
-from support.drawings import DEGENERATE, EVERY_MODEL, drawings, label, moons, problem, slider_ends
+from support.drawings import (
+    DEGENERATE,
+    EVERY_MODEL,
+    drawings,
+    label,
+    model_of,
+    moons,
+    problem,
+    slider_ends,
+)
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 each_model = pytest.mark.parametrize("model", EVERY_MODEL, ids=label)
@@ -24,6 +33,8 @@ def assert_same(warm, cold):
     if cold.status != "optimal":
         return
     floor = 1e-14 * (cold.y @ cold.y) * (cold.method.loss.title == "Squared")
+    if cold.space.kernel.local and cold.coefficients is not None:  # the rounding of c'Kc
+        floor += 2e-16 * (cold.reg_lambda or 1.0) * np.abs(cold.coefficients).sum() ** 2
     assert warm.objective == pytest.approx(cold.objective, rel=1e-7, abs=floor)
     if cold.method.penalty != "l1":
         assert_allclose(warm.values, cold.values, rtol=1e-6, atol=1e-6 * np.abs(cold.y).max())
@@ -41,7 +52,7 @@ def recomputed_objective(solution):
         assert (y * values).min() > 1 - 1e-7
         return squared_norm / 2
     penalty = np.abs(solution.w).sum() if solution.method.penalty == "l1" else squared_norm / 2
-    return solution.reg_lambda * penalty + solution.method.loss(y, values).sum()
+    return solution.reg_lambda * penalty + solution.loss(y, values).sum()
 
 
 @each_model
@@ -70,10 +81,10 @@ def test_a_verified_optimum_or_a_true_message(method, drawing, data):
     if cold.status == "optimal":
         assert cold.gap is None or cold.gap <= 1e-8
         assert_allclose(cold.decision(X), cold.values, rtol=1e-5, atol=1e-5 * np.abs(y).max())
-        assert method.hard or cold.objective <= method.loss(y, 0 * y).sum() * (1 + 1e-8)
+        assert method.hard or cold.objective <= cold.loss(y, 0 * y).sum() * (1 + 1e-8)
     elif cold.status == "inexact":
         assert "try " in cold.message or "choose " in cold.message
-        assert cold.model.kernel != "linear" or model.features > 1 or np.abs(X).max() > 1e5
+        assert cold.model.kernel != "linear" or model.value(FEATURES) > 1 or np.abs(X).max() > 1e5
     elif cold.status == "not-separable":
         assert method.hard
         soft = fit(X, y, replace(model, method="svm", strength=1e-6))
@@ -94,7 +105,7 @@ def edits(X, y, model):
     yield X[7:], y[7:], model
     yield X[::-1], y[::-1], model
     yield X, y, replace(model, strength=0.3)
-    yield X, y, replace(model, sigma=0.4, degree=2, features=2)
+    yield X, y, model_of(model, sigma=0.4, degree=2, features=2)
     yield X, y, replace(model, offset=not model.offset, standardize=True)
 
 
@@ -104,7 +115,7 @@ def test_a_warm_start_gives_the_cold_answer_and_stays_valid(model):
     if model.method == "hard-svm":
         xy[:, 1] += 1.2 * labels
     X, y = problem(model, xy, labels)
-    model = replace(model, sigma=0.6)
+    model = model_of(model, sigma=0.6)
     start = fit(X, y, model)
     before = pickle.dumps(start)
     for edit in edits(X, y, model):
@@ -124,7 +135,7 @@ def test_any_other_fit_may_be_the_start(model):
 
 @pytest.mark.parametrize("kernel", ["poly", "rbf", "laplacian"])
 def test_a_long_drag_does_not_drift(kernel):
-    (X, y), model = moons(350), Model(kernel=kernel, sigma=0.3, strength=0.01)
+    (X, y), model = moons(350), model_of(kernel=kernel, sigma=0.3, strength=0.01)
     solution = fit(X, y, model)
     for step in range(120):
         X = X.copy()
@@ -149,5 +160,5 @@ def test_units_and_position_do_not_matter(method, kernel, scale, shift):
 @pytest.mark.parametrize("upper", [0.1, 10.0, 1e6])
 def test_a_wide_kernel_does_not_stall_on_a_corner_of_the_box(upper):
     for seed in range(25):
-        model = Model(kernel="rbf", sigma=10.0, strength=1 / upper)
+        model = model_of(kernel="rbf", sigma=10.0, strength=1 / upper)
         assert fit(*moons(30, seed=seed), model).status == "optimal"

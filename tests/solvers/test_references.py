@@ -8,19 +8,18 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, RidgeClassifier
 from sklearn.svm import SVC
 
-from marginlab.solvers.fitting import fit
+from marginlab.solvers.fit import fit
 from marginlab.solvers.kernels import KERNELS
-from marginlab.solvers.model import Model
 from marginlab.solvers.solution import BOUNDED, FREE, OUTSIDE
 from support import references
-from support.drawings import moons
+from support.drawings import model_of, moons
 
 each_kernel = pytest.mark.parametrize("kernel", KERNELS)
 each_offset = pytest.mark.parametrize("offset", [True, False])
 
 
 def optimal(X, y, **settings):
-    solution = fit(X, y, Model(**settings))
+    solution = fit(X, y, model_of(**settings))
     assert solution.status == "optimal"
     return solution
 

@@ -1,10 +1,12 @@
 """Small sets of points, ordinary and degenerate, and the models to run over them."""
 
+from dataclasses import replace
+
 import numpy as np
 from hypothesis import strategies as st
 
+from marginlab.solvers.fit import METHODS, all_parameters
 from marginlab.solvers.kernels import KERNELS
-from marginlab.solvers.methods import METHODS
 from marginlab.solvers.model import Model
 
 EVERY_MODEL = [
@@ -65,7 +67,7 @@ def slider_ends(draw, method, box):
     """A model of this method with each slider at an end or in the middle."""
     strengths = [1.0, 1e-6, 1e4] + [0.0] * method.allows_zero
     degree = draw(st.sampled_from([1, 2, 3, 10]))
-    return Model(
+    return model_of(
         task=method.default_task,
         method=method.name,
         kernel=draw(st.sampled_from(list(KERNELS))),
@@ -77,3 +79,11 @@ def slider_ends(draw, method, box):
         offset=draw(st.booleans()),
         standardize=draw(st.sampled_from([False, False, False, True])),
     )
+
+
+def model_of(base=None, **settings):
+    """A model from its fields and the numbers of its kernel and loss, all as keywords."""
+    model, parameters = base or Model(), all_parameters()
+    for name in settings.keys() & parameters.keys():
+        model = model.with_value(parameters[name], settings.pop(name))
+    return replace(model, **settings)

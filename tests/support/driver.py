@@ -13,7 +13,7 @@ from marginlab.box import Box
 from marginlab.dataset import Dataset
 from marginlab.document import Document, Layout, Scene
 from marginlab.gui.state.workspace import Origin
-from marginlab.solvers.model import Model
+from support.drawings import model_of
 
 LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
 SQUARE = Box(-2, 2, -2, 2)
@@ -78,7 +78,7 @@ class Driver:
 
     def load(self, xy=(), labels=1, box=SQUARE, layout=None, **model):
         document = Document(
-            Dataset.from_signs(np.reshape(xy, (-1, 2)), labels), model=Model(**model)
+            Dataset.from_signs(np.reshape(xy, (-1, 2)), labels), model=model_of(**model)
         )
         self.show(Scene(document, replace(layout or Layout(), box=box)))
 

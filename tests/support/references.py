@@ -8,6 +8,8 @@ from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 from sklearn.preprocessing import PolynomialFeatures
 
+from marginlab.solvers.kernels import COEF0, DEGREE, FEATURES, SIGMA
+
 
 def features(X, degree):
     return PolynomialFeatures(degree, include_bias=False).fit_transform(X)
@@ -15,10 +17,10 @@ def features(X, degree):
 
 def gram(model, X, Z):
     return {
-        "linear": lambda: features(X, model.features) @ features(Z, model.features).T,
-        "poly": lambda: (X @ Z.T + model.coef0) ** model.degree,
-        "rbf": lambda: np.exp(-cdist(X, Z, "sqeuclidean") / (2 * model.sigma**2)),
-        "laplacian": lambda: np.exp(-cdist(X, Z, "cityblock") / model.sigma),
+        "linear": lambda: features(X, model.value(FEATURES)) @ features(Z, model.value(FEATURES)).T,
+        "poly": lambda: (X @ Z.T + model.value(COEF0)) ** model.value(DEGREE),
+        "rbf": lambda: np.exp(-cdist(X, Z, "sqeuclidean") / (2 * model.value(SIGMA) ** 2)),
+        "laplacian": lambda: np.exp(-cdist(X, Z, "cityblock") / model.value(SIGMA)),
     }[model.kernel]()
 
 

@@ -10,6 +10,7 @@ from marginlab.document import Document, SampleSpec
 from marginlab.populations import POPULATIONS
 from marginlab.solvers.bounds.settings import SETTINGS, BoundSettings
 from marginlab.solvers.model import Model
+from support.drawings import model_of
 
 
 def changed(document, **settings):
@@ -19,7 +20,7 @@ def changed(document, **settings):
     bounds = {name: settings.pop(name) for name in list(settings) if name in SETTINGS}
     return replace(
         document,
-        model=replace(document.model, **settings),
+        model=model_of(document.model, **settings),
         bounds=replace(document.bounds, **bounds),
     )
 

@@ -8,15 +8,14 @@ from marginlab.document import Scene
 from marginlab.files import jsontext
 from marginlab.files.content import Content, Format
 from marginlab.files.errors import FileError, printable
-from marginlab.files.scene import records, v1
+from marginlab.files.scene import migrate, records
 
 NAME = "marginlab-scene"
-SCHEMAS = {1: v1.Scene}
 _SIGNATURE = re.compile(rf'"format"\s*:\s*"{NAME}"')
 
 
 def scene_to_text(scene: Scene) -> str:
-    stored = records.from_scene(scene)
+    stored = migrate.oldest(records.from_scene(scene))
     return jsontext.readable(msgspec.to_builtins(stored, enc_hook=lambda n: n.item())) + "\n"
 
 
@@ -27,18 +26,18 @@ def scene_from_text(text: str) -> Scene:
     version = entries.get("version")
     if type(version) is not int or version < 1:
         raise records.wrong("version", "a whole number of 1 or more", version)
-    if version not in SCHEMAS:
+    if version not in migrate.SCHEMAS:
         raise FileError(
             f"The scene was saved by a newer Marginlab, in version {version} of the format. "
-            f"This one reads up to version {max(SCHEMAS)}, so update Marginlab to open it."
+            f"This one reads up to version {max(migrate.SCHEMAS)}, so update Marginlab to open it."
         )
     try:
-        stored = msgspec.convert(entries, SCHEMAS[version])
+        stored = msgspec.convert(entries, migrate.SCHEMAS[version])
     except (msgspec.ValidationError, UnicodeError) as error:
         problem, _, where = str(error).replace("`", '"').partition(' - at "$.')
         where = printable(where.rstrip('"')) or "top level"
         raise FileError(f"In the scene's {where}: {printable(problem, 100)}.") from None
-    return records.to_scene(stored)
+    return records.to_scene(migrate.newest(stored))
 
 
 def _is_scene(content: Content) -> bool:

@@ -7,6 +7,7 @@ import math
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 from msgspec.structs import asdict
@@ -17,19 +18,20 @@ from marginlab.dataset import Dataset
 from marginlab.document import Document, Layout, Provenance, SampleSpec, Scene
 from marginlab.files import limits
 from marginlab.files.errors import FileError, listed, printable, quoted
-from marginlab.files.scene import v1
+from marginlab.files.scene import v1, v2
 from marginlab.solvers.bounds.settings import SETTINGS, BoundSettings
+from marginlab.solvers.fit import METHODS, all_parameters
 from marginlab.solvers.kernels import KERNELS
-from marginlab.solvers.methods import METHODS
-from marginlab.solvers.model import Model
-from marginlab.solvers.parameters import COEF0, DEGREE, FEATURES, PARAMETRISATIONS, SIGMA
+from marginlab.solvers.model import Model, Task
+from marginlab.solvers.parameters import PARAMETRISATIONS
 
 
-def from_scene(scene: Scene) -> v1.Scene:
+def from_scene(scene: Scene) -> v2.Scene:
     document, view, points = scene.document, scene.layout, scene.document.points
     (x, y), (negative, positive) = points.columns, points.classes
     box = v1.Box(*map(float, view.box)) if view.box else None
-    return v1.Scene(
+    views = [] if view.opened is None else [v2.OpenView(view.opened, view.opened)]
+    return v2.Scene(
         title=document.title,
         note=document.note,
         names=v1.Names(x, y, points.label_column, negative, positive),
@@ -38,13 +40,13 @@ def from_scene(scene: Scene) -> v1.Scene:
         bounds=_stored_bounds(document.bounds),
         source=_stored_provenance(document.provenance) if document.provenance else None,
         skipped_rows=document.skipped_rows,
-        view=v1.View(box, view.equal_scales, dict(view.layers), view.opened, view.slider),
+        view=v2.View(box, view.equal_scales, dict(view.layers), views, view.slider),
         points=_stored_points(document.points),
         test=_stored_points(document.test),
     )
 
 
-def to_scene(stored: v1.Scene) -> Scene:
+def to_scene(stored: v2.Scene) -> Scene:
     names, view = stored.names, stored.view
     document = Document(
         points=replace(
@@ -63,7 +65,8 @@ def to_scene(stored: v1.Scene) -> Scene:
         note=stored.note,
     )
     box = _box(view.box) if view.box else None
-    return Scene(document, Layout(box, view.equal_scales, view.layers, view.opened, view.slider))
+    opened = next((each.kind for each in view.views), None)
+    return Scene(document, Layout(box, view.equal_scales, view.layers, opened, view.slider))
 
 
 def wrong(where: str, wanted: str, value: object) -> FileError:
@@ -85,28 +88,45 @@ def _points(rows: v1.Rows, where: str) -> Dataset:
     return Dataset.from_signs(table[:, :2], table[:, 2])
 
 
-def _stored_model(model: Model) -> v1.Model:
-    entries = vars(model).copy()
-    return v1.Model(spelling=entries.pop("parametrisation"), **entries)
+def _stored_model(model: Model) -> v2.Model:
+    return v2.Model(
+        model.task,
+        model.method,
+        model.kernel,
+        dict(model.params),
+        model.parametrisation,
+        model.strength,
+        model.offset,
+        model.standardize,
+    )
 
 
-def _model(stored: v1.Model, where: str) -> Model:
-    method = METHODS[_one_of(METHODS, stored.method, f"{where}.method")]
-    _one_of(KERNELS, stored.kernel, f"{where}.kernel")
-    _one_of(method.tasks, stored.task, f"{where}.task, for {method.name},")
-    parametrisations = [each.name for each in method.parametrisations] or PARAMETRISATIONS
-    parametrisation = PARAMETRISATIONS[
-        _one_of(parametrisations, stored.spelling, f"{where}.spelling")
-    ]
-    entries = asdict(stored)
+def _model(stored: v2.Model, where: str) -> Model:
+    method, parameters = (
+        METHODS[_one_of(METHODS, stored.method, f"{where}.method")],
+        all_parameters(),
+    )
+    held = [each.name for each in method.parametrisations] or PARAMETRISATIONS
+    model = Model(
+        cast(Task, _one_of(method.tasks, stored.task, f"{where}.task, for {method.name},")),
+        method.name,
+        _one_of(KERNELS, stored.kernel, f"{where}.kernel"),
+        {},
+        _one_of(held, stored.spelling, f"{where}.spelling"),
+        stored.strength,
+        stored.offset,
+        stored.standardize,
+    )
+    given = {
+        parameters[_one_of(parameters, k, f"{where}.params")]: v for k, v in stored.params.items()
+    }
     with _within(where):
-        parametrisation.checked(stored.strength)
-        for parameter in (SIGMA, DEGREE, COEF0, FEATURES):
-            if (value := entries[parameter.name]) is not None:
-                entries[parameter.name] = parameter.checked(value)
-    if method.parametrisations and not method.allows_zero and not stored.strength:
-        raise wrong(f"{where}.strength, for {method.name},", "above 0", stored.strength)
-    return Model(parametrisation=entries.pop("spelling"), **entries)
+        PARAMETRISATIONS[model.parametrisation].checked(model.strength)
+        for parameter, value in given.items():
+            model = model.with_value(parameter, parameter.checked(value))
+    if method.parametrisations and not method.allows_zero and not model.strength:
+        raise wrong(f"{where}.strength, for {method.name},", "above 0", model.strength)
+    return model
 
 
 def _stored_bounds(bounds: BoundSettings) -> v1.Bounds:
@@ -125,10 +145,10 @@ def _bounds(stored: v1.Bounds, where: str) -> BoundSettings:
     )
 
 
-def _stored_provenance(provenance: Provenance) -> v1.Source:
+def _stored_provenance(provenance: Provenance) -> v2.Source:
     spec = provenance.spec
     drawing = None if spec.drawing is None else _stored_points(spec.drawing)
-    return v1.Source(
+    return v2.Source(
         v1.Recipe(spec.population, spec.noise, spec.size, spec.seed, drawing, spec.test_size),
         _stored_model(provenance.model),
         _stored_bounds(provenance.bounds),
@@ -137,7 +157,7 @@ def _stored_provenance(provenance: Provenance) -> v1.Source:
     )
 
 
-def _provenance(stored: v1.Source) -> Provenance:
+def _provenance(stored: v2.Source) -> Provenance:
     given, where = stored.recipe, "source.recipe"
     spec = SampleSpec(
         given.population,

@@ -9,22 +9,22 @@ from marginlab import files, guarantee, report
 from marginlab.analysis import analyse
 from marginlab.dataset import Dataset
 from marginlab.document import Document, SampleSpec
-from marginlab.solvers import strength
 from marginlab.solvers.bounds.settings import BoundSettings
-from marginlab.solvers.methods import METHODS
+from marginlab.solvers.fit import METHODS, switched
 from marginlab.solvers.model import Model
 from support.commands import python
+from support.drawings import model_of
 from support.tables import read
 from tests.support.tables import named
 
 LINE = Document(Dataset.from_signs([[0, 0], [2, 0], [5, 0], [1.5, 0]], [-1, 1, 1, -1]))
 BLOBS = guarantee.draw(Document(), SampleSpec("blobs", 0.2, 30, 1, test_size=10))
 MODELS = [
-    *(replace(strength.switched(Model(), name, 30), task=task, kernel="rbf")
+    *(replace(switched(Model(), name, 30), task=task, kernel="rbf")
       for name, method in METHODS.items() for task in method.tasks),
-    Model(kernel="poly", degree=2, coef0=0.5, parametrisation="reg_gamma", strength=0.01,
+    model_of(kernel="poly", degree=2, coef0=0.5, parametrisation="reg_gamma", strength=0.01,
           offset=False),
-    Model(features=2, parametrisation="C", strength=30.0, standardize=True),
+    model_of(features=2, parametrisation="C", strength=30.0, standardize=True),
     Model(task="regress", method="ridge", parametrisation="constraint", strength=0.01),
 ]  # fmt: skip
 

@@ -4,13 +4,16 @@ import numpy as np
 import pytest
 
 from marginlab.analysis import analyse
+from marginlab.solvers.kernels import SIGMA
 from marginlab.studies import edits
 from support.scenes import sampled
 
 
 def test_keeping_the_support_vectors_keeps_the_fit_even_with_gamma_held():
     document = sampled(noise=0.2, kernel="rbf", parametrisation="reg_gamma", strength=0.001)
-    before = analyse(replace(document, provenance=None, model=replace(document.model, sigma=None)))
+    before = analyse(
+        replace(document, provenance=None, model=document.model.with_value(SIGMA, None))
+    )
     after = analyse(edits.only_support_vectors(before))
     assert len(after.document.points) == len(before.solution.support) < 40
     assert after.solution.decision(document.points.values) == pytest.approx(before.solution.values)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from marginlab.analysis import analyse
-from marginlab.solvers.methods import METHODS
+from marginlab.solvers.fit import METHODS
 from marginlab.studies.manual_fit import score_line
 from support.scenes import drawn, sampled
 

@@ -11,7 +11,8 @@ from marginlab.extras import extras
 from marginlab.populations import SIZE
 from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.settings import THETA
-from marginlab.solvers.parameters import DEGREE, FEATURES, REG_GAMMA, REG_LAMBDA, SIGMA, C
+from marginlab.solvers.kernels import DEGREE, FEATURES, SIGMA
+from marginlab.solvers.parameters import REG_GAMMA, REG_LAMBDA, C
 from marginlab.studies.noise_dimensions import NOISE_DIMENSIONS
 from marginlab.studies.sweep import adopt, parameters, sweep
 from support.scenes import Cancelled, cancel_after, drawn, sampled

@@ -16,8 +16,8 @@ from marginlab.document import Document
 from marginlab.extras import extras
 from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.settings import DELTA, NORM_BOUND, THETA
+from marginlab.solvers.fit import METHODS
 from marginlab.solvers.kernels import KERNELS
-from marginlab.solvers.methods import METHODS
 from marginlab.solvers.model import Model
 from support.scenes import changed, sampled
 

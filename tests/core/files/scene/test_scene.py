@@ -11,6 +11,7 @@ from marginlab.document import Document, Layout, Provenance, SampleSpec, Scene
 from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.model import Model
 from support import commands
+from support.drawings import model_of
 from tests.support.tables import named
 
 # Never change these. All but the one edited by hand were written by the first release.
@@ -27,12 +28,21 @@ SCENE = Scene(
             "b",
         ),
         test=Dataset.from_signs([[2, 3]], 1),
-        model=Model("classify", "svm", "rbf", 0.3, 2, 0.5, 3, "C", 10, False, True),
+        model=Model(
+            "classify",
+            "svm",
+            "rbf",
+            {"sigma": 0.3, "degree": 2, "coef0": 0.5, "features": 3},
+            "C",
+            10,
+            False,
+            True,
+        ),
         pinned=Model(method="fisher", parametrisation="reg_gamma", strength=0),
         bounds=BoundSettings(0.1, 2, 3, 0.25, 4),
         provenance=Provenance(
             SampleSpec("drawing", 0.06, 2, 7, Dataset.from_signs([[0, 0], [1, 1]], [-1, 1]), 1),
-            Model(kernel="rbf", sigma=0.5),
+            model_of(kernel="rbf", sigma=0.5),
             BoundSettings(0.1),
             frozenset({"C", "sigma"}),
             "The offset was changed.",

@@ -1,0 +1,62 @@
+"""Between the versions of the format: up when a scene is read, and down when it is saved."""
+
+from typing import Any
+
+from msgspec.structs import asdict
+
+from marginlab.files.scene import v1, v2
+
+SCHEMAS: dict[int, type[v1.Scene | v2.Scene]] = {1: v1.Scene, 2: v2.Scene}
+
+_V1_PARAMS = {"sigma": None, "degree": 3, "coef0": 1.0, "features": 1}
+_V1_KERNELS = {"linear", "poly", "rbf", "laplacian"}
+_V1_METHODS = {"svm", "hard-svm", "l1-svm", "fisher", "logistic", "l1-logistic"}
+_V1_METHODS |= {"least-squares", "ridge", "lasso"}
+
+
+def newest(stored: v1.Scene | v2.Scene) -> v2.Scene:
+    return _v1_to_v2(stored) if isinstance(stored, v1.Scene) else stored
+
+
+def oldest(stored: v2.Scene) -> v1.Scene | v2.Scene:
+    """The lowest version that holds the whole scene, so that older releases can open it."""
+    models = stored.model, stored.pinned, stored.source.model if stored.source else None
+    is_known = all(m.method in _V1_METHODS and m.kernel in _V1_KERNELS for m in models if m)
+    older = _v2_to_v1(stored)
+    return older if is_known and _v1_to_v2(older) == stored else stored
+
+
+def _v1_to_v2(old: v1.Scene) -> v2.Scene:
+    def model(old: v1.Model) -> v2.Model:
+        entries = asdict(old)
+        given = {name: entries.pop(name) for name in _V1_PARAMS}
+        return v2.Model(params={k: v for k, v in given.items() if v != _V1_PARAMS[k]}, **entries)
+
+    entries, view = _with_models(old, model, v2.Source), asdict(old.view)
+    opened = view.pop("opened")
+    views = [] if opened is None else [v2.OpenView(opened, opened)]
+    entries |= {"version": 2, "view": v2.View(views=views, **view)}
+    return v2.Scene(**entries)
+
+
+def _v2_to_v1(new: v2.Scene) -> v1.Scene:
+    def model(new: v2.Model) -> v1.Model:
+        entries = asdict(new)
+        return v1.Model(
+            **{k: v for k, v in entries.pop("params").items() if k in _V1_PARAMS}, **entries
+        )
+
+    entries, view = _with_models(new, model, v1.Source), asdict(new.view)
+    opened = next((each.kind for each in view.pop("views")), None)
+    entries |= {"version": 1, "view": v1.View(opened=opened, **view)}
+    return v1.Scene(**entries)
+
+
+def _with_models(scene: v1.Scene | v2.Scene, convert: Any, source: Any) -> dict[str, Any]:
+    """The scene's entries, with each of its three models converted."""
+    entries = asdict(scene) | {"model": convert(scene.model)}
+    if scene.pinned:
+        entries["pinned"] = convert(scene.pinned)
+    if scene.source:
+        entries["source"] = source(**asdict(scene.source) | {"model": convert(scene.source.model)})
+    return entries

@@ -1,0 +1,1 @@
+"""Optimisers that know no method: each solves one kind of problem."""

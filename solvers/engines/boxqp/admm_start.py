@@ -1,0 +1,88 @@
+"""A first point for a BoxQP with a kernel of high rank, by alternating directions (ADMM).
+
+It alternates between the program without its box and the box alone, on a chunk of the points at a
+time. One factorisation serves a chunk's every step, and single precision is enough for a guess.
+"""
+
+import numpy as np
+import scipy
+from numpy.typing import NDArray
+
+from marginlab.solvers.arrays import Floats, Indices, Progress
+from marginlab.solvers.engines.boxqp.program import KernelPoint
+from marginlab.solvers.engines.boxqp.working_set import kkt_violations, spread_violators
+from marginlab.solvers.numerics import linalg
+
+CHUNK = 1200
+_MAX_CHUNKS = 200
+_ADMITTED = 250  # to a chunk, in each direction
+_SMALL_GAIN = 1e-3  # relative; less with many points, where each exact round costs more
+_STEPS = 28
+_RELAXATION = 1.8
+
+
+def improve(point: KernelPoint, progress: Progress) -> None:
+    """Move from c = 0 to near the optimum."""
+    n, reached = len(point.c), -np.inf
+    for count in range(_MAX_CHUNKS if n > CHUNK else 1):
+        progress(0.5 * count / (count + 4))
+        free, residual, _ = kkt_violations(point)
+        earlier, reached = reached, float(0.5 * point.c @ (point.qp.linear - point.b + residual))
+        if reached - earlier < min(_SMALL_GAIN, 5 / n) * abs(reached):
+            return
+        which = _chunk(point, free, residual)
+        if (target := _solved(point, which, residual[which], progress)) is None:
+            return
+        point.move(which, target)
+
+
+def _chunk(point: KernelPoint, free: Indices, residual: Floats) -> Indices:
+    if not point.c.any():
+        return np.linspace(0, len(residual) - 1, min(len(residual), CHUNK)).astype(np.intp)
+    # Points that nearly violate come too, or they would in the next chunk.
+    nearness = np.where(point.c == point.qp.lower, residual, -residual)
+    nearness[free] = -np.inf
+    each = _ADMITTED + len(free) // 8
+    floor = min(0.0, float(np.sort(nearness)[-2 * each :][0]))
+    return np.append(free, spread_violators(nearness, residual, floor, each, power=5))
+
+
+def _solved(
+    point: KernelPoint, which: Indices, residual: Floats, progress: Progress
+) -> Floats | None:
+    qp, largest = point.qp, point.gram.largest
+    rho = 0.17 * largest / min(qp.limit * largest / qp.size, 1e3) ** 0.4
+    # The constant keeps products of entries from being subnormal, which is slow.
+    matrix = np.add(
+        qp.gram.block(qp.rows[which]),
+        1e-8 * largest,
+        dtype=np.float64,
+        out=np.empty((len(which),) * 2, np.float32),
+    )
+    factor = linalg.cholesky(linalg.add_to_diagonal(matrix, rho), progress)
+    if factor is None:
+        return None
+
+    def inverse(right: NDArray[np.float32]) -> NDArray[np.float32]:
+        return np.asarray(
+            scipy.linalg.blas.strsv(
+                factor, scipy.linalg.blas.strsv(factor, right, lower=1), lower=1, trans=1
+            )
+        )
+
+    c, low, high = point.c[which], point.qp.lower[which], point.qp.upper[which]
+    below, above, linear = (each.astype(np.float32) for each in (low - c, high - c, residual))
+    level, total = inverse(np.ones_like(linear)), -point.surplus
+    level /= level.sum()
+    boxed = np.zeros_like(linear)
+    scaled_dual = linear / rho * ((below == 0) & (linear < 0) | (above == 0) & (linear > 0))
+    for _ in range(_STEPS if len(which) < len(point.c) else 2 * _STEPS):
+        progress(0.0)
+        step = inverse(linear + rho * (boxed - scaled_dual))
+        if qp.total is not None:
+            step += (total - step.sum()) * level
+        wanted = _RELAXATION * (step - boxed) + boxed + scaled_dual
+        boxed = np.minimum(np.maximum(wanted, below), above)
+        scaled_dual = wanted - boxed
+    target = np.where(boxed == below, low, np.where(boxed == above, high, c + boxed))
+    return np.clip(target, low, high) if np.isfinite(target).all() else None

@@ -1,0 +1,92 @@
+"""Where a fit with no earlier one begins. A guess only saves rounds of the working set."""
+
+import math
+
+import numpy as np
+
+from marginlab.solvers.arrays import Floats, Progress
+from marginlab.solvers.engines import huber_start
+from marginlab.solvers.engines.boxqp import admm_start
+from marginlab.solvers.engines.boxqp.program import BoxQP, KernelPoint
+from marginlab.solvers.engines.boxqp.working_set import MAX_FREE, TooManyFree, optimise
+from marginlab.solvers.kernels import Bump
+from marginlab.solvers.numerics import lowrank
+from marginlab.solvers.numerics.basis import Basis
+from marginlab.solvers.numerics.gram import KernelGram
+
+_FEWEST = 120  # variables for which a guess repays its cost
+_PROBE = 200  # points that tell a low rank from a high one
+_FACTOR_ENTRIES = 20_000_000
+_PATCHES, _PATCH_SIZE = 8, 300
+_NARROWEST_PATCH = 4  # in σ; in a smaller one the edge would decide the fit
+_HOPELESS = 2 * MAX_FREE  # a forecast must be well past the limit to be believed
+
+
+def on_features(qp: BoxQP, basis: Basis, progress: Progress) -> Floats | None:
+    """None where a whole class is on its margin, as when w = 0."""
+    if math.isinf(qp.limit):
+        return np.zeros(len(qp.linear))
+    few = len(basis.costs) + 16
+    shares = huber_start.minimise(basis.F, qp.hinges, basis.costs**2 / qp.limit, few, progress)[1]
+    is_crowded = np.count_nonzero((shares > 0) & (shares < 1)) > 4 * few
+    return None if is_crowded else shares * (qp.lower + qp.upper)
+
+
+def on_kernel(qp: BoxQP, gram: KernelGram, progress: Progress) -> KernelPoint:
+    """From a low-rank factor of K if it has one, and else by ADMM."""
+    n, c = len(gram.X), np.zeros(len(qp.linear))
+    if len(c) < _FEWEST:
+        return KernelPoint(qp, gram, c)
+    if n > _HOPELESS and estimate_free_count(qp, gram, progress) > _HOPELESS:
+        raise TooManyFree
+    # The error in f is about the remainder of K times the size of c.
+    tolerance = min(max(0.1 * qp.size / (qp.limit * gram.largest * n**0.5), 1e-13), 1e-3)
+    probe = gram.X[np.linspace(0, n - 1, min(n, _PROBE)).astype(np.intp)]
+    if lowrank.rank(gram.kernel, probe, tolerance) < 0.8 * len(probe):
+        is_hard = math.isinf(qp.limit)
+        return KernelPoint(qp, gram, c if is_hard else _on_factor(qp, gram, tolerance, progress))
+    if n <= admm_start.CHUNK:
+        gram.fill()
+    point = KernelPoint(qp, gram, c)
+    admm_start.improve(point, progress)
+    return point
+
+
+def _on_factor(qp: BoxQP, gram: KernelGram, tolerance: float, progress: Progress) -> Floats:
+    cap = min(2 * _PROBE, _FACTOR_ENTRIES // len(qp.linear))
+    L = lowrank.factor(gram.kernel, gram.X, cap, tolerance, progress)[0]
+    few, l2_diagonal = L.shape[1] // 2 + 12, np.full(L.shape[1], 1 / qp.limit)
+    if qp.total is not None:
+        L, l2_diagonal = np.vstack([np.ones(len(L)), L.T]).T, np.append(0.0, l2_diagonal)
+    shares = huber_start.minimise(L, qp.hinges, l2_diagonal, few, progress)[1]
+    # With a whole class on its margin, as at tiny C, round most of its shares to 0 or 1.
+    for side in (qp.upper > 0, qp.lower < 0):
+        partial = np.flatnonzero((shares > 0) & (shares < 1) & side)
+        if len(partial) > 4 * few:
+            shares[partial] = np.diff(np.round(np.cumsum(shares[partial])), prepend=0.0)
+    return np.nan_to_num(shares) * (qp.lower + qp.upper)
+
+
+def estimate_free_count(qp: BoxQP, gram: KernelGram, progress: Progress) -> float:
+    """For a narrow kernel, from the inner halves of small patches that are fitted alone."""
+    if not isinstance(kernel := gram.kernel, Bump):
+        return 0.0
+    X, shares = gram.X[qp.rows], []
+    linear = qp.linear - (0.0 if qp.total is None else qp.linear.mean())
+
+    def cancellable(share: float) -> None:
+        progress(0.0)
+
+    # Centres that are points make this a sample by share of the points, and not by area.
+    for centre in X[np.linspace(0, len(X) - 1, _PATCHES).astype(int)]:
+        distances = np.linalg.norm(X - centre, axis=1)
+        near = np.argsort(distances)[:_PATCH_SIZE]
+        if distances[near[-1]] < _NARROWEST_PATCH * kernel.sigma:
+            shares.append(0.0)
+            continue
+        patch_gram = KernelGram(kernel, X[near], cancellable)
+        patch = BoxQP(patch_gram, linear[near], qp.lower[near], qp.upper[near], None)
+        optimise(point := on_kernel(patch, patch_gram, cancellable), _PATCH_SIZE, cancellable)
+        is_free = (point.c > patch.lower) & (point.c < patch.upper)
+        shares.append(float(is_free[: _PATCH_SIZE // 2].mean()))
+    return float(np.median(shares)) * len(X)

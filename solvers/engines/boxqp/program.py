@@ -1,0 +1,134 @@
+"""The quadratic program, and a point of it that keeps Kc up to date as it moves."""
+
+import math
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from marginlab.solvers.arrays import EPS, Floats, Indices
+from marginlab.solvers.engines.hinges import Hinges
+from marginlab.solvers.numerics.gram import FeatureGram, KernelGram
+
+
+class BoxQP:
+    """min ½c'Kc − linear'c   subject to   lower ≤ c ≤ upper,   Σc = total (unless that is None).
+
+    `rows` gives each variable's point in K, where a point has more than one. Each box has 0 at
+    one end, which makes this the dual of min ½‖w‖² + limit·Σ hinges.
+    """
+
+    def __init__(
+        self,
+        gram: FeatureGram | KernelGram,
+        linear: Floats,
+        lower: Floats,
+        upper: Floats,
+        total: float | None,
+        rows: Indices | None = None,
+    ) -> None:
+        self.gram, self.linear, self.total = gram, linear, total
+        self.lower, self.upper = lower, upper
+        self.rows = np.arange(len(linear)) if rows is None else rows
+        ends = lower + upper
+        self.limit = float(np.abs(ends).max())  # C
+        slopes = np.sign(ends) if math.isinf(self.limit) else ends / self.limit
+        self.hinges = Hinges(slopes, linear, self.rows)
+        self.size = self.hinges.size(offset=total is not None)
+
+
+class Point(ABC):
+    """It owns c, and changes it in place."""
+
+    Kc: Floats  # one for each row of K
+
+    def __init__(self, qp: BoxQP, c: Floats) -> None:
+        self.qp, self.c = qp, c
+        self.b = 0.0  # the multiplier of the sum
+
+    @property
+    @abstractmethod
+    def rounding(self) -> float:
+        """Of Kc."""
+
+    @abstractmethod
+    def _add(self, rows: Indices, change: Floats) -> None:
+        """Bring Kc up to date after the c of these rows has changed by so much."""
+
+    @property
+    def residual(self) -> Floats:
+        """Minus the gradient, linear − Kc. For the SVM it is y − f, but for the offset."""
+        return self.qp.linear - self.qp.hinges.at_rows(self.Kc)
+
+    @property
+    def surplus(self) -> float:
+        """Σc − total."""
+        return 0.0 if self.qp.total is None else float(self.c.sum()) - self.qp.total
+
+    def move(self, which: Indices, to: Floats) -> None:
+        change = to - self.c[which]
+        self.c[which] = to
+        moved = change.nonzero()[0]
+        self._add(self.qp.rows[which[moved]], change[moved])
+
+    def restore_sum(self) -> None:
+        """After points have come or gone, move the variables that it costs least to move."""
+        surplus = self.surplus
+        if abs(surplus) <= 1e-9 * np.abs(self.c).max():
+            return
+        ends = self.qp.lower if surplus > 0 else self.qp.upper
+        movable = np.flatnonzero(self.c != ends)
+        movable = movable[np.argsort(surplus * self.residual[movable])]
+        c, ends = self.c[movable], ends[movable]
+        room = np.minimum(np.abs(c - ends), 2 * abs(surplus))
+        moves = np.clip(abs(surplus) - (np.cumsum(room) - room), 0.0, room)
+        moves[moves < 1e-12 * room] = 0.0
+        is_spent = moves > (1 - 1e-12) * np.abs(c - ends)
+        self.move(movable, np.where(is_spent, ends, c - np.sign(surplus) * moves))
+
+
+class FeaturePoint(Point):
+    """K = ΦΦ'. w is carried along too: summed afresh from c it would lose digits."""
+
+    def __init__(self, qp: BoxQP, gram: FeatureGram, c: Floats) -> None:
+        super().__init__(qp, c)
+        self.gram, self.w = gram, qp.hinges.per_point(c) @ gram.phi
+        self.Kc = gram.phi @ self.w
+
+    @property
+    def rounding(self) -> float:
+        return 4 * EPS * math.sqrt(self.gram.largest * (self.w @ self.w))
+
+    def _add(self, rows: Indices, change: Floats) -> None:
+        self.w += change @ self.gram.phi[rows]
+        self.Kc = self.gram.phi @ self.w
+
+
+class KernelPoint(Point):
+    """Kc is patched as c changes, and summed afresh before the patches' rounding can matter."""
+
+    def __init__(
+        self, qp: BoxQP, gram: KernelGram, c: Floats, patched: tuple[Floats, float] | None = None
+    ) -> None:
+        super().__init__(qp, c)
+        self.gram = gram
+        self.Kc, self.traffic = patched or (self._fresh(), 0.0)  # Σ|Δc| since it was fresh
+
+    @property
+    def rounding(self) -> float:
+        return EPS * self.gram.largest * float(np.abs(self.c).sum())
+
+    def _add(self, rows: Indices, change: Floats) -> None:
+        # Adding to the sums rounds them too, however small the change.
+        self.traffic += float(np.abs(change).sum() + np.abs(self.Kc).max() / self.gram.largest)
+        if self.traffic > 3 * np.abs(self.c).sum():
+            self.Kc, self.traffic = self._fresh(), 0.0
+            return
+        if len(self.c) > len(self.Kc):  # two variables may share a row
+            rows, place = np.unique(rows, return_inverse=True)
+            change = np.bincount(place, change).astype(np.float64)
+        self.Kc += self.gram.times(rows, change)
+
+    def _fresh(self) -> Floats:
+        c = self.qp.hinges.per_point(self.c)
+        used = np.flatnonzero(c)
+        return self.gram.times(used, c[used])

@@ -1,0 +1,72 @@
+"""Where a refit begins: at the earlier c, with Kc patched for the few points that have moved."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from marginlab.solvers.arrays import Floats
+from marginlab.solvers.engines.boxqp.program import BoxQP, KernelPoint
+from marginlab.solvers.numerics import sums
+from marginlab.solvers.numerics.gram import CacheKey, KernelGram
+from marginlab.solvers.problem import Problem
+
+_TOO_MANY_TO_MEND = 1500  # after a change of kernel, so many free variables are quicker found anew
+_MOST_PATCHED = 16  # points
+
+
+@dataclass(frozen=True, eq=False)
+class Sums:
+    """Kc as a fit left it, and the key to its cached rows of K."""
+
+    Kc: Floats
+    traffic: float
+    key: CacheKey
+
+
+def carried(qp: BoxQP, problem: Problem) -> Floats | None:
+    """The earlier c on the present points, in proportion to C."""
+    if (start := problem.start) is None or (earlier := start.fit).coefficients is None:
+        return None
+    model = problem.space.model
+    if (earlier.model.method, earlier.model.kernel) != (model.method, model.kernel):
+        return None
+    if 2 * np.count_nonzero(start.origin < 0) > len(problem.y):
+        return None
+    c = qp.hinges.at_rows(start.carried(earlier.coefficients))
+    if not problem.hard and earlier.reg_lambda != problem.reg_lambda:
+        was_bounded = np.abs(c) == 1.0 / earlier.reg_lambda
+        if was_bounded.any():
+            c = np.where(was_bounded, c * np.inf, c * (earlier.reg_lambda / problem.reg_lambda))
+    return np.minimum(np.maximum(c, qp.lower), qp.upper)
+
+
+def on_kernel(qp: BoxQP, gram: KernelGram, problem: Problem) -> KernelPoint | None:
+    if (start := problem.start) is None:
+        return None
+    left = start.fit.hint if start.same_kernel and isinstance(start.fit.hint, Sums) else None
+    if left:
+        gram.inherit(left.key, start.origin, start.kept)
+    if (c := carried(qp, problem)) is None:
+        return None
+    if left:
+        return KernelPoint(qp, gram, c, _patched(problem, left, qp.hinges.per_point(c)))
+    free = np.count_nonzero((c > qp.lower) & (c < qp.upper))
+    return KernelPoint(qp, gram, c) if free <= _TOO_MANY_TO_MEND else None
+
+
+def _patched(problem: Problem, left: Sums, c: Floats) -> tuple[Floats, float] | None:
+    """Kc from the earlier one, if few points or coefficients have changed."""
+    start = problem.start
+    assert start is not None and start.fit.coefficients is not None
+    old_c = start.fit.coefficients
+    same = start.kept & (old_c[start.origin] == c)
+    changed, gone = np.flatnonzero(~same), old_c != 0
+    gone[start.origin[same]] = False
+    if len(changed) + np.count_nonzero(gone) > _MOST_PATCHED:
+        return None
+    sources = np.vstack([problem.space.inputs(start.fit.X[gone]), problem.inputs[changed]])
+    amounts = np.append(-old_c[gone], c[changed])
+    rows = sums.matrix(problem.space.kernel, sources, problem.inputs)
+    Kc = left.Kc[start.origin] + amounts @ rows
+    Kc[changed] = rows[len(rows) - len(changed) :] @ c
+    return Kc, left.traffic + float(np.abs(amounts).sum())

@@ -1,0 +1,142 @@
+"""A BoxQP, solved a few variables at a time.
+
+Each round takes the free variables and some that violate their KKT condition, and lets quadprog
+find the best step for them. A tiny ridge on the step makes its matrix definite without biasing
+the answer.
+"""
+
+import math
+
+import numpy as np
+
+from marginlab.solvers.arrays import EPS, Floats, Indices, Progress
+from marginlab.solvers.engines.boxqp import elimination
+from marginlab.solvers.engines.boxqp.program import Point
+from marginlab.solvers.engines.boxqp.step import Failed, Subproblem, best_step
+from marginlab.solvers.numerics import linalg
+
+MAX_FREE = 4000  # their Gram matrix is held and factorised
+_BULK = 1000
+_TOLERANCE = 1e-10  # in f
+_HOPELESS = 1e-3  # rounding in f at which a box with no limit is given up
+_PATIENCE = 6  # rounds without progress
+
+
+class TooManyFree(Exception):
+    """The free variables' Gram matrix would not fit in memory."""
+
+
+def optimise(point: Point, max_rounds: int, progress: Progress) -> bool:
+    """Improve the point until it is optimal to rounding (True), or no longer improves."""
+    qp, least, stalled, caution = point.qp, math.inf, 0, 1.0
+    is_open, floor = math.isinf(qp.limit), 4 * EPS * float(np.abs(qp.linear).max())
+    point.restore_sum()
+    for count in range(max_rounds + 1):
+        progress(count / (count + 20 + len(point.c) / 100))
+        free, residual, violations = kkt_violations(point)
+        worst, total = float(violations.max()), float(np.abs(point.c).sum())
+        # Each unit of violation costs C in the gap, which may be vast beside the objective.
+        share = 1.0 if is_open else min(1.0, 10 * total / qp.limit / (len(free) + 1))
+        tolerance = max(_TOLERANCE * qp.size * share, floor, point.rounding)
+        if worst <= tolerance and abs(point.surplus) <= 8 * EPS * total:
+            return True
+        is_hopeless = is_open and EPS * qp.gram.largest * total > _HOPELESS
+        if stalled > _PATIENCE or is_hopeless or count == max_rounds or not math.isfinite(worst):
+            break
+        violations[free] = 0.0
+        # Beside a large factorisation, it pays to admit more variables than quadprog can take.
+        in_bulk = len(free) > _BULK and np.count_nonzero(violations > tolerance) > len(free)
+        each = len(free) // 12 if in_bulk else min(10 + len(free) // 16, 24)
+        which = np.append(free, spread_violators(violations, residual, tolerance, each))
+        try:
+            sub = _subproblem(point, which, residual[which], worst, caution)
+            step = elimination.step(sub, len(which) if in_bulk else len(free), progress)
+            step = best_step(sub) if step is None else step
+            gain, caution = _take(point, which, sub, step, worst), max(1.0, caution / 3)
+        except Failed:
+            gain, caution = 0.0, 100 * caution
+        is_progress = worst < 0.5 * least or gain > 1e-13 * total * qp.size
+        least, stalled = min(least, worst), 0 if is_progress else stalled + 1
+    return False
+
+
+def kkt_violations(point: Point) -> tuple[Indices, Floats, Floats]:
+    """The free variables, the residual linear − Kc − b, and how far each is from its condition.
+
+    A variable that can rise needs a residual ≤ 0, and one that can fall ≥ 0. It also sets b.
+    """
+    residual = point.residual
+    can_rise, can_fall = point.c < point.qp.upper, point.c > point.qp.lower
+    free = (can_rise & can_fall).nonzero()[0]
+    if len(free) > MAX_FREE:
+        raise TooManyFree
+    if point.qp.total is not None:
+        if len(free):
+            point.b = float(residual[free].sum()) / len(free)
+        else:
+            point.b = 0.5 * float(residual[can_rise].max() + residual[can_fall].min())
+        residual -= point.b
+    return free, residual, np.maximum(residual * can_rise, -residual * can_fall)
+
+
+def spread_violators(
+    violations: Floats, residual: Floats, tolerance: float, each: int, power: float = 2
+) -> Indices:
+    """The worst violators in each direction, and others spread through the rest."""
+    violators = (violations > tolerance).nonzero()[0]
+    if len(violators) <= 2 * each:
+        return violators
+    violators = violators[np.argsort(-violations[violators])]
+    rising = residual[violators] > 0
+    return np.concatenate([_thinned(violators[side], each, power) for side in (rising, ~rising)])
+
+
+def _thinned(ranked: Indices, count: int, power: float) -> Indices:
+    """Neighbours violate alike and only one of them is needed, so reach down the ranking."""
+    if len(ranked) <= count:
+        return ranked
+    places = np.arange(count)
+    return ranked[places + ((len(ranked) - count) * (places / count) ** power).astype(np.intp)]
+
+
+def _subproblem(
+    point: Point, which: Indices, residual: Floats, worst: float, caution: float
+) -> Subproblem:
+    """quadprog's tolerances are absolute, so it gets a problem in which everything is about 1."""
+    if not len(which):
+        raise Failed
+    qp, c = point.qp, point.c[which]
+    K = qp.gram.block(qp.rows[which])
+    largest = float(K.diagonal().max()) or qp.gram.largest or 1.0
+    ridge = caution * max(1e-14 * len(which) * largest, 1e-9 * worst / qp.limit)
+    scale, reach = largest + ridge, max(worst, _TOLERANCE * qp.size)
+    unit, surplus = reach / scale, point.surplus
+    if abs(surplus) <= 4 * EPS * float(np.abs(point.c).sum()):
+        surplus = 0.0
+    H = linalg.add_to_diagonal(K * (1.0 / scale), ridge / scale)
+    lower, upper = (qp.lower[which] - c) / unit, (qp.upper[which] - c) / unit
+    total = None if qp.total is None else -surplus / unit
+    return Subproblem(H, residual / reach, lower, upper, total, unit, reach)
+
+
+def _take(point: Point, which: Indices, sub: Subproblem, step: Floats, worst: float) -> float:
+    """Move by the step, and give the fall in the objective."""
+    qp, c, surplus = point.qp, point.c[which], point.surplus
+    gain = float(step @ (sub.linear - 0.5 * (sub.H @ step))) * sub.unit * sub.reach
+    rounding = 400 * EPS * float(np.abs(point.c).sum())
+    if not gain >= -rounding * qp.size - abs(surplus) * worst:
+        raise Failed
+    # A variable that only the sum takes to its limit is not in quadprog's active set.
+    near = 1e-7 * float(np.abs(step).max())
+    at_lower = step <= np.minimum(sub.lower + near, 0.0)
+    at_upper = step >= np.maximum(sub.upper - near, 0.0)
+    lower, upper = qp.lower[which], qp.upper[which]
+    target = np.where(at_lower, lower, np.where(at_upper, upper, c + sub.unit * step))
+    inside = (~(at_lower | at_upper)).nonzero()[0]
+    if qp.total is not None and len(inside) == 1:  # the sum decides a lone one
+        (lone,) = inside
+        value = target[lone] - surplus - float((target - c).sum())
+        ends = (end for end in (lower[lone], upper[lone]) if abs(end - value) <= rounding)
+        target[lone] = next(ends, value)
+    point.move(which, np.minimum(np.maximum(target, lower), upper))
+    return gain

@@ -1,0 +1,150 @@
+"""The linear system (K + D)c + b = y with Σc = 0, for a diagonal D. Without an offset, b = 0.
+
+It is solved by conjugate gradients. Products with K are exact, and a low-rank or dense factor only
+speeds the iteration, so the answer is not an approximation.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from marginlab.solvers import messages
+from marginlab.solvers.arrays import EPS, Floats
+from marginlab.solvers.numerics import gram, linalg, lowrank, sums
+from marginlab.solvers.problem import NoFit, Problem
+
+MAX_DENSE = 8000  # points whose Gram matrix may be held
+_ALWAYS_DENSE = 300
+_FACTOR_ENTRIES = 25_000_000
+_TOLERANCE = 1e-9  # in f, relative to the targets
+_MAX_WORK = 1e10  # kernel values: a minute or two
+
+Inverse = Callable[[Floats], Floats]
+
+
+class KernelSystem:
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self.gram = problem, problem.kernel_gram
+        n = len(problem.y)
+        self._all = np.arange(n)
+        self._dense = (
+            sums.symmetric(problem.space.kernel, problem.inputs) if n <= _ALWAYS_DENSE else None
+        )
+        self._factor: tuple[Floats, Floats] | None = None
+        self._is_dense = n <= _ALWAYS_DENSE
+        self._inverse: tuple[Floats, Inverse] | None = None
+
+    def solve(self, gamma: float, y: Floats) -> tuple[Floats, Floats, float]:
+        """c, Kc and b for D = γI. After the first step, each solves for what rounding left."""
+        c, Kc, b = np.zeros(len(y)), np.zeros(len(y)), float(y.mean()) * self._problem.offset
+        spread, previous = float(np.abs(y - b).max()), math.inf
+        for count in range(20):
+            self._problem.progress(count / (count + 4))
+            residual = y - Kc - b - gamma * c
+            error, goal = float(np.linalg.norm(residual)), self.goal(c, b, spread)
+            if error <= goal or error > 0.5 * previous:
+                break
+            accuracy, previous = max(0.3 * goal / error, 1e-13), error
+            step, moved, shift = self.step(np.full(len(y), gamma), residual, c, accuracy)
+            c, Kc, b = c + step, Kc + moved, b + shift
+        return c, self.times(c), b
+
+    def rounding(self, c: Floats, b: float) -> float:
+        """Of Kc + b."""
+        return gram.ROUNDING * (self.gram.largest * float(np.abs(c).sum()) + abs(b))
+
+    def goal(self, c: Floats, b: float, spread: float) -> float:
+        """The error in f that is good enough, for targets of this spread."""
+        return max(_TOLERANCE * spread, 0.1 * self.rounding(c, b))
+
+    def times(self, c: Floats) -> Floats:
+        return self.gram.times(self._all, c) if self._dense is None else self._dense @ c
+
+    def step(
+        self, diagonal: Floats, right: Floats, c: Floats, accuracy: float
+    ) -> tuple[Floats, Floats, float]:
+        """Δc, KΔc and Δb of (K + D)Δc + Δb = right. With an offset, c + Δc sums to zero."""
+        inverse = self._preconditioner(diagonal)
+        level = inverse(np.ones(len(c))) if self._problem.offset else None
+        step, moved, direction = np.zeros((3, len(c)))
+        residual, shift, previous = right.copy(), 0.0, math.inf
+        goal = accuracy**2 * float(right @ (right / diagonal))
+        for _ in range(3000):
+            self._problem.progress(0.0)
+            turned = inverse(residual)
+            if level is not None:
+                lift = float(turned.sum() / level.sum())
+                turned, residual, shift = turned - lift * level, residual - lift, shift + lift
+            size = float(residual @ turned)
+            if not size > 0 or float(residual @ (residual / diagonal)) <= goal:
+                break
+            direction = turned + (size / previous) * direction
+            product = self.times(direction)
+            image = product + diagonal * direction
+            if not (bend := float(direction @ image)) > 0:
+                break
+            step, moved = step + size / bend * direction, moved + size / bend * product
+            residual, previous = residual - size / bend * image, size
+        if level is not None:  # only rounding is left in the sum
+            total = c + step
+            step = step - total.sum() * np.abs(total) / (np.abs(total).sum() or 1.0)
+        return step, moved, shift
+
+    def _preconditioner(self, diagonal: Floats) -> Inverse:
+        if self._inverse is not None:
+            ratios = diagonal / self._inverse[0]
+            if ratios.max() < 1.3 and ratios.min() > 1 / 1.3:
+                return self._inverse[1]
+        self._inverse = None
+        # Below this the factors would be all rounding.
+        safe = np.maximum(diagonal, 4 * EPS * len(diagonal) * self.gram.largest)
+        if not self._is_dense and self._factor is None:
+            self._plan(safe)
+        inverse = self._dense_inverse(safe) if self._factor is None else self._woodbury(safe)
+        self._inverse = diagonal, inverse
+        return inverse
+
+    def _plan(self, diagonal: Floats) -> None:
+        """Find a low-rank factor, and keep it unless a dense one would be quicker."""
+        problem, n = self._problem, len(diagonal)
+        softness = float((1.0 / diagonal).sum()) * self.gram.largest
+        # The rank at which the factor costs about as much as the products that it saves.
+        balanced = math.sqrt(200 * self.gram.product_cost * softness**0.25 / n)
+        cap = int(min(n // 4, _FACTOR_ENTRIES // n, max(40.0, balanced)))
+        L, rest = lowrank.factor(
+            problem.space.kernel, problem.inputs, cap, min(0.1, 2 / softness), problem.progress
+        )
+        # The remainder's largest eigenvalue is about its trace over the rank.
+        condition = 1.0 + float(rest @ (1.0 / diagonal)) / max(L.shape[1], 1)
+        products = 12 * math.sqrt(min(condition, 100.0 * n))
+        work = products * (self.gram.product_cost + 0.1 * L.size)
+        self._is_dense = n <= MAX_DENSE and n * n + n**3 / 500 < work
+        if not self._is_dense and work > _MAX_WORK:
+            raise NoFit("inexact", messages.too_large(n, problem.space))
+        self._factor = None if self._is_dense else (L, rest)
+
+    def _dense_inverse(self, diagonal: Floats) -> Inverse:
+        problem = self._problem
+        if self._dense is None:
+            K = sums.symmetric(problem.space.kernel, problem.inputs, problem.progress)
+        else:
+            K = self._dense.copy()
+        factor = linalg.cholesky(linalg.add_to_diagonal(K, diagonal), self._problem.progress)
+        if factor is None:
+            raise np.linalg.LinAlgError("the Gram matrix is not definite")
+        return lambda right: linalg.solve(factor, right)
+
+    def _woodbury(self, diagonal: Floats) -> Inverse:
+        assert self._factor is not None
+        L, rest = self._factor
+        soft = 1.0 / (diagonal + rest)
+        core = np.eye(L.shape[1])
+        for block in sums.blocks(len(L), L.shape[1], 1_000_000):
+            self._problem.progress(0.0)
+            rows = L[block] * np.sqrt(soft[block, None])
+            core += rows.T @ rows
+        factor = linalg.cholesky(core)
+        if factor is None:
+            raise np.linalg.LinAlgError("the low-rank factor is not definite")
+        return lambda right: soft * (right - L @ linalg.solve(factor, (soft * right) @ L))

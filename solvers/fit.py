@@ -1,0 +1,156 @@
+"""From points and a model to a certified solution."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from marginlab.solvers import fisher, lasso, logistic, messages, ridge, svm
+from marginlab.solvers.arrays import Floats, Progress, rising, unwatched
+from marginlab.solvers.certificate import certify
+from marginlab.solvers.kernels import KERNELS, Bump, Linear
+from marginlab.solvers.model import Model
+from marginlab.solvers.numerics.linalg import one_thread
+from marginlab.solvers.parameters import PARAMETRISATIONS, REG_LAMBDA, Parameter
+from marginlab.solvers.problem import Method, NoFit, Problem
+from marginlab.solvers.solution import Solution
+from marginlab.solvers.space import Space
+from marginlab.solvers.warm_start import WarmStart
+
+METHODS = {
+    method.name: method
+    for method in (
+        svm.SVM,
+        svm.HARD_SVM,
+        svm.L1_SVM,
+        fisher.FISHER,
+        logistic.LOGISTIC_REGRESSION,
+        logistic.L1_LOGISTIC,
+        ridge.LEAST_SQUARES,
+        ridge.RIDGE,
+        lasso.LASSO,
+    )
+}
+
+_RANGE = 1e100  # of the numbers in a problem, so that products of three stay finite
+
+
+def fit(
+    X: Floats,
+    y: Floats,
+    model: Model,
+    start: Solution | None = None,
+    progress: Progress = unwatched,
+) -> Solution:
+    """Fit X (n, d) to the targets y (n,), which are ±1 for classification.
+
+    `start` may be any earlier solution, and changes only the time taken. The solution keeps X
+    and y, so they must not be changed afterwards.
+    """
+    method = METHODS[model.method]
+    # Overflow is caught by the certificate. Threads only slow down matrices this small.
+    with np.errstate(all="ignore"), one_thread():
+        space = Space.of(X, effective(model, len(y)))
+        try:
+            problem = _posed(method, space, X, y, start, rising(progress))
+        except NoFit as verdict:
+            return Solution(method, space, X, y, verdict.status, str(verdict))
+        solution = _certified(method, problem)
+        if problem.start and _may_depend_on_start(solution):
+            solution = _certified(method, replace(problem, start=None))
+        return solution
+
+
+def effective(model: Model, n: int = 1) -> Model:
+    """The model with a kernel and a strength that its method takes."""
+    if not METHODS[model.method].takes_kernels and not KERNELS[model.kernel].explicit:
+        model = replace(model, kernel=Linear.name)
+    valid = switched(model, model.method, n)
+    return valid if valid.task == model.task else replace(valid, task=model.task)
+
+
+def switched(model: Model, method: str, n: int) -> Model:
+    """The model with another method, and a task and a strength that this method takes.
+
+    A parametrisation that it lacks becomes λ, and a strength that it cannot take becomes λ = 1.
+    """
+    old, new = METHODS[model.method], METHODS[method]
+    task = model.task if model.task in new.tasks else new.default_task
+    if (method, task) != (model.method, model.task):
+        model = replace(model, method=method, task=task)
+    takes_value = model.strength > 0 or new.allows_zero
+    is_offered = PARAMETRISATIONS[model.parametrisation] in new.parametrisations
+    if not new.parametrisations or (takes_value and is_offered):
+        return model
+    reg_lambda = old.to_lambda(model.parametrisation, model.strength, n)
+    if reg_lambda is None or not takes_value:
+        reg_lambda = Model.strength
+    return replace(model, parametrisation=REG_LAMBDA.name, strength=reg_lambda)
+
+
+def parameters_of(model: Model) -> tuple[Parameter, ...]:
+    """Those that have an effect: the kernel's, the loss's, then the strength as it is held."""
+    model, method = effective(model), METHODS[model.method]
+    held = (PARAMETRISATIONS[model.parametrisation],) if method.parametrisations else ()
+    return KERNELS[model.kernel].parameters + method.loss.parameters + held
+
+
+def all_parameters() -> dict[str, Parameter]:
+    """Those of every kernel and loss, by name: what `Model.params` may hold."""
+    groups = [kernel.parameters for kernel in KERNELS.values()]
+    groups += [method.loss.parameters for method in METHODS.values()]
+    return {parameter.name: parameter for group in groups for parameter in group}
+
+
+def _posed(
+    method: Method, space: Space, X: Floats, y: Floats, start: Solution | None, progress: Progress
+) -> Problem:
+    model = space.model
+    if not len(y):
+        raise NoFit("needs-points", messages.NO_POINTS)
+    if model.task == "classify" and y.min() == y.max():
+        raise NoFit("needs-points", messages.ONE_CLASS)
+    reg_lambda: float | None = float(method.hard)
+    if method.parametrisations:
+        reg_lambda = method.to_lambda(model.parametrisation, model.strength, len(y))
+    problem = Problem(
+        space,
+        X,
+        y,
+        method.loss(**model.keywords(method.loss.parameters)),
+        method.penalty,
+        math.nan if reg_lambda is None else reg_lambda,
+        method.hard,
+        WarmStart.of(start, space, X, y),
+        progress,
+    )
+    strength = model.strength if reg_lambda is None else reg_lambda
+    width = space.kernel.sigma if isinstance(space.kernel, Bump) else 0.0
+    sizes = np.abs(problem.inputs).max(), np.abs(y).max(), space.scale.max(), strength, width
+    if not all(1 / _RANGE < size < _RANGE for size in sizes if size):
+        raise NoFit("inexact", messages.OVERFLOW)
+    return problem
+
+
+def _certified(method: Method, problem: Problem) -> Solution:
+    """The first candidate that is certified optimal, or else the last."""
+    try:
+        for candidate in method.solve(problem):
+            if (solution := certify(method, candidate)).status == "optimal":
+                break
+        return solution
+    except NoFit as error:
+        verdict = error
+    except np.linalg.LinAlgError:
+        advice = messages.inexact(problem.space, method, problem.reg_lambda, None, has_fit=False)
+        verdict = NoFit("inexact", advice)
+    except ArithmeticError:
+        verdict = NoFit("inexact", messages.OVERFLOW)
+    X, y = problem.X, problem.y
+    return Solution(method, problem.space, X, y, verdict.status, str(verdict), hint=verdict.hint)
+
+
+def _may_depend_on_start(solution: Solution) -> bool:
+    """Only a cold start may say inexact, or break a tie that rounding has made in the penalty."""
+    is_lost = len(solution.y) <= 100 and 0 < solution.penalty_term < 1e-9 * solution.loss_term
+    return solution.status == "inexact" or is_lost

@@ -1,0 +1,86 @@
+"""Ridge regression: min Σ (yᵢ − f(xᵢ))² + γ‖w‖², with γ = λ/2. At γ = 0 it is least squares.
+
+The gradient is zero where a linear system holds, on the features or through the kernel:
+
+    primal   [Φ'Φ + γI   Φ'1] [w]   [Φ'y]         dual   [K + γI   1] [c]   [y]
+             [1'Φ         n ] [b] = [1'y]                [1'       0] [b] = [0]
+
+In the dual, f = Σ cᵢk(·, xᵢ) + b. Without an offset the last row and column go.
+Least squares subject to ‖w‖² ≤ c is ridge at the γ whose fit has that norm.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import scipy
+
+from marginlab.solvers import messages
+from marginlab.solvers.arrays import EPS
+from marginlab.solvers.engines import interpolation, linear
+from marginlab.solvers.engines.kernel_system import KernelSystem
+from marginlab.solvers.losses import Squared
+from marginlab.solvers.parameters import CONSTRAINT, REG_GAMMA, REG_LAMBDA
+from marginlab.solvers.problem import Candidate, Dual, Method, Primal, Problem
+
+
+def ridge(problem: Problem) -> Candidate:
+    y, gamma = problem.y, problem.reg_lambda / 2
+    if features := problem.features:  # (Φ'Φ + γI)w = Φ'y
+        return Primal(problem, features, linear.solve(features, gamma, y, problem.progress))
+    if gamma:  # (K + γI)c + b = y
+        return Dual(problem, *KernelSystem(problem).solve(gamma, y))
+    return interpolation.solve(problem)  # Kc + b = y
+
+
+def solve(problem: Problem) -> Iterator[Candidate]:
+    is_constrained = math.isnan(problem.reg_lambda)
+    yield constrained(problem, problem.space.model.strength) if is_constrained else ridge(problem)
+
+
+def constrained(problem: Problem, c: float) -> Candidate:
+    """‖w‖ falls as λ rises, nearly as a power of it, so the root is sought in log λ."""
+
+    @cache
+    def at(log_lambda: float) -> Candidate:
+        return ridge(replace(problem, reg_lambda=math.exp(log_lambda)))
+
+    def log_ratio(log_lambda: float) -> float:
+        return math.log(at(log_lambda).norm / math.sqrt(c) or 1e-300)
+
+    y = problem.y - problem.y.mean() * problem.offset
+    if not y.any() or (problem.features and log_ratio(-math.inf) <= 0):
+        return at(-math.inf)
+    floor = math.log(1e-300 if problem.features else 100 * EPS * len(y))  # below, λ is lost in K
+    low = high = math.log(np.square(y).sum() / c)  # as λ‖w‖² = 2Σ(y − f)f ≤ ½Σy²
+    while log_ratio(low) < 0:
+        if low <= floor:
+            return at(-math.inf)
+        low, high = max(low - 5, floor), low
+    root = low if low == high else scipy.optimize.brentq(log_ratio, low, high, xtol=1e-11)
+    is_met = abs(log_ratio(root)) <= 1e-8
+    return at(root) if is_met else replace(at(root), flaw=messages.CONSTRAINT_MISSED)
+
+
+LEAST_SQUARES = Method(
+    "least-squares",
+    "Least squares",
+    "The smallest sum of squared errors, with no penalty",
+    Squared,
+    None,
+    tasks=("regress", "classify"),
+    solve=solve,
+)
+RIDGE = Method(
+    "ridge",
+    "Ridge",
+    "Least squares with a penalty that keeps the weights small",
+    Squared,
+    "l2",
+    (REG_LAMBDA, REG_GAMMA, CONSTRAINT),
+    tasks=("regress", "classify"),
+    allows_zero=True,
+    solve=solve,
+)

@@ -1,0 +1,90 @@
+"""Support vector machines.
+
+    soft margin   min ½‖w‖² + C Σ max(0, 1 − yᵢf(xᵢ)),   with C = 1/λ
+    hard margin   min ½‖w‖²   subject to   yᵢf(xᵢ) ≥ 1
+    l1            min ‖w‖₁ + C Σ max(0, 1 − yᵢf(xᵢ))
+
+The dual of the first is max Σaᵢ − ½ΣΣ aᵢaⱼyᵢyⱼKᵢⱼ over 0 ≤ aᵢ ≤ C and Σaᵢyᵢ = 0. In cᵢ = aᵢyᵢ:
+
+    min ½c'Kc − y'c   subject to   0 ≤ yᵢcᵢ ≤ C,   Σc = 0.
+
+Then f = Σ cᵢk(·, xᵢ) + b, where b is the multiplier of Σc = 0. Without an offset that constraint
+goes, and for the hard margin the upper limit C does.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from marginlab.solvers.engines import boxqp, hinge_primal, separation
+from marginlab.solvers.engines.boxqp import BoxQP
+from marginlab.solvers.engines.hinges import Hinges
+from marginlab.solvers.losses import Hinge
+from marginlab.solvers.parameters import REG_GAMMA, REG_LAMBDA, C
+from marginlab.solvers.problem import Candidate, Method, Problem
+
+
+def dual(problem: Problem, C: float) -> BoxQP:
+    y = problem.y
+    return BoxQP(
+        problem.gram,
+        linear=y,
+        lower=np.where(y > 0, 0.0, -C),
+        upper=np.where(y > 0, C, 0.0),
+        total=0.0 if problem.offset else None,
+    )
+
+
+def solve(problem: Problem) -> Iterator[Candidate]:
+    qp = dual(problem, C=1 / problem.reg_lambda)
+    if found := boxqp.solve(qp, problem):  # quadprog, on a working set
+        yield found
+    if problem.features:  # K = ΦΦ' may have lost too many digits
+        yield hinge_primal.solve(problem, qp.hinges, start=found)
+
+
+def solve_hard(problem: Problem) -> Iterator[Candidate]:
+    separation.refuse_known_overlap(problem)
+    qp = dual(problem, C=math.inf)
+    if found := boxqp.solve(qp, problem):
+        yield found
+    if problem.features:
+        yield hinge_primal.solve(problem, qp.hinges, start=separation.separate(problem, found))
+
+
+def solve_l1(problem: Problem) -> Iterator[Candidate]:
+    """A linear program in w, with no kernel form."""
+    yield hinge_primal.solve(problem, Hinges.of_labels(problem.y))
+
+
+SVM = Method(
+    "svm",
+    "SVM",
+    "The widest band between the classes, with a price on each point inside it",
+    Hinge,
+    "l2",
+    (REG_LAMBDA, REG_GAMMA, C),
+    has_support=True,
+    averages_loss=True,
+    solve=solve,
+)
+HARD_SVM = Method(
+    "hard-svm",
+    "Hard-margin SVM",
+    "The widest band between the classes with no point inside it",
+    Hinge,
+    "l2",
+    has_support=True,
+    hard=True,
+    solve=solve_hard,
+)
+L1_SVM = Method(
+    "l1-svm",
+    "l1 SVM",
+    "The SVM's loss with a penalty that sets some weights to zero",
+    Hinge,
+    "l1",
+    (REG_LAMBDA, C),
+    solve=solve_l1,
+)
