@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from marginlab.solvers import fisher, lasso, logistic, messages, ridge, svm
+from marginlab.solvers import fisher, lasso, logistic, messages, ridge, svm, svr
 from marginlab.solvers.arrays import Floats, Progress, rising, unwatched
 from marginlab.solvers.certificate import certify
 from marginlab.solvers.kernels import KERNELS, Bump, Linear
@@ -29,6 +29,7 @@ METHODS = {
         ridge.LEAST_SQUARES,
         ridge.RIDGE,
         lasso.LASSO,
+        svr.SVR,
     )
 }
 

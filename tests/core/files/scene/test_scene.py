@@ -143,3 +143,12 @@ def test_a_damaged_scene_is_refused_by_name(old, new, says):
     assert old in text
     with pytest.raises(files.FileError, match=says):
         files.read_text(text.replace(old, new))
+
+
+def test_what_version_1_cannot_hold_is_saved_as_version_2():
+    model = Model("regress", "svr", params={"epsilon": 0.25, "degree": 2})
+    for document in (Document(model=model), replace(SCENE.document, pinned=model)):
+        text = files.scene_to_text(Scene(document))
+        assert json.loads(text)["version"] == 2 and files.read_text(text) == Scene(document)
+    with pytest.raises(files.FileError, match=r'pinned.params must be one of .*, not "eps"'):
+        files.read_text(text.replace('"epsilon"', '"eps"'))
