@@ -124,7 +124,7 @@ def test_an_option_without_effect_is_pointed_out():
 
 def test_every_python_keyword_is_an_option():
     listing = marginlab("fit", "--help").out
-    names = (*options.MODEL_OPTIONS, *options.BOUND_OPTIONS)
+    names = (*options.model_options(), *options.BOUND_OPTIONS)
     assert [name for name in names if f"--{name.replace('_', '-')}" not in listing] == []
 
 
