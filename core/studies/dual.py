@@ -63,19 +63,20 @@ def dual(analysis: Analysis) -> Dual:
 def _multipliers(solution: Solution) -> tuple[Multipliers, ...]:
     if (coefficients := solution.coefficients) is None:
         return ()
+    is_svm = solution.method.has_support and solution.model.task == "classify"
 
     def form(title: str, objective: str, scale: float, weight: float, top: float) -> Multipliers:
         """`scale` turns c into α, and `weight` the λ form into this objective."""
         signed = scale * coefficients
-        alpha = np.abs(signed) if solution.method.has_support else signed
+        alpha = np.abs(signed) if is_svm else signed
         lower = solution.dual_objective
         return Multipliers(
             title=title,
             objective=objective,
             alpha=alpha,
-            beta=np.maximum(top - alpha, 0.0) if top else None,
+            beta=np.maximum(top - np.abs(alpha), 0.0) if top else None,
             limit=top or None,
-            balance_title="Σ αᵢyᵢ" if solution.method.has_support else "Σ αᵢ",
+            balance_title="Σ αᵢyᵢ" if is_svm else "Σ αᵢ",
             balance=float(signed.sum()),
             primal=weight * solution.objective,
             dual=None if lower is None else weight * lower,
@@ -86,9 +87,10 @@ def _multipliers(solution: Solution) -> tuple[Multipliers, ...]:
         return (form("α ≥ 0", "½‖w‖²", 1.0, 1.0, 0.0),)
     if not solution.method.has_support:
         return (form("f = Σ αᵢk(x, xᵢ) + b", "λ·½‖w‖² + Σ loss", 1.0, 1.0, 0.0),)
+    box = "0 ≤ α" if is_svm else "|α|"
     return (
-        form("0 ≤ α ≤ C", "½‖w‖² + C Σ ξ", 1.0, 1 / strength, 1 / strength),
-        form("0 ≤ α ≤ 1/n", "γ‖w‖² + mean ξ", strength / n, 1 / n, 1 / n),
+        form(f"{box} ≤ C", "½‖w‖² + C Σ ξ", 1.0, 1 / strength, 1 / strength),
+        form(f"{box} ≤ 1/n", "γ‖w‖² + mean ξ", strength / n, 1 / n, 1 / n),
     )
 
 

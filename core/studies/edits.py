@@ -20,7 +20,7 @@ def only_support_vectors(analysis: Analysis) -> Document:
     """The analysed document without the points that its fit does not depend on."""
     document, solution = analysis.document, analysis.solution
     if solution.support is None or not len(solution.support):
-        raise ValueError("Only a fitted SVM has support vectors. Choose one of the two l2 SVMs.")
+        raise ValueError("Only a fitted SVM has support vectors. Choose an l2 SVM or SVR.")
     return replace(
         document, points=document.points.only(solution.support), model=with_fixed_lambda(solution)
     )

@@ -45,11 +45,12 @@ def leave_one_out(
         if rest.has_fit:
             missed[step] = point_errors(task, y[[index]], rest.decision(X[[index]]))[0]
     if len(tried) < n and not only_support:
-        text = f"Fits without each of the {len(tried)} points that pull hardest, of {n:,}."
+        text = f"Fits without each of the {len(tried)} points with the most influence, of {n:,}."
         return LeftOut(tried, tuple(outlines), None, text)
     if np.isnan(missed).any():
         return LeftOut(tried, tuple(outlines), None, "Without some points there is no fit.")
-    error = float(missed.sum()) / n
+    untouched = point_errors(task, np.delete(y, tried), np.delete(solution.values, tried))
+    error = float(missed.sum() + untouched.sum()) / n
     text = f"Left out one at a time, {missed.sum():.0f} of {n:,} points are misclassified."
     if task == "regress":
         text = f"Left out one at a time, the points have a mean squared error of {error:.3g}."

@@ -54,8 +54,17 @@ def losses(analysis: Analysis) -> Losses:
     if solution.model.task == "regress":
         residuals = solution.y - solution.values
         axis = (1.1 * np.abs(residuals).max() or 1.0) * np.linspace(-1, 1, SAMPLES + 1)
-        curve = LossCurve(Squared.title, np.column_stack([axis, axis**2]), residuals**2, True)
-        return Losses("y − f", residuals, (curve,), None)
+        own = solution.loss
+        curves = tuple(
+            LossCurve(
+                loss.title,
+                np.column_stack([axis, loss(axis, np.zeros(len(axis)))]),
+                loss(solution.y, solution.values),
+                loss.title == own.title,
+            )
+            for loss in {Squared.title: Squared(), own.title: own}.values()
+        )
+        return Losses("y − f", residuals, curves, None)
     places = solution.y * solution.values
     return Losses("y·f", places, _curves(analysis, places), _distribution(analysis, places))
 

@@ -16,6 +16,7 @@ from marginlab.gui.theme import translucent
 from marginlab.picture import Paths
 from marginlab.solvers.model import Task
 from marginlab.solvers.solution import BOUNDED, FREE
+from marginlab.solvers.svr import EpsilonInsensitive
 
 Draw = Callable[[Context, Frame], Iterable[Mark]]
 _CROWD = 800
@@ -120,6 +121,14 @@ def _residuals(context: Context, frame: Frame) -> Iterator[Mark]:
         yield Segments(xy, np.column_stack([xy[:, 0], solution.values]), stroke, "Residuals")
 
 
+def _tube(context: Context, frame: Frame) -> Iterator[Mark]:
+    if frame.picture and isinstance(loss := frame.analysis.solution.loss, EpsilonInsensitive):
+        (curve,), half = frame.picture.outline, np.array([0.0, loss.epsilon])
+        below, above, colour = curve - half, curve + half, context.theme.positive
+        yield Areas([np.vstack([below, above[::-1]])], translucent(colour, 0.12))
+        yield Lines([below, above], Stroke(colour, 1.5, "dashed"), "f ± ε")
+
+
 def _test(context: Context, frame: Frame) -> Iterator[Mark]:
     test = context.document.test
     for label, which in groups(test, context.document.model.task) if len(test) else ():
@@ -143,13 +152,13 @@ def _support(context: Context, frame: Frame) -> Iterator[Mark]:
     solution, theme = frame.analysis.solution, context.theme
     if (kinds := solution.kinds) is None or np.count_nonzero(kinds == FREE) > MOST_MARKED:
         return
-    size = point_size(len(kinds)) * 1.5 + 3.5
+    xy, size = frame.analysis.document.points.values, point_size(len(kinds)) * 1.5 + 3.5
     if not solution.method.hard and np.count_nonzero(kinds) <= MOST_MARKED:
         ring = Symbol("circle", size, edge=Stroke(translucent(theme.ink, 0.85), 1.3, "dotted"))
-        yield Markers(solution.X[kinds == BOUNDED], ring, "Bounded SV")
+        yield Markers(xy[kinds == BOUNDED], ring, "Bounded SV")
     ring = Symbol("circle", size, edge=Stroke(theme.ink, 1.8))
     name = "Support vector" if solution.method.hard else "Free SV"
-    yield Markers(solution.X[kinds == FREE], ring, name)
+    yield Markers(xy[kinds == FREE], ring, name)
 
 
 def _errors(context: Context, frame: Frame) -> Iterator[Mark]:
@@ -171,13 +180,14 @@ LAYERS = {
         Layer("leave-one-out", "Leave-One-Out Fits", _left_out, _BOTH, default=False),
         Layer("radius", "Circle of Radius R", _radius, _BOTH, default=False),
         Layer("slack", "Slack Segments", geometry.slack),
+        Layer("tube", "Tube f ± ε", _tube, ("regress",)),
         Layer("residuals", "Residuals", _residuals, ("regress",)),
         Layer("theta", "θ Band", _theta, default=False),
         Layer("band", "Margins f = ±1", _band, front_from=_CROWD),
         Layer("probability", "Probability Contours", _probability),
         Layer("test", "Test Points", _test, _BOTH),
         Layer("fit", "Boundary or Curve", _fit, _BOTH, front_from=_CROWD),
-        Layer("support", "Support Vectors", _support, front_from=0),
+        Layer("support", "Support Vectors", _support, _BOTH, front_from=0),
         Layer("errors", "Misclassified Points", _errors, front_from=0),
         Layer("normal", "w Arrow and Ruler", geometry.normal, front_from=0),
     )

@@ -63,7 +63,7 @@ def support(solution: Solution) -> Iterator[Reading]:
     if (kinds := solution.kinds) is not None:
         free, bounded = int((kinds == FREE).sum()), int((kinds == BOUNDED).sum())
         split = "" if solution.method.hard else f" ({free:,} free, {bounded:,} bounded)"
-        help = "Points with α > 0. Free ones lie on a margin, and bounded ones have α = C"
+        help = "Points with α ≠ 0. Free ones lie on a margin, and bounded ones have |α| = C"
         yield Reading("Support vectors", f"{free + bounded:,}{split}", help)
 
 

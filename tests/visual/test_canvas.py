@@ -101,6 +101,19 @@ def test_a_regression_shows_its_curve_and_residuals(ui):
     assert picture.side((0.5, 0)) == 0
 
 
+def test_svr_shows_its_tube_and_rings_its_support_vectors(ui):
+    points, layers = [(-1.5, -1), (0, 0.1), (1.5, 1)], {"residuals": False, "origin": False}
+    model = {"task": "regress", "method": "svr", "epsilon": 0.4, "strength": 0.1}
+    ui.load(points, layout=Layout(layers=layers), **model)
+    picture, theme = ui.picture(), ui.store.theme  # the flattest tube is 0.4x ± 0.4
+    for edge in (-0.4, 0.4):
+        spots = [(x, 0.4 * x + edge) for x in np.linspace(0.5, 0.7, 9)]
+        assert any(picture.has(theme.positive, spot, tolerance=90) for spot in spots)
+    assert picture.side((-0.7, -0.05)) == 1 and picture.side((-0.7, 0.3)) == 0
+    rings = [picture.has(theme.ink, each, shift=(0, 8), tolerance=90) for each in points]
+    assert rings == [True, False, True]
+
+
 def test_the_circle_of_radius_r_and_the_theta_band(ui):
     layers = {"shading": False, "band": False, "radius": True, "theta": True}
     ui.load([(-1.2, 0), (0.9, 1.2)], [-1, 1], method="hard-svm", layout=Layout(layers=layers))

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
-from sklearn.svm import SVC
+from sklearn.model_selection import cross_val_predict
+from sklearn.svm import SVC, SVR
 
 from marginlab.analysis import analyse
 from marginlab.box import Box
@@ -34,3 +35,10 @@ def test_leave_one_out_claims_no_estimate_that_it_lacks():
 def test_it_can_be_cancelled():
     with pytest.raises(Cancelled):
         leave_one_out(analyse(sampled()), LATTICE, cancel_after(5))
+
+
+def test_leave_one_out_counts_the_errors_inside_an_svr_tube():
+    document = sampled("line", 210, task="regress", method="svr", epsilon=0.15)
+    X, y = document.points.problem("regress")
+    theirs = cross_val_predict(SVR(kernel="linear", epsilon=0.15, tol=1e-8), X, y, cv=len(y))
+    assert leave_one_out(analyse(document)).error == pytest.approx(np.mean((theirs - y) ** 2), 1e-3)
