@@ -25,7 +25,7 @@ def _end_at_first_fit() -> None:
     from PySide6.QtGui import QPaintEvent
     from PySide6.QtWidgets import QApplication
 
-    from marginlab.gui.canvas.canvas import Canvas
+    from marginlab.gui.views.canvas import Canvas
 
     paint = Canvas.paintEvent
 

@@ -51,13 +51,22 @@ class Document:
 
 
 @dataclass(frozen=True)
+class ViewState:
+    """One open view, as a scene stores it."""
+
+    id: str  # distinct within a Layout
+    kind: str  # a key of VIEWS in gui/views/host.py
+    options: Mapping[str, object] = field(default_factory=dict)  # JSON; defaults are left out
+
+
+@dataclass(frozen=True)
 class Layout:
     """How a document is looked at. It changes no number, and undo leaves it alone."""
 
     box: Box | None = None  # None: fit the points
     equal_scales: bool = True
     layers: Mapping[str, bool] = field(default_factory=dict)  # those switched from their default
-    opened: str | None = None  # the teaching view on show
+    views: tuple[ViewState, ...] = ()  # the teaching views that are open
     slider: str | None = None  # the parameter to present with, and to sweep over
 
 

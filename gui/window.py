@@ -11,7 +11,6 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QSplitter, QToolBar
 
-from marginlab.gui.canvas.canvas import Canvas
 from marginlab.gui.commands import editing, filing, teaching, toolbar, viewing
 from marginlab.gui.commands.opening import Opening
 from marginlab.gui.commands.registry import Commands
@@ -34,6 +33,7 @@ from marginlab.gui.state.preferences import home
 from marginlab.gui.state.recovery import Recovery
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import NOTHING
+from marginlab.gui.views.canvas import Canvas
 from marginlab.gui.widgets.basic import column, holder, scrolling
 from marginlab.gui.widgets.section import Section
 from marginlab.gui.widgets.toast import Toasts
@@ -41,7 +41,8 @@ from marginlab.worker import Worker
 
 _FIRST_SIZE, _TITLE_BAR = QSize(1280, 720), 60
 _SMALLEST = QSize(1024, 560)
-_RESULTS_WIDTH, _VIEW_WIDTH = 330, 440
+_SIDEBAR_WIDTHS = 330, 440, 560  # for each `Sidebar.room`
+_SIDEBAR_SHARES = 0.36, 0.36, 0.44  # of the window, at most
 
 
 class Window(QMainWindow):
@@ -115,7 +116,7 @@ class Window(QMainWindow):
 
     def _make_parts(self) -> None:
         session = self.session
-        self.canvas = Canvas(self.store, session.runner, session.supplements)
+        self.canvas = Canvas(session)
         self.toasts = Toasts(self.canvas)
         self.model, self.population = ModelPanel(session), PopulationPanel(session)
         self.assumptions = AssumptionsPanel(session)
@@ -129,8 +130,8 @@ class Window(QMainWindow):
         self.note = NoteBanner(self.store, self.course)
         self.headline, self.presenter_slider = Headline(session), PresenterSlider(session)
         self.explanation = Explanation(session)
-        self.sidebar = Sidebar(session, self.canvas)
-        self.sidebar.setMinimumWidth(_RESULTS_WIDTH)
+        self.sidebar = Sidebar(session)
+        self.sidebar.setMinimumWidth(_SIDEBAR_WIDTHS[0])
         middle = column(
             self.note,
             self.canvas,
@@ -148,17 +149,19 @@ class Window(QMainWindow):
         self.toolbar, self.status = QToolBar("Toolbar"), StatusBar(session)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
-        self._sidebar_widths = {False: _RESULTS_WIDTH, True: _VIEW_WIDTH}
-        self._roomy = False
+        self._sidebar_widths = list(_SIDEBAR_WIDTHS)
+        self._room = 0
 
     def _make_menus(self) -> None:
         self.commands = Commands(self)
         menu, session, canvas, sidebar = self.commands.menu, self.session, self.canvas, self.sidebar
-        filing.file_menu(menu("&File"), self.opening, self.saving, canvas, sidebar)
-        editing.edit_menu(menu("&Edit"), self.store, self.opening, self.saving, canvas, sidebar)
+        filing.file_menu(menu("&File"), self.opening, self.saving, canvas, sidebar.host)
+        editing.edit_menu(
+            menu("&Edit"), self.store, self.opening, self.saving, canvas, sidebar.host
+        )
         editing.points_menu(menu("&Points"), session, canvas, self.population)
         viewing.view_menu(menu("&View"), session, canvas, sidebar, self.appearance)
-        teaching.teach_menu(menu("&Teach"), self.store, sidebar)
+        teaching.teach_menu(menu("&Teach"), self.store, sidebar.host)
         teaching.lessons_menu(menu("&Lessons"), self.course, self.preferences)
         viewing.help_menu(menu("&Help"), self.toggle_shortcuts)
         toolbar.fill(self.toolbar, self.commands, self.store)
@@ -177,7 +180,6 @@ class Window(QMainWindow):
         self.appearance.presenting_changed.connect(self._present)
         store.theme_changed.connect(self._paint_icons)
         self.sidebar.arranged.connect(self._arrange)
-        self.sidebar.tiles_changed.connect(self.headline.show_instead)
         self.canvas.hovered.connect(self.status.spot.setText)
         self.course.moved.connect(self._announce_lesson)
         results.explain.connect(self.explanation.toggle)
@@ -240,30 +242,30 @@ class Window(QMainWindow):
         self._make_room()
         self.presenter_slider.setVisible(presenting)
         self._announce_lesson()
-        results_hidden = presenting or self.sidebar.wants_room
+        results_hidden = presenting or self.sidebar.room > 0
         self.headline.setVisible(results_hidden)
         if results_hidden:
             self.explanation.show_topic(None)
-        if not presenting and self.sidebar.wants_room != self._roomy:
+        if not presenting and self.sidebar.room != self._room:
             left, _, right = self.splitter.sizes()
             if self.isVisible() and right:
-                self._sidebar_widths[self._roomy] = right
-            self._roomy = self.sidebar.wants_room
+                self._sidebar_widths[self._room] = right
+            self._room = self.sidebar.room
             self._set_widths(left)
 
     def _make_room(self) -> None:
         self.note.allow(not self.appearance.presenting and self.explanation.topic is None)
 
     def _set_widths(self, left: int) -> None:
-        left, right = max(left, self.controls.minimumWidth()), self._sidebar_widths[self._roomy]
-        right = min(right, round(0.36 * self.width()))
+        left, right = max(left, self.controls.minimumWidth()), self._sidebar_widths[self._room]
+        right = min(right, round(_SIDEBAR_SHARES[self._room] * self.width()))
         self.splitter.setSizes([left, self.width() - left - right - 2, right])
 
     def _remember_layout(self) -> None:
         if self.appearance.presenting:
             return
         self.preferences.put("geometry", self.saveGeometry())
-        if not self.sidebar.wants_room:
+        if not self.sidebar.room:
             self.preferences.put("columns", self.splitter.saveState())
         for section in self.sections:
             self.preferences.put(f"unfolded/{section.title}", str(section.heading.isChecked()))

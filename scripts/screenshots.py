@@ -42,7 +42,7 @@ def main() -> None:
     capture(window, "bound")
     window.appearance.choose("light")
     open_lesson(window, "hold")
-    window.sidebar.open_view("repeat")
+    window.sidebar.host.open("repeat")
     capture(window, "repeat")
     window.shut_down()
 

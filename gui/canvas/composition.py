@@ -1,7 +1,6 @@
 """The canvas as a figure. The window, the exports and `marginlab plot` all draw this."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from marginlab.document import Layout
 from marginlab.frames import PictureRequest
@@ -9,6 +8,7 @@ from marginlab.gui.canvas.context import MOST_MARKED, Context, point_markers
 from marginlab.gui.canvas.layers import LAYERS
 from marginlab.gui.figure.marks import Figure, Mark, Raster, Scale
 from marginlab.gui.figure.plot import Plot
+from marginlab.gui.state.overlay import Overlay
 from marginlab.picture import Lattice
 
 EMPTY_CANVAS = {
@@ -28,24 +28,13 @@ def picture_request_of(plot: Plot, layout: Layout) -> PictureRequest:
     return PictureRequest(lattice, LAYERS["theta"].is_on(layout), LAYERS["radius"].is_on(layout))
 
 
-@dataclass(frozen=True)
-class Overlay:
-    """What a teaching view adds. It goes under the fit, and its shading replaces the fit's."""
-
-    marks: Sequence[Mark] = ()
-    front: Sequence[Mark] = ()  # these go over everything
-    alone: bool = False  # in place of the points and the fit
-    remark: str = ""
-
-
-NO_OVERLAY = Overlay()
-
-
-def compose(context: Context, layout: Layout, overlay: Overlay = NO_OVERLAY) -> Figure:
+def compose(context: Context, layout: Layout, overlays: Sequence[Overlay] = ()) -> Figure:
+    """The layers that are on, the points, and what the views lay over them, from back to front."""
     document = context.document
-    marks: list[Mark] = [mark for mark in overlay.marks if isinstance(mark, Raster)]
-    rest = [mark for mark in overlay.marks if mark not in marks]
-    if overlay.alone:
+    laid = [mark for overlay in overlays for mark in overlay.marks]
+    marks: list[Mark] = [mark for mark in laid if isinstance(mark, Raster)]
+    rest = [mark for mark in laid if not isinstance(mark, Raster)]
+    if any(overlay.alone for overlay in overlays):
         marks += rest
     else:
         behind = _layers(context, layout, in_front=False)
@@ -53,12 +42,13 @@ def compose(context: Context, layout: Layout, overlay: Overlay = NO_OVERLAY) -> 
         marks += [*rest, *(mark for mark in behind if not isinstance(mark, Raster))]
         marks += point_markers(document, document.points.values, context.theme, labelled=True)
         marks += _layers(context, layout, in_front=True)
+    remarks = *(overlay.remark for overlay in overlays), *_remarks(context, layout)
     return Figure(
-        [*marks, *overlay.front],
+        [*marks, *(mark for overlay in overlays for mark in overlay.front)],
         Scale(document.points.titles[0]),
         Scale(document.points.titles[1]),
         message="" if len(document.points) else EMPTY_CANVAS[document.model.task] + _OTHER_WAYS,
-        footnote="\n".join(filter(None, [overlay.remark, *_remarks(context, layout)])),
+        footnote="\n".join(filter(None, remarks)),
     )
 
 

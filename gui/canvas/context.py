@@ -1,4 +1,4 @@
-"""Everything that the canvas is drawn from, and the symbols that all figures share."""
+"""Everything that a view is drawn from, and the symbols that all figures share."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from marginlab.analysis import Analysis
 from marginlab.box import Box
 from marginlab.dataset import SIGNS, Dataset
 from marginlab.document import Document
@@ -29,11 +30,15 @@ class Context:
 
     document: Document
     theme: Theme
-    box: Box  # on show
+    box: Box  # the part of the plane that the canvas shows
     frame: Frame | None = None
     extras: Extras | None = None
     cloud: Dataset | None = None  # the population
     left_out: LeftOut | None = None
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return self.frame.analysis if self.frame else None
 
 
 def point_size(count: int) -> float:

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from marginlab.box import Box
 from marginlab.gui.canvas import viewport
-from marginlab.gui.canvas.tools import Drag, Pointer, Tool, grid_steps
+from marginlab.gui.canvas.tools import Tool
 from marginlab.gui.figure.mapping import Mapping
 from marginlab.gui.figure.marks import Segments, Stroke
+from marginlab.gui.state.pointer import Drag, Pointer, grid_steps
 from marginlab.gui.theme import Theme, translucent
 
 

@@ -8,9 +8,8 @@ from PySide6.QtCore import QPointF, Qt
 
 from marginlab.dataset import Dataset
 from marginlab.files.errors import counted
-from marginlab.gui.figure.axis import round_step
-from marginlab.gui.figure.mapping import Mapping
 from marginlab.gui.figure.marks import Areas, Lines, Mark, Stroke
+from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.state.store import NOTHING, Gesture, Store
 from marginlab.gui.theme import Theme, translucent
 from marginlab.solvers.arrays import Floats, Indices
@@ -19,50 +18,6 @@ GRAB_PIXELS = 8
 _SLIP_PIXELS = 3  # a click that slips by less moves nothing
 _BRUSH_PIXELS, _ERASER_PIXELS = 26, 16
 _DAB_PIXELS = 9  # of brush travel for each point
-_GRID_PIXELS = 20
-
-
-@dataclass(frozen=True)
-class Pointer:
-    position: QPointF
-    mapping: Mapping
-    label: int = 1  # the class that this press adds
-    other: bool = False  # the right button, or Shift
-    snap: bool = False
-
-    @property
-    def xy(self) -> Floats:
-        return self.mapping.to_data(self.position)
-
-    @property
-    def pixel(self) -> Floats:
-        return np.array([self.position.x(), self.position.y()])
-
-    def snapped(self, xy: Floats) -> Floats:
-        if not self.snap:
-            return xy
-        steps = grid_steps(self.mapping)
-        # Through text, so that three steps of 0.1 are 0.3.
-        return np.array([float(f"{value:.15g}") for value in np.round(xy / steps) * steps + 0.0])
-
-
-def grid_steps(mapping: Mapping) -> Floats:
-    box, frame = mapping.box, mapping.frame
-    units = box.width / frame.width(), box.height / frame.height()
-    return np.array([round_step(_GRID_PIXELS * unit) for unit in units])
-
-
-class Drag:
-    """What happens between a press and its release."""
-
-    def move(self, pointer: Pointer) -> None:
-        raise NotImplementedError
-
-    def release(self) -> None:
-        pass
-
-    def marks(self, theme: Theme) -> Iterable[Mark]:
-        return ()
 
 
 class _Editing(Drag):

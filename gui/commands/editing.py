@@ -7,17 +7,17 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 
 from marginlab.document import Document
-from marginlab.gui.canvas.canvas import Canvas
 from marginlab.gui.canvas.tools import TOOLS, Tool
 from marginlab.gui.commands.opening import Opening
 from marginlab.gui.commands.registry import Menu
 from marginlab.gui.commands.saving import Saving
 from marginlab.gui.dialogs.forms import ask_note, ask_numbers
 from marginlab.gui.panels.population import PopulationPanel
-from marginlab.gui.sidebar import Sidebar
 from marginlab.gui.state import edits
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import Store
+from marginlab.gui.views.canvas import Canvas
+from marginlab.gui.views.host import ViewHost
 from marginlab.solvers.fit import METHODS
 from marginlab.studies import edits as transforms
 
@@ -26,7 +26,7 @@ _ANY_IN_VIEW = 1e-9
 
 
 def edit_menu(
-    menu: Menu, store: Store, opening: Opening, saving: Saving, canvas: Canvas, sidebar: Sidebar
+    menu: Menu, store: Store, opening: Opening, saving: Saving, canvas: Canvas, host: ViewHost
 ) -> None:
     def travel(step: Callable[[], None]) -> None:
         before = store.document.points
@@ -41,10 +41,6 @@ def edit_menu(
         undo.setEnabled(history.canUndo() or store.gesture is not None)
         redo.setEnabled(history.canRedo())
 
-    def copy_view() -> None:
-        if sidebar.teaching:
-            saving.copy_figure(sidebar.teaching.page())
-
     def set_note(title: str, note: str) -> None:
         store.edit("Change Note", replace(store.document, title=title, note=note))
 
@@ -57,7 +53,9 @@ def edit_menu(
     menu.add("&Copy Points", saving.copy_points, Standard.Copy, icon="copy")
     menu.add("&Paste Points", opening.paste, Standard.Paste)
     menu.add("Copy &Figure", lambda: saving.copy_figure(canvas.page()), "Ctrl+Shift+C")
-    menu.add("Copy Teaching &View", copy_view, enabled=lambda: sidebar.teaching)
+    menu.add(
+        "Copy Teaching &View", lambda: saving.copy_figure(host.page()), enabled=lambda: host.views
+    )
     menu.add("Copy Resul&ts", saving.copy_results)
     menu.add("Copy as P&ython", saving.copy_python, "Ctrl+Shift+P")
     menu.separate()

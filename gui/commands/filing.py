@@ -6,19 +6,17 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from marginlab import lessons
-from marginlab.gui.canvas.canvas import Canvas
 from marginlab.gui.commands.opening import Opening
 from marginlab.gui.commands.registry import Menu
 from marginlab.gui.commands.saving import Saving
 from marginlab.gui.formats import menu_text
-from marginlab.gui.sidebar import Sidebar
+from marginlab.gui.views.canvas import Canvas
+from marginlab.gui.views.host import ViewHost
 
 Standard = QKeySequence.StandardKey
 
 
-def file_menu(
-    menu: Menu, opening: Opening, saving: Saving, canvas: Canvas, sidebar: Sidebar
-) -> None:
+def file_menu(menu: Menu, opening: Opening, saving: Saving, canvas: Canvas, host: ViewHost) -> None:
     def list_recent(into: QMenu) -> None:
         for path in opening.preferences.recent_files():
             into.addAction(
@@ -35,8 +33,7 @@ def file_menu(
             into.addAction(menu_text(entry.title), partial(opening.example, entry))
 
     def export_view() -> None:
-        if sidebar.teaching:
-            saving.export_figure(sidebar.teaching.page())
+        saving.export_figure(host.page())
 
     menu.add("&New", opening.new, Standard.New, icon="new")
     menu.add("&Open…", opening.choose, Standard.Open, icon="open", help="A scene, or a data file")
@@ -55,9 +52,7 @@ def file_menu(
         icon="export",
         help="The canvas as PNG, SVG or PDF",
     )
-    menu.add(
-        "Export Teaching &View…", export_view, "Ctrl+Shift+E", enabled=lambda: sidebar.teaching
-    )
+    menu.add("Export Teaching &View…", export_view, "Ctrl+Shift+E", enabled=lambda: host.views)
     menu.add("Export &Points…", saving.export_points)
     menu.add("Export Per-Point Ta&ble…", saving.export_point_table)
     menu.add("Export Res&ults…", saving.export_results)

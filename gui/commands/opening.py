@@ -11,7 +11,6 @@ from PySide6.QtGui import QGuiApplication
 from marginlab import files
 from marginlab.document import Document, Scene
 from marginlab.files.errors import counted
-from marginlab.gui.canvas.canvas import Canvas
 from marginlab.gui.commands.saving import Saving
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.dialogs.importing import ImportDialog
@@ -22,6 +21,7 @@ from marginlab.gui.state.job_queue import CANCELLED, Request
 from marginlab.gui.state.recovery import AbandonedCopy, Recovery, newest_abandoned
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.workspace import Origin
+from marginlab.gui.views.canvas import Canvas
 from marginlab.gui.widgets.toast import Toasts
 from marginlab.import_jobs import ImportRequest, TableQuestion, read
 from marginlab.lessons import Entry

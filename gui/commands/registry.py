@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from marginlab.gui.formats import tip
 from marginlab.gui.icons import icon
 from marginlab.gui.theme import Theme
+from marginlab.gui.widgets.basic import refilled
 
 Key = str | QKeySequence.StandardKey
 Rule = Callable[[], object]
@@ -95,13 +96,7 @@ class Menu:
 
     def changing_submenu(self, title: str, fill: Callable[[QMenu], None]) -> None:
         """One that is filled each time it opens."""
-        widget = self.submenu(title).widget
-
-        def refill() -> None:
-            widget.clear()
-            fill(widget)
-
-        widget.aboutToShow.connect(refill)
+        refilled(self.submenu(title).widget, fill)
 
 
 def _plain(title: str) -> str:

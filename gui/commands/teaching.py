@@ -10,38 +10,29 @@ from marginlab.gui.commands.registry import Menu
 from marginlab.gui.commands.viewing import add_layer
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.formats import menu_text
-from marginlab.gui.sidebar import Sidebar
 from marginlab.gui.state import edits
 from marginlab.gui.state.course import Course
 from marginlab.gui.state.preferences import Preferences
 from marginlab.gui.state.store import Store
-from marginlab.gui.views import VIEWS
+from marginlab.gui.views.host import VIEWS, ViewHost
 from marginlab.gui.views.rademacher import RademacherView
 
 
-def teach_menu(menu: Menu, store: Store, sidebar: Sidebar) -> None:
-    def is_open(name: str) -> bool:
-        return store.layout.opened == name
-
+def teach_menu(menu: Menu, store: Store, host: ViewHost) -> None:
     def flip(times: int) -> None:
-        sidebar.open_view(RademacherView.name)
-        if isinstance(view := sidebar.teaching, RademacherView):
+        host.open(RademacherView.kind)
+        if isinstance(view := host.view_of(RademacherView.kind), RademacherView):
             view.toss(times)
 
     def close() -> None:
-        if view := sidebar.teaching:
-            sidebar.close_view(view.name)
+        host.close_view(host.views[-1])
 
     menu.widget.setToolTipsVisible(True)
-    for place, (name, view) in enumerate(VIEWS.items(), 1):
-        menu.add(
-            view.title,
-            partial(sidebar.open_view, name),
-            f"Ctrl+{place}",
-            help=view.help,
-            checked=partial(is_open, name),
-        )
-    menu.add("Close the View", close, "Ctrl+0", enabled=lambda: sidebar.teaching)
+    for place, (kind, view) in enumerate(VIEWS.items(), 1):
+        show, is_open = partial(host.open, kind), partial(host.view_of, kind)
+        menu.add(view.title, show, f"Ctrl+{place}", help=view.help, checked=is_open)
+    menu.changing_submenu("&Add a View", host.list_additions)
+    menu.add("Close the View", close, "Ctrl+0", enabled=lambda: host.views)
     menu.separate()
     menu.add("Flip the Coins", partial(flip, 1), "N")
     menu.add("Flip Them 100 Times", partial(flip, 100), "Shift+N")

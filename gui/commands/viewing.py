@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QMessageBox
 
 import marginlab
 from marginlab.gui.canvas import viewport
-from marginlab.gui.canvas.canvas import Canvas
 from marginlab.gui.canvas.layers import LAYERS, Layer
 from marginlab.gui.commands.registry import Menu
 from marginlab.gui.panels.parameter_slider import step_current
@@ -16,6 +15,7 @@ from marginlab.gui.sidebar import Sidebar
 from marginlab.gui.state.appearance import THEME_CHOICES, Appearance
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import Store
+from marginlab.gui.views.canvas import Canvas
 
 Standard = QKeySequence.StandardKey
 _ZOOM = 1.4

@@ -1,7 +1,6 @@
 """The leading numbers in one strip, for when the results panel is out of sight."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
@@ -11,6 +10,7 @@ from marginlab.analysis import Analysis
 from marginlab.extras import Extras
 from marginlab.gui.formats import number
 from marginlab.gui.panels.readings import PENDING, bound_value, margin_bound
+from marginlab.gui.state.overlay import Tile
 from marginlab.gui.state.session import Session
 from marginlab.gui.theme import Theme
 from marginlab.solvers.bounds import BOUNDS
@@ -18,20 +18,11 @@ from marginlab.solvers.bounds import BOUNDS
 _HEIGHT = 54
 
 
-class Tile(NamedTuple):
-    caption: str
-    value: str
-    remark: str = ""
-    colour: str | None = None
-    optional: bool = False  # it is among the first to go where there is no room
-
-
 class Headline(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self.tiles: list[Tile] = []
-        self._instead: list[Tile] = []
         self.setAccessibleName("The leading numbers")
         for signal in (
             session.runner.fitted,
@@ -39,12 +30,7 @@ class Headline(QWidget):
             session.store.theme_changed,
         ):
             signal.connect(self._refresh)
-
-    def show_instead(self, tiles: list[Tile]) -> None:
-        """A teaching view's numbers, where the fit's would be beside the point."""
-        if tiles != self._instead:
-            self._instead = tiles
-            self._refresh()
+        session.store.overlaid.connect(self._refresh)
 
     def showEvent(self, event: object) -> None:
         self._refresh()
@@ -77,9 +63,9 @@ class Headline(QWidget):
         if self.isVisible():
             runner, theme = self._session.runner, self._session.store.theme
             analysis = None if runner.late else runner.analysis
-            self.tiles = self._instead or (
-                list(_tiles(analysis, runner.extras, theme)) if analysis else []
-            )
+            laid = [each.tiles for each in self._session.store.overlays.values() if each.tiles]
+            own = _tiles(analysis, runner.extras, theme) if analysis else ()
+            self.tiles = list(laid[-1] if laid else own)
             self.setFixedHeight(round(_HEIGHT * theme.scale))
             self.setAccessibleDescription("; ".join(" ".join(tile[:3]) for tile in self.tiles))
             self.update()

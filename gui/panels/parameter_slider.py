@@ -1,7 +1,6 @@
 """A slider with its name and its typed value, tied to the store."""
 
 import bisect
-from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
@@ -63,7 +62,7 @@ class ParameterSlider(QWidget):
         if self._gesture is None:
             set_value(self._session, self.parameter, value, repeats=True)
         elif self._gesture.active:
-            store.set_layout(replace(store.layout, slider=self.parameter.name))
+            store.set_layout(slider=self.parameter.name)
             self._gesture.update(parameter_values.with_value(self.parameter, store.document, value))
 
     def _set(self, value: float) -> None:
@@ -76,7 +75,7 @@ def set_value(
     store = session.store
     document = parameter_values.with_value(parameter, store.document, value)
     store.edit(f"Change {parameter.symbol}", document, repeats=repeats)
-    store.set_layout(replace(store.layout, slider=parameter.name))
+    store.set_layout(slider=parameter.name)
 
 
 def step_current(session: Session, direction: int) -> None:

@@ -1,7 +1,5 @@
 """The one large slider of the presenting mode."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QFrame
 
 from marginlab.gui.panels.parameter_slider import ParameterSlider
@@ -44,7 +42,7 @@ class PresenterSlider(QFrame):
         self._refresh()
 
     def _choose(self, name: str) -> None:
-        self._store.set_layout(replace(self._store.layout, slider=name))
+        self._store.set_layout(slider=name)
 
     def _refresh(self) -> None:
         if self.isVisible():

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from marginlab.analysis import Analysis
 from marginlab.gui.formats import tip
@@ -11,7 +11,7 @@ from marginlab.gui.panels.bars import BoundBars
 from marginlab.gui.panels.readings import fit_rows, theory_rows
 from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.badge import Badge
-from marginlab.gui.widgets.basic import column, describe, holder, label, row
+from marginlab.gui.widgets.basic import column, holder, label, link, row
 from marginlab.gui.widgets.readout import Readout
 from marginlab.solvers.bounds import BOUNDS
 
@@ -42,13 +42,11 @@ class ResultsPanel(QWidget):
         self.numbers, self.theory = Readout("The fit"), Readout("Complexity and margin bound")
         self.bars = BoundBars()
         self.bars.picked.connect(self.explain)
-        self.complexity = _link("Rademacher in full", "The chain for each class of functions")
+        self.complexity = link("Rademacher in full", "The chain for each class of functions")
         self.complexity.clicked.connect(lambda: self.explain.emit(COMPLEXITY))
-        self.absent = _link("Bounds that do not apply", "Choose one to see why it does not apply")
-        self._absent_menu = QMenu(self)
-        self._absent_menu.aboutToShow.connect(self._list_absent)
-        self.absent.setMenu(self._absent_menu)
-        self.absent.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.absent = link(
+            "Bounds that do not apply", "Choose one to see why it does not apply", self._list_absent
+        )
         heading = row(label("Bounds", "heading"), None, self.vacuous, self.guarantee_status)
         links = row(self.complexity, None, self.absent)
         parts = column(
@@ -112,16 +110,6 @@ class ResultsPanel(QWidget):
             if bound.value is None and BOUNDS[name].task == self._store.document.model.task
         ]
 
-    def _list_absent(self) -> None:
-        self._absent_menu.clear()
+    def _list_absent(self, menu: QMenu) -> None:
         for name in self._absent():
-            self._absent_menu.addAction(BOUNDS[name].title, partial(self.explain.emit, name))
-
-
-def _link(text: str, help: str) -> QToolButton:
-    link = QToolButton()
-    link.setText(text)
-    link.setProperty("role", "link")
-    link.setCursor(Qt.CursorShape.PointingHandCursor)
-    describe(link, text, help)
-    return link
+            menu.addAction(BOUNDS[name].title, partial(self.explain.emit, name))

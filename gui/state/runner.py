@@ -24,7 +24,7 @@ class Runner(QObject):
     """While things change, frames are coarse. At rest a fine one follows, and then the extras."""
 
     fitted = Signal()  # the analysis, `failure` or `late`
-    drawn = Signal()  # the frame, whether or not its analysis is new
+    drawn = Signal()  # a new picture of the same analysis
     extras_ready = Signal()  # the extras
     rested = Signal()  # the analysis is that of the document, which has stopped changing
 
@@ -53,7 +53,13 @@ class Runner(QObject):
 
     @property
     def current(self) -> bool:
+        """Whether the frame is that of the document as it is now."""
         return self._answered is self._store.document
+
+    @property
+    def settled(self) -> bool:
+        """Whether `rested` has been emitted for the document as it is now."""
+        return self.current and self._rested_on is not None
 
     @property
     def at_rest(self) -> bool:
@@ -114,7 +120,6 @@ class Runner(QObject):
         self._lateness.stop()
         self._extras_queue.drop(_EXTRAS)
         self.fitted.emit()
-        self.drawn.emit()
 
     def _forget(self) -> None:
         self._fit_queue.drop(_FIT)
@@ -131,7 +136,6 @@ class Runner(QObject):
         if not self.current and not self.late:
             self.late = True
             self.fitted.emit()
-            self.drawn.emit()
 
     def _come_to_rest(self) -> None:
         if not self.current or (analysis := self.analysis) is None:

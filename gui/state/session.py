@@ -2,12 +2,11 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from marginlab.gui.canvas.supplements import Supplements
 from marginlab.gui.state.job_queue import JobQueue
 from marginlab.gui.state.preferences import Preferences
 from marginlab.gui.state.runner import Runner
 from marginlab.gui.state.store import Store
-from marginlab.gui.widgets.formula import Typesetter
+from marginlab.gui.state.typesetter import Typesetter
 from marginlab.worker import Worker
 
 
@@ -22,13 +21,17 @@ class Session(QObject):
         self.store, self.preferences = Store(self), Preferences()
         self.fit_queue = JobQueue(fitter, self)
         self.extras_queue = JobQueue(Worker(low_priority=True), self)  # what follows a fit
-        self.study_queue = JobQueue(
-            Worker(low_priority=True), self
-        )  # for the teaching view on show
+        self.view_queue = JobQueue(Worker(low_priority=True), self)  # views that follow a drag
+        self.study_queue = JobQueue(Worker(low_priority=True), self)  # views that take seconds
         self.io_queue = JobQueue(Worker(), self)  # reading files, and typesetting
-        self.queues = (self.fit_queue, self.io_queue, self.study_queue, self.extras_queue)
+        self.queues = (
+            self.fit_queue,
+            self.io_queue,
+            self.study_queue,
+            self.view_queue,
+            self.extras_queue,
+        )
         self.runner = Runner(self.store, self.fit_queue, self.extras_queue)
-        self.supplements = Supplements(self.store, self.runner, self.extras_queue)
         self.typesetter = Typesetter(self.io_queue)
         for queue in self.queues:
             queue.restarted.connect(self.notice)

@@ -1,6 +1,7 @@
 """The one place where the window's state changes."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
@@ -8,8 +9,10 @@ from PySide6.QtCore import QObject, Signal
 from marginlab import guarantee
 from marginlab.box import Box
 from marginlab.document import Document, Layout, Scene
+from marginlab.gui.state.overlay import Overlay
 from marginlab.gui.state.workspace import Edit, Origin, SwapScene, Workspace
 from marginlab.gui.theme import LIGHT, Theme
+from marginlab.picture import Lattice
 from marginlab.sliders import with_sigma
 from marginlab.solvers.arrays import Indices
 from marginlab.solvers.fit import parameters_of
@@ -40,12 +43,17 @@ class Gesture:
 
 
 class Store(QObject):
+    """All that the parts of the window share. They listen to it, and never to each other."""
+
     changed = Signal()  # the document
-    replaced = Signal()  # by an unrelated one, with its own view; `changed` follows
+    replaced = Signal()  # by an unrelated one, with its own layout; `changed` follows
     history_changed = Signal()  # the history or the origin
     layout_changed = Signal()
     selection_changed = Signal()
+    hover_changed = Signal()
     theme_changed = Signal()
+    looked = Signal()  # the lattice
+    overlaid = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -53,6 +61,9 @@ class Store(QObject):
         self._visited: dict[Workspace, None] = {}
         self.gesture: Gesture | None = None
         self.selection = NOTHING
+        self.hovered: int | None = None  # the point under the mouse, in whichever view
+        self.lattice = Lattice(Box(-1, 1, -1, 1), 8, 8)  # what the canvas shows
+        self.overlays: dict[str, Overlay] = {}  # by the id of the view that laid each
         self.theme = LIGHT
         self.seen = guarantee.Seen()
         self.epoch = 0  # rises whenever a fit that is on its way would be misleading
@@ -68,6 +79,11 @@ class Store(QObject):
     @property
     def classifies(self) -> bool:
         return self.document.model.task == "classify"
+
+    @property
+    def highlighted(self) -> Indices:
+        """The selected points, and the one under the mouse."""
+        return self.selection if self.hovered is None else np.union1d(self.selection, self.hovered)
 
     @property
     def unsaved_workspaces(self) -> list[Workspace]:
@@ -131,13 +147,14 @@ class Store(QObject):
         workspace.origin = origin
         self.history_changed.emit()
 
-    def set_layout(self, layout: Layout) -> None:
-        if layout != self.layout:
+    def set_layout(self, **changes: Any) -> None:
+        """Sets these fields of the Layout."""
+        if (layout := replace(self.layout, **changes)) != self.layout:
             self.workspace.layout = layout
             self.layout_changed.emit()
 
     def set_layer(self, name: str, on: bool) -> None:
-        self.set_layout(replace(self.layout, layers={**self.layout.layers, name: on}))
+        self.set_layout(layers={**self.layout.layers, name: on})
 
     def note_box(self, box: Box, equal_scales: bool) -> None:
         """Where the canvas has gone, to be saved with the scene. Nobody else needs telling."""
@@ -147,6 +164,24 @@ class Store(QObject):
         if not np.array_equal(which, self.selection):
             self.selection = which
             self.selection_changed.emit()
+
+    def hover(self, index: int | None) -> None:
+        if index != self.hovered:
+            self.hovered = index
+            self.hover_changed.emit()
+
+    def look(self, lattice: Lattice) -> None:
+        if lattice != self.lattice:
+            self.lattice = lattice
+            self.looked.emit()
+
+    def lay_over(self, view_id: str, overlay: Overlay | None) -> None:
+        """Replaces what this view lays over the canvas."""
+        if overlay:
+            self.overlays[view_id] = overlay
+        elif not self.overlays.pop(view_id, None):
+            return
+        self.overlaid.emit()
 
     def set_theme(self, theme: Theme) -> None:
         if theme != self.theme:

@@ -1,146 +1,143 @@
-"""What all teaching views have in common."""
+"""The interface of the canvas and of every teaching view."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar, Generic, TypeVar
 
-from PySide6.QtCore import QRect, Signal
-from PySide6.QtWidgets import QWidget
-
-from marginlab.gui.canvas.composition import NO_OVERLAY, Overlay
-from marginlab.gui.canvas.tools import Drag, Pointer
-from marginlab.gui.figure.export import Page, Placed
+from marginlab.document import ViewState
+from marginlab.frames import Frame
+from marginlab.gui.canvas.context import Context
 from marginlab.gui.figure.marks import Figure
-from marginlab.gui.panels.headline import Tile
 from marginlab.gui.state.job_queue import Request
+from marginlab.gui.state.overlay import Overlay
+from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.state.session import Session
-from marginlab.gui.views.chart import Chart
-from marginlab.gui.widgets.basic import Part, column, label
-from marginlab.picture import Lattice
 from marginlab.worker import Job
 
-_STUDY = "study"
+Result = TypeVar("Result")
+Option = TypeVar("Option", bool, int, str)
+_PATIENCE_SECONDS = 0.5  # cancelling every outdated job would freeze a view during a drag
 
 
-class View(QWidget):
-    """It does no work unless it is the view on show."""
+class View(Generic[Result]):
+    """A view says which `job` it needs, draws `figures` from the result, and answers a `press`.
 
-    name: ClassVar[str]  # stored in scenes
+    It knows no other view. It reads the store, and may lay an `overlay` in it.
+    """
+
+    kind: ClassVar[str]  # stored in scenes
     title: ClassVar[str]
-    help: ClassVar[str]
-    overlay_changed = Signal()
+    slow: ClassVar[bool] = False  # its job waits until the document rests
 
-    def __init__(self, session: Session, lattice: Callable[[], Lattice]) -> None:
-        super().__init__()
+    def __init__(self, session: Session, state: ViewState) -> None:
         self.session, self.store, self.runner = session, session.store, session.runner
-        self.lattice = lattice  # the canvas's
-        self.active = False
-        self.failure = ""  # why there is nothing to show
-        self.charts: list[Chart] = []
-        self.note = label(wrap=True)
-        self.setAccessibleName(self.title)
-        self.build()
+        self.state = state
+        self.queue = session.study_queue if self.slow else session.view_queue
+        self.job_title = self.title  # for the status bar
+        self.result: Result | None = None
+        self.answered: Any = None  # the subject that the result is about
+        self.failure = ""  # why there is no result
+        self._subject: object = None
+        self._asked = self._started = self._overlaid = False
 
-    def build(self) -> None:
-        """Makes the widgets, and ends by calling `arrange`."""
-        raise NotImplementedError
-
-    def figures(self) -> Sequence[Figure]:
-        """For the first so many charts; the others are hidden. It also sets the view's words."""
-        raise NotImplementedError
-
-    def study(self) -> None:
-        """Called whenever there is a new fit."""
-
-    def rest(self) -> None:
-        """Called when the document has stopped changing."""
-
-    def look(self) -> None:
-        """Called when the canvas has been panned, zoomed or resized."""
-
-    def reselect(self) -> None:
-        self.redraw()
-
-    def forget(self) -> None:
-        """Drops every result, because another scene has been opened or the view is hidden."""
-
-    def overlay(self) -> Overlay:
-        return NO_OVERLAY
-
-    def tiles(self) -> list[Tile]:
-        """Its own leading numbers, in place of the fit's."""
-        return []
-
-    def claim(self, pointer: Pointer) -> Drag | None:
-        """The first say on a press on the canvas."""
+    def job(self, frame: Frame, state: ViewState) -> Job | None:
+        """What a worker must compute. It is run again whenever its subject changes."""
         return None
 
-    def chart(self, name: str) -> Chart:
-        self.charts.append(Chart(self.store, name))
-        return self.charts[-1]
+    def subject(self, job: Job) -> object:
+        """All that the job's result depends on."""
+        return job.arguments
 
-    def arrange(self, *parts: Part) -> None:
-        layout = column(*parts, margin=8)
-        for chart in self.charts:
-            layout.setStretchFactor(chart, 1)
-        self.setLayout(layout)
+    def figures(self, context: Context, result: Result | None) -> Sequence[Figure]:
+        """What to draw. The result is the last that came, and may be `stale`."""
+        raise NotImplementedError
 
-    def activate(self, active: bool) -> None:
-        self.active = active
-        self.reset()
-        if active:
-            self.refit()
-            self.rest()
+    def press(self, context: Context, at: Pointer) -> Drag | None:
+        """Answers a press on one of its figures."""
+        raise NotImplementedError
 
-    def reset(self) -> None:
-        self.abandon()
-        self.failure = ""
-        self.forget()
-
-    def refit(self) -> None:
-        self.study()
-        self.redraw()
+    def overlay(self, context: Context, result: Result | None) -> Overlay | None:
+        return None
 
     def redraw(self) -> None:
-        waiting = self.failure or self.runner.failure or "Working…"
-        figures = self.figures() or [Figure(message=waiting)]
-        for place, chart in enumerate(self.charts):
-            chart.setVisible(place < len(figures))
-            if place < len(figures):
-                chart.present(figures[place])
-        self.note.setVisible(bool(self.note.text()))
-        self.overlay_changed.emit()
+        """Puts its figures on the screen."""
+        raise NotImplementedError
 
-    def ask(
-        self,
-        function: Callable[..., Any],
-        arguments: tuple[Any, ...],
-        done: Callable[[Any], None],
-        *,
-        patience: float = 0.5,
-    ) -> None:
-        def received(result: Any) -> None:
-            self.failure = ""
-            done(result)
+    @property
+    def context(self) -> Context:
+        store, runner = self.store, self.runner
+        return Context(store.document, store.theme, store.lattice.box, runner.frame, runner.extras)
+
+    @property
+    def stale(self) -> bool:
+        return bool(self.answered != self._subject)
+
+    def option(self, name: str, default: Option) -> Option:
+        """A setting that is saved with the scene. One of the wrong type counts as absent."""
+        value = self.state.options.get(name)
+        return value if isinstance(value, type(default)) else default
+
+    def set_option(self, name: str, default: Option, value: Option) -> None:
+        options = {**self.state.options, name: value}
+        if value == default:
+            del options[name]
+        new, views = replace(self.state, options=options), self.store.layout.views
+        self.store.set_layout(views=tuple(new if each.id == new.id else each for each in views))
+
+    def start(self) -> None:
+        """Follows the store from now on, until `stop`."""
+        if self._started:
+            return
+        store, runner, self._started = self.store, self.runner, True
+        for signal in (store.changed, store.looked, runner.rested):
+            signal.connect(self.keep_up)
+        for signal in (store.layout_changed, store.selection_changed, store.theme_changed):
+            signal.connect(self.refresh)
+        for signal in (runner.fitted, runner.extras_ready):
+            signal.connect(self.refresh)
+        self.refresh()
+
+    def stop(self) -> None:
+        self._started = False
+        self.queue.drop(self.state.id)
+        self.store.lay_over(self.state.id, None)
+
+    def refresh(self) -> None:
+        if self._started:
+            views = self.store.layout.views
+            self.state = next((each for each in views if each.id == self.state.id), self.state)
+            self.keep_up()
             self.redraw()
 
-        job = Job(function, arguments, may_refuse=True)
-        self.session.study_queue.submit(
-            Request(_STUDY, self.title, job, received, self.fail, patience)
-        )
+    def run_again(self) -> None:
+        self._subject = None
+        self.refresh()
 
-    def abandon(self) -> None:
-        self.session.study_queue.drop(_STUDY)
+    def keep_up(self) -> None:
+        """Renews its job and its overlay, but not its figures."""
+        if self._started:
+            self._ask(self.job(self.runner.frame, self.state) if self.runner.frame else None)
+            overlay = self.overlay(self.context, self.result)
+            if overlay or self._overlaid:
+                self._overlaid = overlay is not None
+                self.store.lay_over(self.state.id, overlay)
 
-    def fail(self, reason: str) -> None:
-        self.forget()
-        self.failure = reason
-        self.redraw()
+    def _ask(self, job: Job | None) -> None:
+        if (subject := job and self.subject(job)) != self._subject:
+            self._subject, self._asked = subject, False
+            if self.slow or job is None:
+                self.queue.drop(self.state.id)
+                self.failure = ""
+        if job is None:
+            self.result = None
+        elif not self._asked and (self.runner.settled or not self.slow):
+            self._asked, job = True, replace(job, may_refuse=True)
+            done, failed = partial(self._receive, subject, ""), partial(self._receive, None)
+            self.queue.submit(
+                Request(self.state.id, self.job_title, job, done, failed, _PATIENCE_SECONDS)
+            )
 
-    def page(self) -> Page:
-        placed, top = [], 0
-        for chart in self.charts:
-            if not chart.isHidden():
-                height = max(chart.height(), 260)
-                placed.append(Placed(chart.plain, QRect(0, top, max(chart.width(), 560), height)))
-                top += height
-        return Page(placed, self.store.theme)
+    def _receive(self, subject: object, failure: str, result: Result | None = None) -> None:
+        self.answered, self.failure, self.result = subject, failure, result
+        self.refresh()

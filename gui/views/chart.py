@@ -1,56 +1,66 @@
-"""A plot in a teaching view: it shares the selection, and reports clicks."""
+"""What the teaching views are made of: charts, between controls and words."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
+from marginlab.analysis import Analysis
 from marginlab.box import Box
-from marginlab.gui.canvas.context import halo
-from marginlab.gui.canvas.tools import GRAB_PIXELS, Drag, Pointer
-from marginlab.gui.figure.marks import Figure, Markers, Scale
+from marginlab.document import ViewState
+from marginlab.gui.canvas.context import Context, halo, point_markers
+from marginlab.gui.canvas.tools import GRAB_PIXELS
+from marginlab.gui.figure.marks import Figure, Lines, Mark, Markers, Rule, Scale, Stroke
 from marginlab.gui.figure.plot import Plot
+from marginlab.gui.state.pointer import Drag, Pointer
+from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import NOTHING, Store
+from marginlab.gui.theme import Theme
+from marginlab.gui.views.base import Result, View
+from marginlab.gui.widgets.basic import Part, column, label
 from marginlab.solvers.arrays import Floats
 
 
 class Chart(Plot):
-    def __init__(self, store: Store, name: str) -> None:
+    """A plot that shares the selection and the hover, and hands presses to its view."""
+
+    def __init__(self, store: Store, name: str, pressed: Callable[[Pointer], Drag | None]) -> None:
         super().__init__(store.theme)
-        self._store = store
+        self._store, self._pressed = store, pressed
         self.plain = Figure()  # without the selection
-        self.pressed: Callable[[Pointer], Drag | None] = self.pick
         self._drag: Drag | None = None
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        store.hover_changed.connect(self._light_up)
 
     def present(self, figure: Figure) -> None:
         """The range holds still during a drag."""
         self.plain = replace(figure, box=self.plain.box) if self._drag else figure
         if not figure.marks:
             self.plain = replace(self.plain, x=Scale(hidden=True), y=Scale(hidden=True))
-        xy = self._places()
-        lit = halo(xy, self._store.selection, self._store.theme)
-        shown = replace(self.plain, marks=[lit, *figure.marks], draft=bool(self._store.gesture))
-        self.show_figure(shown, self._store.theme)
+        self._light_up()
 
     def point_under(self, pointer: Pointer) -> int | None:
         return pointer.mapping.nearest(self._places(), pointer.position, GRAB_PIXELS)
 
-    def pick(self, pointer: Pointer) -> Drag | None:
+    def pick(self, pointer: Pointer) -> None:
+        """Selects the point under the pointer."""
         index = self.point_under(pointer)
         chosen = NOTHING if index is None else np.array([index])
         self._store.select(np.setxor1d(self._store.selection, chosen) if pointer.other else chosen)
-        return None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._release()
         if event.button() == Qt.MouseButton.LeftButton and self.frame.contains(event.position()):
-            self._drag = self.pressed(self._pointer(event))
+            self._drag = self._pressed(self._pointer(event))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -58,9 +68,19 @@ class Chart(Plot):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag and event.buttons():
             self._drag.move(self._pointer(event))
+        else:
+            self._store.hover(self.point_under(self._pointer(event)))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._store.hover(None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._release()
+
+    def _light_up(self) -> None:
+        store = self._store
+        marks = [halo(self._places(), store.highlighted, store.theme), *self.plain.marks]
+        self.show_figure(replace(self.plain, marks=marks, draft=bool(store.gesture)), store.theme)
 
     def _release(self) -> None:
         if drag := self._drag:
@@ -79,6 +99,77 @@ class Chart(Plot):
                 known = mark.points < len(places)
                 places[mark.points[known]] = mark.xy[known]
         return places
+
+
+class ChartView(View[Result], QWidget):
+    """A teaching view. Its figures go on its first charts, and the others are hidden."""
+
+    help: ClassVar[str]
+    chart_names: ClassVar[tuple[str, ...]]
+    chart_shares: ClassVar[tuple[int, ...]] = (1, 1, 1)  # of the room
+
+    def __init__(self, session: Session, state: ViewState) -> None:
+        QWidget.__init__(self)
+        View.__init__(self, session, state)
+        self.note = label(wrap=True)
+        self.charts = [
+            Chart(self.store, name, partial(self._press_on, place))
+            for place, name in enumerate(self.chart_names)
+        ]
+        above, below = self.build()
+        words, self._charts = column(*above), column(*self.charts)
+        for chart, share in zip(self.charts, self.chart_shares, strict=False):
+            self._charts.setStretchFactor(chart, share)
+        words.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._body = column(words, self._charts, grow=self._charts)
+        self.setLayout(column(self._body, *below, margin=8, grow=self._body))
+        self.setAccessibleName(self.title)
+
+    def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
+        """Makes the widgets that go above the charts, and those that go below."""
+        raise NotImplementedError
+
+    def press(self, context: Context, at: Pointer) -> Drag | None:
+        self.charts[at.chart].pick(at)
+        return None
+
+    def redraw(self) -> None:
+        waiting = self.failure or self.runner.failure or "Working…"
+        figures = self.figures(self.context, self.result) or [Figure(message=waiting)]
+        for place, chart in enumerate(self.charts):
+            chart.setVisible(place < len(figures))
+            if place < len(figures):
+                chart.present(figures[place])
+        self.note.setVisible(bool(self.note.text()))
+
+    def lie_flat(self, flat: bool) -> None:
+        """For a low, wide tile: the charts go side by side, or a single one beside the words."""
+        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
+        (self._charts if len(self.charts) > 1 else self._body).setDirection(
+            across if flat else down
+        )
+        for chart in self.charts:
+            chart.setMinimumHeight(190 if flat else 120)
+
+    def _press_on(self, chart: int, at: Pointer) -> Drag | None:
+        return self.press(self.context, replace(at, chart=chart))
+
+
+def against(
+    analysis: Analysis, values: list[Floats], names: tuple[str, str], theme: Theme
+) -> Figure:
+    """Each point's y·f, or y − f, under one function against that under another."""
+    y, classifies = analysis.solution.y, analysis.solution.model.task == "classify"
+    xy = np.column_stack([y * f if classifies else y - f for f in values])
+    low, high = span([xy, 0.0])
+    marks: list[Mark] = [
+        Rule("x", 0, Stroke(theme.rule)),
+        Rule("y", 0, Stroke(theme.rule)),
+        Lines([np.array([(low, low), (high, high)])], Stroke(theme.faint, 1, "dashed"), "Equal"),
+        *point_markers(analysis.document, xy, theme, labelled=True),
+    ]
+    across, up = (Scale(f"{'y·f' if classifies else 'y − f'}, {name}") for name in names)
+    return Figure(marks, across, up, Box(low, high, low, high))
 
 
 def span(values: Iterable[Floats | float], pad: float = 0.05) -> tuple[float, float]:

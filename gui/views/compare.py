@@ -4,42 +4,37 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from marginlab import sliders
 from marginlab.analysis import Analysis, Scores
-from marginlab.box import Box
 from marginlab.document import Document
 from marginlab.extras import Extras, TrueError
-from marginlab.gui.canvas.context import point_markers
+from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.geometry import is_straight
-from marginlab.gui.figure.marks import Figure, Lines, Mark, Rule, Scale, Stroke
+from marginlab.gui.figure.marks import Figure
 from marginlab.gui.formats import MISSING, number
 from marginlab.gui.panels.readings import PENDING, scores
-from marginlab.gui.theme import Theme
-from marginlab.gui.views.base import View
-from marginlab.gui.views.chart import span
-from marginlab.gui.widgets.basic import button, row
+from marginlab.gui.views.chart import ChartView, against
+from marginlab.gui.widgets.basic import Part, button, row
 from marginlab.gui.widgets.grid import Grid
-from marginlab.solvers.arrays import Floats
 from marginlab.solvers.fit import parameters_of
 from marginlab.solvers.solution import Solution
 
 
-class CompareView(View):
-    name, title = "compare", "Compare"
+class CompareView(ChartView[None]):
+    kind, title = "compare", "Compare"
     help = "Pin a model and choose another; both follow the same points"
+    chart_names = ("Each point under both models",)
 
-    def build(self) -> None:
+    def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
         self.pin = button("Pin this model", "Keep it on the canvas, and choose another", self._pin)
         self.swap = button("Swap", "Edit the pinned model, and pin this one", self._swap)
         self.unpin = button("Unpin", "Remove the pinned model", self._unpin)
         self.numbers = Grid(self.session.typesetter, "The two models' numbers")
         buttons = row(self.pin, self.swap, self.unpin, None)
-        self.arrange(buttons, self.numbers, self.note, self.chart("Each point under both models"))
+        return (buttons, self.numbers, self.note), ()
 
-    def figures(self) -> Sequence[Figure]:
-        analysis, pinned = self.runner.analysis, self.store.document.pinned
+    def figures(self, context: Context, result: None) -> Sequence[Figure]:
+        analysis, pinned = context.analysis, context.document.pinned
         for control in (self.swap, self.unpin):
             control.setEnabled(pinned is not None)
         self.note.clear()
@@ -55,16 +50,8 @@ class CompareView(View):
             return [Figure(message=unfit.message)]
         if all(is_straight(each) for each in both):
             self.note.setText(f"The two boundaries meet at {_angle(*both):.1f}°.")
-        first, second = (
-            each.y * each.values if self._classifies else each.y - each.values for each in both
-        )
-        quantity = "y·f" if self._classifies else "y − f"
-        names = f"{quantity}, pinned", f"{quantity}, current"
-        return [against(analysis.document, first, second, names, self.store.theme)]
-
-    @property
-    def _classifies(self) -> bool:
-        return self.store.document.model.task == "classify"
+        values = [each.values for each in both]
+        return [against(analysis, values, ("pinned", "current"), context.theme)]
 
     def _cells(self, analysis: Analysis) -> list[list[str]]:
         extras = self.runner.extras or Extras()
@@ -91,21 +78,6 @@ class CompareView(View):
             self.store.edit(
                 "Swap Models", replace(document, model=document.pinned, pinned=document.model)
             )
-
-
-def against(
-    document: Document, first: Floats, second: Floats, names: tuple[str, str], theme: Theme
-) -> Figure:
-    """Each point's value under one fit against its value under another."""
-    low, high = span([first, second, 0.0])
-    guide = Stroke(theme.rule)
-    marks: list[Mark] = [
-        Rule("x", 0, guide),
-        Rule("y", 0, guide),
-        Lines([np.array([(low, low), (high, high)])], Stroke(theme.faint, 1, "dashed"), "Equal"),
-    ]
-    points = point_markers(document, np.column_stack([first, second]), theme, labelled=True)
-    return Figure([*marks, *points], Scale(names[0]), Scale(names[1]), Box(low, high, low, high))
 
 
 def _numbers(

@@ -1,15 +1,15 @@
 """The Gram matrix, the multipliers, and one point's term of f."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 
 from marginlab.analysis import Analysis
 from marginlab.box import Box
-from marginlab.document import Document
-from marginlab.gui.canvas.composition import NO_OVERLAY, Overlay
-from marginlab.gui.canvas.context import blend, point_markers, shading
-from marginlab.gui.canvas.tools import Pointer
+from marginlab.document import Document, ViewState
+from marginlab.frames import Frame
+from marginlab.gui.canvas.context import Context, blend, point_markers, shading
 from marginlab.gui.figure.marks import (
     Figure,
     Lines,
@@ -23,10 +23,11 @@ from marginlab.gui.figure.marks import (
     Symbol,
 )
 from marginlab.gui.formats import MISSING, number
+from marginlab.gui.state.overlay import Overlay
+from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.theme import translucent
-from marginlab.gui.views.base import View
-from marginlab.gui.views.chart import box_around
-from marginlab.gui.widgets.basic import Chooser, holder, label, row
+from marginlab.gui.views.chart import ChartView, box_around
+from marginlab.gui.widgets.basic import Chooser, Part, holder, label, row
 from marginlab.gui.widgets.formula import Formula
 from marginlab.gui.widgets.grid import Grid
 from marginlab.gui.widgets.readout import Reading, Readout
@@ -34,62 +35,40 @@ from marginlab.picture import Picture
 from marginlab.solvers.arrays import Indices
 from marginlab.studies.dual import MOST_WRITTEN_OUT, Dual, Multipliers, System, dual
 from marginlab.studies.function_pictures import pictured_term
+from marginlab.worker import Job
 
 _MOST_LIT = 12  # rows of the matrix
 
 
-class DualView(View):
-    name, title = "dual", "The Dual"
+class DualView(ChartView[Picture]):
+    kind, title = "dual", "The Dual"
     help = "The Gram matrix and the multipliers. Select a point to see its term of f"
+    chart_names = "The Gram matrix", "The multipliers"
 
-    def build(self) -> None:
-        self.result: Dual | None = None
-        self._term: tuple[int, Picture] | None = None
-        self.parametrisation = Chooser(
-            "Spelling", "The same dual, scaled in two ways", lambda _: self.redraw()
-        )
+    def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
+        self._dual_of = lru_cache(maxsize=1)(dual)
+        choose = partial(self.set_option, "parametrisation", "0")
+        self.parametrisation = Chooser("Spelling", "The same dual, scaled in two ways", choose)
         self.numbers = Readout("The balance and the two objectives")
         self._equation = Formula(self.session.typesetter, "The ridge system", largest=0.85)
         self.system = Grid(self.session.typesetter, "The ridge system, written out", spacing=4)
         self.system.setFont(self.store.theme.font(10))
         self._parametrisation_row = holder(row(label("Multipliers"), self.parametrisation, None))
-        gram, multipliers = self.chart("The Gram matrix"), self.chart("The multipliers")
-        gram.pressed = self._pick_row
         parts = self._parametrisation_row, self.numbers, self._equation, self.system, self.note
-        self.arrange(gram, multipliers, *parts)
+        return (), parts
 
-    def forget(self) -> None:
-        self.result = self._term = None
-
-    def study(self) -> None:
-        analysis = self.runner.analysis
-        self.result = dual(analysis) if analysis and len(analysis.solution.y) else None
-        self.look()
-
-    def reselect(self) -> None:
-        self.look()
-        self.redraw()
-
-    def look(self) -> None:
-        analysis, chosen = self.runner.analysis, self.store.selection
-        weights = analysis.solution.coefficients if analysis else None
+    def job(self, frame: Frame, state: ViewState) -> Job | None:
+        """The picture of the selected point's term of f."""
+        weights, chosen = frame.analysis.solution.coefficients, self.store.selection
         if weights is None or len(chosen) != 1 or chosen[0] >= len(weights):
-            self.abandon()
-            self._term = None
-            return
-        index = int(chosen[0])
+            return None
+        return Job(pictured_term, (frame.analysis, int(chosen[0]), self.store.lattice))
 
-        def receive(picture: Picture) -> None:
-            self._term = index, picture
-
-        self.ask(pictured_term, (analysis, index, self.lattice()), receive)
-
-    def overlay(self) -> Overlay:
-        analysis, theme = self.runner.analysis, self.store.theme
-        weights = analysis.solution.coefficients if analysis else None
-        if self._term is None or weights is None or self._term[0] >= len(weights):
-            return NO_OVERLAY
-        index, picture = self._term
+    def overlay(self, context: Context, picture: Picture | None) -> Overlay | None:
+        if picture is None:
+            return None
+        analysis, index, _ = self.answered
+        weights, theme = analysis.solution.coefficients, context.theme
         if not weights[index]:
             return Overlay(remark=f"Point {index + 1} has α = 0, so it adds nothing to f.")
         paths = [*picture.curve, *(path for each in picture.contours.values() for path in each)]
@@ -99,13 +78,13 @@ class DualView(View):
         )
         return Overlay([*shading(picture, theme, "graded"), lines], remark=remark)
 
-    def figures(self) -> Sequence[Figure]:
-        found, analysis = self.result, self.runner.analysis
+    def figures(self, context: Context, result: Picture | None) -> Sequence[Figure]:
+        found, analysis = self._dual, context.analysis
         parametrisations = found.parametrisations if found else ()
         offered = [
             (str(at), each.title, each.objective) for at, each in enumerate(parametrisations)
         ]
-        self.parametrisation.offer(offered, self.parametrisation.key)
+        self.parametrisation.offer(offered, self.option("parametrisation", "0"))
         self._parametrisation_row.setVisible(len(parametrisations) > 1)
         form = parametrisations[self.parametrisation.currentIndex()] if parametrisations else None
         self.numbers.show_rows(_readings(form, self.store.selection) if form else [])
@@ -119,6 +98,20 @@ class DualView(View):
             self._gram(found, analysis),
             *([self._multipliers(form, analysis.document)] if form else []),
         ]
+
+    def press(self, context: Context, at: Pointer) -> Drag | None:
+        if at.chart > 0 or (found := self._dual) is None:
+            return super().press(context, at)
+        size = len(found.shown)
+        index = found.shown[min(max(size - round(at.xy[1]), 0), size - 1)]
+        if index < len(context.document.points):
+            self.store.select(np.array([index]))
+        return None
+
+    @property
+    def _dual(self) -> Dual | None:
+        analysis = self.runner.analysis
+        return self._dual_of(analysis) if analysis and len(analysis.solution.y) else None
 
     def _gram(self, found: Dual, analysis: Analysis) -> Figure:
         theme, size = self.store.theme, len(found.shown)
@@ -180,13 +173,6 @@ class DualView(View):
                 cells.append(["", *(number(each, 3) for each in (*line, target))])
             cells.append(["so", *(number(each, 3) for each in system.unknowns), ""])
         self.system.show_cells(cells, ink)
-
-    def _pick_row(self, pointer: Pointer) -> None:
-        if found := self.result:
-            size = len(found.shown)
-            index = found.shown[min(max(size - round(pointer.xy[1]), 0), size - 1)]
-            if index < len(self.store.document.points):
-                self.store.select(np.array([index]))
 
 
 def _readings(form: Multipliers, selection: Indices) -> list[list[Reading]]:

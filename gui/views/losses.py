@@ -8,8 +8,8 @@ import numpy as np
 from marginlab import sliders
 from marginlab.box import Box
 from marginlab.document import Document
-from marginlab.gui.canvas.context import point_markers
-from marginlab.gui.canvas.tools import GRAB_PIXELS, Drag, Pointer
+from marginlab.gui.canvas.context import Context, point_markers
+from marginlab.gui.canvas.tools import GRAB_PIXELS
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,
@@ -24,11 +24,11 @@ from marginlab.gui.figure.marks import (
 )
 from marginlab.gui.formats import number
 from marginlab.gui.panels.parameter_slider import ParameterSlider
+from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.state.store import Store
 from marginlab.gui.theme import translucent
-from marginlab.gui.views.base import View
-from marginlab.gui.views.chart import box_around, span
-from marginlab.gui.widgets.basic import button, holder, row
+from marginlab.gui.views.chart import ChartView, box_around, span
+from marginlab.gui.widgets.basic import Part, button, holder, row
 from marginlab.solvers.bounds.settings import THETA
 from marginlab.studies.losses import Distribution, Losses, losses
 
@@ -47,25 +47,24 @@ class _ThetaDrag(Drag):
         self._gesture.finish()
 
 
-class LossesView(View):
-    name, title = "losses", "Losses and Margins"
+class LossesView(ChartView[None]):
+    kind, title = "losses", "Losses and Margins"
     help = "Each loss against y·f with your points on it, and the margins with a θ line to drag"
+    chart_names = "The losses", "The distribution of the margins"
 
-    def build(self) -> None:
+    def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
         self._theta: float | None = None
         self.control = ParameterSlider(self.session, THETA)
         self.free = button(
             "Automatic", "Let the bound choose θ, and pay for that", self._free_theta
         )
         self._controls = holder(row(self.control, self.free))
-        curves, margins = self.chart("The losses"), self.chart("The distribution of the margins")
-        margins.pressed = self._press_margins
-        self.arrange(curves, margins, self._controls, self.note)
+        return (), (self._controls, self.note)
 
-    def figures(self) -> Sequence[Figure]:
-        analysis, self._theta = self.runner.analysis, None
+    def figures(self, context: Context, result: None) -> Sequence[Figure]:
+        analysis, self._theta = context.analysis, None
         self.note.clear()
-        self._controls.setVisible(self.store.document.model.task == "classify")
+        self._controls.setVisible(self.store.classifies)
         self.free.setEnabled(self.store.document.bounds.theta is not None)
         self.control.refresh()
         if analysis is None:
@@ -79,6 +78,13 @@ class LossesView(View):
             self.note.setText(f"{spread.text} Drag the θ line to fix it.")
             figures.append(self._margins(spread, analysis.document))
         return figures
+
+    def press(self, context: Context, at: Pointer) -> Drag | None:
+        if at.chart == 1 and self._theta is not None and self.charts[1].point_under(at) is None:
+            line = at.mapping.to_pixels((self._theta, 0))[0, 0]
+            if abs(line - at.position.x()) <= 1.5 * GRAB_PIXELS:
+                return _ThetaDrag(self.store)
+        return super().press(context, at)
 
     def _losses(self, found: Losses, document: Document) -> Figure:
         theme = self.store.theme
@@ -117,14 +123,6 @@ class LossesView(View):
             yield Areas([below], translucent(colour, 0.1))
             yield Rule("x", theta, Stroke(colour, 2.5))
             yield Text((theta, 0.95), "◂ θ ▸", colour)
-
-    def _press_margins(self, pointer: Pointer) -> Drag | None:
-        chart = self.charts[1]
-        if self._theta is not None and chart.point_under(pointer) is None:
-            line = pointer.mapping.to_pixels((self._theta, 0))[0, 0]
-            if abs(line - pointer.position.x()) <= 1.5 * GRAB_PIXELS:
-                return _ThetaDrag(self.store)
-        return chart.pick(pointer)
 
     def _free_theta(self) -> None:
         document = self.store.document

@@ -4,19 +4,21 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from marginlab.analysis import Analysis
 from marginlab.box import Box
-from marginlab.gui.canvas.composition import Overlay
-from marginlab.gui.canvas.tools import GRAB_PIXELS, Drag, Pointer
+from marginlab.document import ViewState
+from marginlab.frames import Frame
+from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.tools import GRAB_PIXELS
 from marginlab.gui.figure.marks import Figure, Lines, Mark, Markers, Stroke, Symbol
 from marginlab.gui.formats import MISSING, number
-from marginlab.gui.panels.headline import Tile
-from marginlab.gui.views.base import View
-from marginlab.gui.views.compare import against
-from marginlab.gui.widgets.basic import button, row
+from marginlab.gui.state.overlay import Overlay, Tile
+from marginlab.gui.state.pointer import Drag, Pointer
+from marginlab.gui.views.chart import ChartView, against
+from marginlab.gui.widgets.basic import Part, button, row
 from marginlab.gui.widgets.grid import Grid
 from marginlab.solvers.arrays import Floats
 from marginlab.studies.manual_fit import Line, ManualFit, opening_handles, score_line
+from marginlab.worker import Job
 
 _REACH = 1e3  # the line is drawn this many times the handles' distance each way
 _STEP_PIXELS, _STEP_DEGREES = 4, 2
@@ -32,13 +34,13 @@ class _LineDrag(Drag):
         self._put(self._handles + np.outer(self._held, pointer.xy - self._start))
 
 
-class ManualFitView(View):
-    name, title = "beat", "Try to Beat It"
+class ManualFitView(ChartView[ManualFit]):
+    kind, title = "beat", "Try to Beat It"
     help = "Drag a line by hand, and see its objective and smallest margin beside the optimum's"
+    chart_names = ("Each point under both lines",)
 
-    def build(self) -> None:
+    def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
         self.handles: Floats | None = None
-        self._scored: tuple[Analysis, ManualFit] | None = None
         self.numbers = Grid(self.session.typesetter, "Your line beside the optimum")
         buttons = row(
             button("↺", "Turn the line anticlockwise", lambda: self._turn(1)),
@@ -48,51 +50,30 @@ class ManualFitView(View):
             None,
             button("New line", "Put the line back in the middle", lambda: self._put(None)),
         )
-        self.arrange(buttons, self.numbers, self.note, self.chart("Each point under both lines"))
+        return (buttons, self.numbers, self.note), ()
 
-    @property
-    def result(self) -> ManualFit | None:
-        return self._scored[1] if self._scored else None
-
-    def forget(self) -> None:
-        self._scored = None
-
-    def reset(self) -> None:
-        super().reset()
-        self.handles = None
-
-    def study(self) -> None:
-        analysis = self.runner.analysis
-        if analysis is None:
-            self.abandon()
-            self.forget()
-            return
-
-        def receive(result: ManualFit) -> None:
-            self._scored = analysis, result
-
+    def job(self, frame: Frame, state: ViewState) -> Job:
         if self.handles is None:
-            self.handles = opening_handles(self.lattice().box)
-        self.ask(score_line, (analysis, self._shown_handles()), receive)
+            self.handles = opening_handles(self.store.lattice.box)
+        return Job(score_line, (frame.analysis, self._shown_handles().tolist()))
 
-    def overlay(self) -> Overlay:
+    def overlay(self, context: Context, result: ManualFit | None) -> Overlay | None:
         if self.handles is None:
-            return Overlay()
+            return None
         theme, handles = self.store.theme, self._shown_handles()
         ends = handles[0] + np.outer([-_REACH, _REACH], handles[1] - handles[0])
         stroke = Stroke(theme.series[4], 2.6)
         grip = Symbol("circle", 15, theme.paper, stroke)
         marks: list[Mark] = [Lines([ends], stroke, "Your line"), Markers(handles, grip)]
-        if self.result and self.result.note and (best := self.result.best):
-            rival = _across(best, self.lattice().box)  # the fit on the canvas is not straight
+        if result and result.note and (best := result.best):
+            rival = _across(best, context.box)  # the fit on the canvas is not straight
             marks.insert(0, Lines([rival], Stroke(theme.good, 2, "dashed"), "The best line"))
-        return Overlay(front=marks, remark="Drag your line, or one of its two handles.")
+        table = _cells(result)[1:] if result else []
+        tiles = [Tile(name, yours, f"optimum: {optimum}") for name, yours, optimum in table]
+        remark = "Drag your line, or one of its two handles."
+        return Overlay(front=marks, remark=remark, tiles=tiles, claim=self._claim)
 
-    def tiles(self) -> list[Tile]:
-        table = _cells(self.result)[1:] if self.result else []
-        return [Tile(name, yours, f"optimum: {best}") for name, yours, best in table]
-
-    def claim(self, pointer: Pointer) -> Drag | None:
+    def _claim(self, pointer: Pointer) -> Drag | None:
         if self.handles is None or pointer.other:
             return None
         handles = self._shown_handles()
@@ -105,19 +86,16 @@ class ManualFitView(View):
             return _LineDrag(handles, np.ones(2), pointer, self._put)
         return None
 
-    def figures(self) -> Sequence[Figure]:
-        theme, found = self.store.theme, self.result
-        self.note.setText(f"{found.verdict} {found.note}".strip() if found else "")
-        self.numbers.show_cells(_cells(found) if found else [], theme.ink)
-        if self._scored is None or found is None:
+    def figures(self, context: Context, result: ManualFit | None) -> Sequence[Figure]:
+        self.note.setText(f"{result.verdict} {result.note}".strip() if result else "")
+        self.numbers.show_cells(_cells(result) if result else [], context.theme.ink)
+        if result is None:
             return []
-        if found.best is None:
+        if result.best is None:
             return [Figure(message="There is no optimum to compare with.")]
-        analysis = self._scored[0]
-        best, yours = (_per_point(analysis, line) for line in (found.best, found.yours))
-        quantity = "y·f" if analysis.solution.model.task == "classify" else "y − f"
-        names = f"{quantity}, the optimum", f"{quantity}, your line"
-        return [against(analysis.document, best, yours, names, theme)]
+        analysis, _ = self.answered
+        values = [line.decision(analysis.solution.X) for line in (result.best, result.yours)]
+        return [against(analysis, values, ("the optimum", "your line"), context.theme)]
 
     def _shown_handles(self) -> Floats:
         """Without an offset the line must pass through the origin."""
@@ -131,19 +109,18 @@ class ManualFitView(View):
 
     def _put(self, handles: Floats | None) -> None:
         self.handles = handles
-        self.study()
-        self.overlay_changed.emit()
+        self.keep_up()
 
     def _turn(self, direction: int) -> None:
         if self.handles is not None:
-            angle, pixel = np.radians(direction * _STEP_DEGREES), self.lattice().pixel
+            angle, pixel = np.radians(direction * _STEP_DEGREES), self.store.lattice.pixel
             turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
             middle = self.handles.mean(axis=0)
             self._put(middle + (self.handles - middle) / pixel @ turn * pixel)
 
     def _slide(self, direction: int) -> None:
         if self.handles is not None:
-            pixel = self.lattice().pixel
+            pixel = self.store.lattice.pixel
             dx, dy = (self.handles[1] - self.handles[0]) / pixel
             across = np.array([-dy, dx]) / (np.hypot(dx, dy) or 1) * (1 if dx >= 0 else -1)
             self._put(self.handles + direction * _STEP_PIXELS * across * pixel)
@@ -160,12 +137,6 @@ def _across(line: Line, box: Box) -> Floats:
     foot = middle - line.decision(middle) / length * unit
     ends: Floats = foot + np.outer([-1, 1], (unit[1], -unit[0])) * (box.width + box.height)
     return ends
-
-
-def _per_point(analysis: Analysis, line: Line) -> Floats:
-    solution = analysis.solution
-    values = line.decision(solution.X)
-    return solution.y * values if solution.model.task == "classify" else solution.y - values
 
 
 def _cells(found: ManualFit) -> list[list[str]]:

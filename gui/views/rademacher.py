@@ -7,8 +7,9 @@ import numpy as np
 from PySide6.QtCore import QTimer
 
 from marginlab.dataset import Dataset
-from marginlab.gui.canvas.composition import NO_OVERLAY, Overlay
-from marginlab.gui.canvas.context import point_markers, shading
+from marginlab.document import ViewState
+from marginlab.frames import Frame
+from marginlab.gui.canvas.context import Context, point_markers, shading
 from marginlab.gui.figure.marks import (
     Figure,
     Lines,
@@ -22,29 +23,29 @@ from marginlab.gui.figure.marks import (
     Text,
 )
 from marginlab.gui.formats import number
-from marginlab.gui.panels.headline import Tile
+from marginlab.gui.state.overlay import Overlay, Tile
 from marginlab.gui.theme import translucent
-from marginlab.gui.views.base import View
-from marginlab.gui.views.chart import box_around
-from marginlab.gui.widgets.basic import button, check_box, row
+from marginlab.gui.views.chart import ChartView, box_around
+from marginlab.gui.widgets.basic import Part, button, check_box, row
 from marginlab.picture import Picture
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.model import Model
 from marginlab.studies.function_pictures import pictured_flips
 from marginlab.studies.rademacher import Flips
+from marginlab.worker import Job
 
 MOST_FLIPS = 5000
 _PACE_MILLISECONDS = 250
+Pictured = tuple[Flips, Picture]  # the flips, and the function that best fits the last one
 
 
-class RademacherView(View):
-    name, title = "coins", "Coin Flips"
+class RademacherView(ChartView[Pictured]):
+    kind, title = "coins", "Coin Flips"
     help = "Flip a sign for every point, and see how well the best function can fit that noise"
+    chart_names = "The running mean of the best agreement", "The walk"
 
-    def build(self) -> None:
+    def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
         self.count = 1
-        self.result: Flips | None = None
-        self._picture: Picture | None = None
         self._timer = QTimer(self, interval=_PACE_MILLISECONDS)
         self._timer.timeout.connect(self._flip_by_itself)
         self.flip = button("Flip", "Flip every point's coin once more", lambda: self.toss(1))
@@ -53,79 +54,53 @@ class RademacherView(View):
             "Restart", "Go back to the first flip", lambda: self.toss(-MOST_FLIPS)
         )
         self.running = check_box("Keep flipping", "Flip four times a second", self._keep_flipping)
-        self.arrange(
-            row(self.flip, self.flip_many, self.restart, None, self.running),
-            self.chart("The running mean of the best agreement"),
-            self.chart("The walk"),
-            self.note,
-        )
+        return (row(self.flip, self.flip_many, self.restart, None, self.running),), (self.note,)
 
-    def forget(self) -> None:
-        self.result = self._picture = None
+    def job(self, frame: Frame, state: ViewState) -> Job:
+        if self.result and len(self.result[0].signs) != len(frame.analysis.solution.y):
+            self.count, self.result = 1, None  # other coins: another experiment
+        return Job(pictured_flips, (frame.analysis, self.count, self.store.lattice))
 
-    def reset(self) -> None:
-        super().reset()
-        self.count = 1
-        self._keep_flipping(False)
-
-    def study(self) -> None:
-        if analysis := self.runner.analysis:
-            if self.result and len(self.result.signs) != len(analysis.solution.y):
-                self.count, self.result = 1, None  # other coins: another experiment
-            self.ask(pictured_flips, (analysis, self.count, self.lattice()), self._receive)
-        else:
-            self.abandon()
-            self.forget()
-
-    look = study
-
-    def figures(self) -> Sequence[Figure]:
-        found = self.result
-        self.note.setText(found.text if found else "")
-        if found is None:
+    def figures(self, context: Context, result: Pictured | None) -> Sequence[Figure]:
+        self.note.setText(result[0].text if result else "")
+        if result is None:
             return []
+        found, _ = result
         walks = [] if found.walk is None else [self._walk(found, found.walk)]
         return [self._running_mean(found), *walks]
 
-    def overlay(self) -> Overlay:
-        found, picture, theme = self.result, self._picture, self.store.theme
-        if found is None or picture is None or len(found.signs) != len(self.store.document.points):
-            return NO_OVERLAY
+    def overlay(self, context: Context, result: Pictured | None) -> Overlay | None:
+        if result is None or len(result[0].signs) != len(context.document.points):
+            return None
+        found, picture = result
         marks: list[Mark] = [
-            *shading(picture, theme, "graded"),
-            Lines(picture.outline, Stroke(theme.ink, 1.6), "Best fit to the coins"),
-            *self._coins(self.store.document.points.values, found.signs),
+            *shading(picture, context.theme, "graded"),
+            Lines(picture.outline, Stroke(context.theme.ink, 1.6), "Best fit to the coins"),
+            *self._coins(context.document.points.values, found.signs),
         ]
-        return Overlay(
-            marks, alone=True, remark="The points show their coins, and not their labels."
-        )
-
-    def tiles(self) -> list[Tile]:
-        if (found := self.result) is None:
-            return []
-        return [
+        tiles = [
             Tile("Flips", f"{len(found.correlations):,}", f"of {len(found.signs):,} coins each"),
             Tile("This flip", number(found.correlations[-1], 3), "best agreement"),
             Tile("Mean", number(found.running_mean[-1], 3), "estimates Rad"),
             Tile("Trace bound", number(found.chain.trace, 3), "on Rad"),
         ]
+        remark = "The points show their coins, and not their labels."
+        return Overlay(marks, alone=True, remark=remark, tiles=tiles)
 
     def _coins(self, xy: Floats, signs: Floats) -> Iterator[Markers]:
         coins = replace(Dataset.from_signs(xy, signs), classes=("tails", "heads"))
         flipped = replace(self.store.document, points=coins, model=Model())
         return point_markers(flipped, xy, self.store.theme, labelled=True)
 
-    def _receive(self, result: tuple[Flips, Picture]) -> None:
-        self.result, self._picture = result
-
     def toss(self, more: int) -> None:
+        """Flips every coin so many times more."""
         self.count = min(max(self.count + more, 1), MOST_FLIPS)
-        self.study()
+        self.keep_up()
 
     def _flip_by_itself(self) -> None:
         if self.count == MOST_FLIPS:
             self._keep_flipping(False)
-        elif self.session.study_queue.idle:
+        elif self.queue.idle:
             self.toss(1)
 
     def _keep_flipping(self, on: bool) -> None:

@@ -1,11 +1,13 @@
 """The same settings on 200 fresh samples."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from marginlab.box import Box
-from marginlab.gui.canvas.composition import NO_OVERLAY, Overlay
+from marginlab.document import ViewState
+from marginlab.frames import Frame
+from marginlab.gui.canvas.context import Context
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,
@@ -18,59 +20,47 @@ from marginlab.gui.figure.marks import (
     Symbol,
 )
 from marginlab.gui.formats import number
-from marginlab.gui.panels.headline import Tile
+from marginlab.gui.state.overlay import Overlay, Tile
 from marginlab.gui.theme import translucent
-from marginlab.gui.views.base import View
-from marginlab.gui.views.chart import span
-from marginlab.gui.widgets.basic import button, row
+from marginlab.gui.views.chart import ChartView, span
+from marginlab.gui.widgets.basic import Part, button, row
 from marginlab.gui.widgets.grid import Grid
 from marginlab.solvers.bounds import rounded_up
 from marginlab.studies.repeat import TIMES, Repeats, Tally, repeat
+from marginlab.worker import Job
 
 _BINS = 24
 _TOO_CLOSE = "“Too close” is within the precision of the true error."
 
 
-class RepeatView(View):
-    name, title = "repeat", f"Repeat {TIMES} Times"
+class RepeatView(ChartView[Repeats]):
+    kind, title = "repeat", f"Repeat {TIMES} Times"
     help = "Fit fresh samples from the population, and count how often each bound is broken"
+    chart_names = "The true errors", "Bounds against the true error"
+    chart_shares = 1, 2
+    slow = True
 
-    def build(self) -> None:
-        self.result: Repeats | None = None
-        self._asked: object = None
-        self.again = button("Run again", "Start the repetitions again", self._run_again)
+    def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
+        self.again = button("Run again", "Start the repetitions again", self.run_again)
         self.tallies = Grid(self.session.typesetter, "How often each bound was broken")
-        spread, limits = self.chart("The true errors"), self.chart("Bounds against the true error")
-        self.arrange(row(self.again, None), self.tallies, spread, limits, self.note)
-        self.layout().setStretchFactor(limits, 2)  # type: ignore[union-attr]
+        return (row(self.again, None), self.tallies), (self.note,)
 
-    def forget(self) -> None:
-        self.result = None
+    def job(self, frame: Frame, state: ViewState) -> Job:
+        return Job(repeat, (self.store.document, self.store.lattice))
 
-    def reset(self) -> None:
-        super().reset()
-        self._asked = None
+    def subject(self, job: Job) -> object:
+        document = self.store.document
+        return document.provenance and document.provenance.spec, document.model, document.bounds
 
-    def study(self) -> None:
-        if self._subject() != self._asked:
-            self.reset()
+    def overlay(self, context: Context, result: Repeats | None) -> Overlay | None:
+        if result is None or self.stale:
+            return None
+        paths = [path for outline in result.outlines for path in outline]
+        stroke = Stroke(translucent(context.theme.series[4], 0.16))
+        return Overlay([Lines(paths, stroke, "Fits to fresh samples")], tiles=list(_tiles(result)))
 
-    def rest(self) -> None:
-        if not self.store.gesture and self._subject() != self._asked:
-            self.reset()
-            self._asked = self._subject()
-            self.ask(repeat, (self.store.document, self.lattice()), self._receive, patience=0)
-            self.redraw()
-
-    def overlay(self) -> Overlay:
-        if self.result is None:
-            return NO_OVERLAY
-        paths = [path for outline in self.result.outlines for path in outline]
-        stroke = Stroke(translucent(self.store.theme.series[4], 0.16))
-        return Overlay([Lines(paths, stroke, "Fits to fresh samples")])
-
-    def figures(self) -> Sequence[Figure]:
-        found = self.result
+    def figures(self, context: Context, result: Repeats | None) -> Sequence[Figure]:
+        found = None if self.stale else result
         self.again.setVisible(bool(self.failure) and self.store.document.provenance is not None)
         self.note.setText(f"{found.note} {_TOO_CLOSE}" if found else "")
         fitted = found is not None and len(found.true_errors) > 0
@@ -79,29 +69,6 @@ class RepeatView(View):
             return [Figure(message="No sample admitted a fit.")] if found else []
         across = span([0.0, found.true_errors])
         return [self._histogram(found, across), self._limits(found, across)]
-
-    def tiles(self) -> list[Tile]:
-        found = self.result
-        if found is None or not len(found.true_errors):
-            return []
-        leading = [each for each in found.tallies if each.name == found.leading]
-        tiles = [Tile("True error", number(np.median(found.true_errors), 3), "median")]
-        for each in leading:
-            tiles.append(Tile(f"{each.title} bound", rounded_up(each.median), "median"))
-            allowed = f"δ allows {found.delta * each.applied:g}"
-            tiles.append(Tile("Broken", f"{each.broken} of {each.applied}", allowed))
-        return tiles
-
-    def _subject(self) -> object:
-        document = self.store.document
-        return document.provenance and document.provenance.spec, document.model, document.bounds
-
-    def _receive(self, result: Repeats) -> None:
-        self.result = result
-
-    def _run_again(self) -> None:
-        self._asked = None
-        self.rest()
 
     def _histogram(self, found: Repeats, across: tuple[float, float]) -> Figure:
         counts, edges = np.histogram(np.clip(found.true_errors, *across), _BINS, (0, across[1]))
@@ -123,6 +90,15 @@ class RepeatView(View):
             marks.append(Markers(xy, Symbol("circle", 3.5, colour), tally.title))
         heights = span([0.0, found.line, high, *(tally.values for tally in found.tallies)])
         return Figure(marks, Scale("true error"), Scale("bound"), Box(*across, *heights))
+
+
+def _tiles(found: Repeats) -> Iterator[Tile]:
+    if len(found.true_errors):
+        yield Tile("True error", number(np.median(found.true_errors), 3), "median")
+        for each in (tally for tally in found.tallies if tally.name == found.leading):
+            yield Tile(f"{each.title} bound", rounded_up(each.median), "median")
+            allowed = f"δ allows {found.delta * each.applied:g}"
+            yield Tile("Broken", f"{each.broken} of {each.applied}", allowed)
 
 
 def _cells(found: Repeats) -> list[list[str]]:

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from marginlab.box import Box
-from marginlab.document import Document
-from marginlab.gui.canvas.tools import Pointer
+from marginlab.document import Document, ViewState
+from marginlab.frames import Frame
+from marginlab.gui.canvas.context import Context
 from marginlab.gui.figure.marks import Figure, Lines, Mark, Markers, Rule, Scale, Stroke, Symbol
 from marginlab.gui.formats import number
 from marginlab.gui.state import parameter_values
-from marginlab.gui.views.base import View
-from marginlab.gui.views.chart import span
-from marginlab.gui.widgets.basic import Chooser, button, check_box, label, row
+from marginlab.gui.state.pointer import Pointer
+from marginlab.gui.views.chart import ChartView, span
+from marginlab.gui.widgets.basic import Chooser, Part, button, check_box, label, row
 from marginlab.populations import SIZE
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.fit import METHODS
@@ -21,35 +23,29 @@ from marginlab.solvers.parameters import Parameter
 from marginlab.studies import sweep
 from marginlab.studies.curves import Curve, Sweep
 from marginlab.studies.noise_dimensions import NOISE_DIMENSIONS
+from marginlab.worker import Job
 
 _MOST_IN_LEGEND = 14
 
 
-class SweepView(View):
-    name, title = "sweep", "Sweep"
+class SweepView(ChartView[Sweep]):
+    kind, title = "sweep", "Sweep"
     help = "Errors and bounds at every position of one slider. Click to adopt a value"
+    chart_names = (
+        "First chart of the sweep",
+        "Second chart of the sweep",
+        "Third chart of the sweep",
+    )
+    slow = True
 
-    def build(self) -> None:
-        self.result: Sweep | None = None
-        self._asked: object = None
-        self._stale = False
+    def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
         self.over = Chooser("Sweep over", "The value to vary", self._choose)
-        self.again = button("Run again", "Start the sweep again", self._run_again)
-        for place in ("First", "Second", "Third"):
-            self.chart(f"{place} chart of the sweep").pressed = self._adopt
-        top = row(label("Over"), self.over)
-        top.setStretch(1, 1)
-        self.with_bounds = check_box(
-            "Bounds", "Untick to give the errors more room", lambda _: self.redraw()
-        )
-        self.with_bounds.setChecked(True)
-        self.with_weights = check_box(
-            "Weights", "Show the path of each weight", lambda _: self.redraw()
-        )
-        top.addWidget(self.with_weights)
-        top.addWidget(self.with_bounds)
-        self.arrange(top, *self.charts, self.again, self.note)
-        self.store.layout_changed.connect(self.rest)
+        self.again = button("Run again", "Start the sweep again", self.run_again)
+        show_bounds = partial(self.set_option, "bounds", True)
+        self.with_bounds = check_box("Bounds", "Untick to give the errors more room", show_bounds)
+        self.with_weights = check_box("Weights", "Show the path of each weight", self._show_weights)
+        top = row(label("Over"), self.over, self.with_weights, self.with_bounds, grow=self.over)
+        return (top,), (self.again, self.note)
 
     @property
     def parameter(self) -> Parameter:
@@ -57,33 +53,27 @@ class SweepView(View):
         wanted = self.store.layout.slider, self.store.document.model.parametrisation
         return next((each for name in wanted for each in choices if each.name == name), choices[0])
 
-    def forget(self) -> None:
-        self.result, self._stale = None, False
+    def job(self, frame: Frame, state: ViewState) -> Job:
+        return Job(sweep.sweep, (self.store.document, self.parameter))
 
-    def reset(self) -> None:
-        super().reset()
-        self.with_weights.setChecked(False)
-        self._asked = None
+    def subject(self, job: Job) -> object:
+        """All that the curves depend on, which the swept value itself is not."""
+        document, parameter = job.arguments
+        if parameter not in (SIZE, NOISE_DIMENSIONS):
+            document = parameter_values.with_value(parameter, document, 1)
+        origin = document.provenance
+        guarantee = origin and (origin.spec, origin.moved - {parameter.name}, origin.spoiled)
+        return parameter, document.points, document.test, document.model, document.bounds, guarantee
 
-    def study(self) -> None:
-        if self.runner.analysis is None or self._subject() != self._asked:
-            self.abandon()
-            self._asked, self._stale = None, True
-
-    def rest(self) -> None:
-        if self.active and not self.store.gesture and self._subject() != self._asked:
-            self._asked, self._stale, self.failure = self._subject(), True, ""
-            self.ask(sweep.sweep, (self.store.document, self.parameter), self._receive, patience=0)
-            self.redraw()
-
-    def figures(self) -> Sequence[Figure]:
+    def figures(self, context: Context, found: Sweep | None) -> Sequence[Figure]:
         choices = sweep.parameters(self.store.document)
         self.over.offer(
             ((p.name, f"{p.symbol}: {p.help.split(',')[0]}", p.help) for p in choices),
             self.parameter.name,
         )
         self.again.setVisible(bool(self.failure))
-        found = self.result
+        self.with_bounds.setChecked(self.option("bounds", True))
+        self.with_weights.setChecked(self.option("weights", self._is_sparse))
         if found is None or found.parameter != self.parameter:
             self.note.clear()
             self.with_weights.setEnabled(False)
@@ -103,6 +93,16 @@ class SweepView(View):
             figures.append(self._bounds(found, _filled(found, found.bounds)))
         return figures
 
+    def press(self, context: Context, at: Pointer) -> None:
+        """Adopts the nearest value."""
+        found = self.result
+        if found and found.parameter == self.parameter and not self.stale:
+            xs = _places(found)
+            pixels = at.mapping.to_pixels(np.column_stack([xs, np.ones(len(xs))]))[:, 0]
+            value = float(found.values[np.nanargmin(np.abs(pixels - at.position.x()))])
+            document = sweep.adopt(self.store.document, self.parameter, value)
+            self.store.edit(f"Adopt {found.parameter.symbol}", document)
+
     def _bounds(self, found: Sweep, bounds: list[Curve]) -> Figure:
         line = Rule("y", found.line, Stroke(self.store.theme.bad, 1, "dashed"), "vacuous")
         figure = self._figure(found, bounds, *_heights("bound", bounds, found.line, [found.line]))
@@ -118,37 +118,16 @@ class SweepView(View):
             replace(c, title=f"{c.title}: {number(v, 2)}") for c, v in zip(weights, w, strict=True)
         ]
 
-    def _subject(self) -> object:
-        """All that the curves depend on, which the swept value itself is not."""
-        document, parameter = self.store.document, self.parameter
-        if parameter not in (SIZE, NOISE_DIMENSIONS):
-            document = parameter_values.with_value(parameter, document, 1)
-        provenance = document.provenance
-        guarantee_status = provenance and (
-            provenance.spec,
-            provenance.moved - {parameter.name},
-            provenance.spoiled,
-        )
-        return (
-            parameter,
-            document.points,
-            document.test,
-            document.model,
-            document.bounds,
-            guarantee_status,
-        )
+    @property
+    def _is_sparse(self) -> bool:
+        """The paths of the weights are the point of an l1 penalty, so there they start shown."""
+        return METHODS[self.store.document.model.method].penalty == "l1"
 
-    def _receive(self, result: Sweep) -> None:
-        self.result, self._stale = result, False
-        if METHODS[self.store.document.model.method].penalty == "l1":
-            self.with_weights.setChecked(True)
+    def _show_weights(self, on: bool) -> None:
+        self.set_option("weights", self._is_sparse, on)
 
     def _choose(self, name: str) -> None:
-        self.store.set_layout(replace(self.store.layout, slider=name))
-
-    def _run_again(self) -> None:
-        self._asked = None
-        self.rest()
+        self.store.set_layout(slider=name)
 
     def _figure(
         self, found: Sweep, curves: list[Curve], y: Scale, heights: tuple[float, float]
@@ -168,7 +147,7 @@ class SweepView(View):
             y,
             Box(left, right, *heights),
             message="" if curves else f"No {y.label} exists at any position.",
-            footnote="Out of date: updating…" if self._stale else "",
+            footnote="Out of date: updating…" if self.stale else "",
         )
 
     def _curves(self, xs: Floats, curves: list[Curve]) -> Iterator[Mark]:
@@ -186,15 +165,6 @@ class SweepView(View):
         if found.parameter == NOISE_DIMENSIONS:
             return None
         return parameter_values.value_of(found.parameter, document, self.runner.analysis)
-
-    def _adopt(self, pointer: Pointer) -> None:
-        found = self.result
-        if found and found.parameter == self.parameter and not self._stale:
-            xs = _places(found)
-            pixels = pointer.mapping.to_pixels(np.column_stack([xs, np.ones(len(xs))]))[:, 0]
-            value = float(found.values[np.nanargmin(np.abs(pixels - pointer.position.x()))])
-            document = sweep.adopt(self.store.document, self.parameter, value)
-            self.store.edit(f"Adopt {found.parameter.symbol}", document)
 
 
 def _heights(

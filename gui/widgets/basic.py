@@ -12,10 +12,10 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -52,6 +52,26 @@ def icon_button(name: str, help: str, clicked: Callable[[], object]) -> QToolBut
     describe(result, help)
     result.clicked.connect(lambda: clicked())
     return result
+
+
+def link(text: str, help: str, fill: Callable[[QMenu], None] | None = None) -> QToolButton:
+    """A button that looks like a link. With `fill`, it opens a menu that is filled each time."""
+    result = QToolButton()
+    result.setText(text)
+    result.setProperty("role", "link")
+    result.setCursor(Qt.CursorShape.PointingHandCursor)
+    describe(result, text, help)
+    if fill:
+        result.setMenu(refilled(QMenu(result), fill))
+        result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return result
+
+
+def refilled(menu: QMenu, fill: Callable[[QMenu], None]) -> QMenu:
+    """The menu, which from now on is filled afresh each time it opens."""
+    menu.aboutToShow.connect(lambda: menu.clear())
+    menu.aboutToShow.connect(lambda: fill(menu))
+    return menu
 
 
 def check_box(text: str, help: str, clicked: Callable[[bool], object]) -> QCheckBox:
@@ -94,12 +114,25 @@ class Chooser(QComboBox):
         event.ignore()  # scrolling a panel must not change what passes under the cursor
 
 
-def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
-    return _filled(QHBoxLayout(), parts, margin, spacing)
+def row(*parts: Part, margin: int = 0, spacing: int = 6, grow: Part = None) -> QBoxLayout:
+    """The parts from left to right. The one named by `grow` takes the spare room."""
+    layout = QHBoxLayout()
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QWidget):
+            layout.addWidget(part, int(part is grow))
+        else:
+            layout.addLayout(part, int(part is grow))
+    return layout
 
 
-def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
-    return _filled(QVBoxLayout(), parts, margin, spacing)
+def column(*parts: Part, margin: int = 0, spacing: int = 6, grow: Part = None) -> QBoxLayout:
+    layout = row(*parts, margin=margin, spacing=spacing, grow=grow)
+    layout.setDirection(QBoxLayout.Direction.TopToBottom)
+    return layout
 
 
 def holder(layout: QLayout, role: str = "") -> QFrame:
@@ -112,9 +145,7 @@ def holder(layout: QLayout, role: str = "") -> QFrame:
 def titled(title: str, control: QWidget, width: int = 0) -> QFrame:
     caption = label(title)
     caption.setMinimumWidth(width)
-    layout = row(caption, control)
-    layout.setStretch(1, 1)
-    return holder(layout)
+    return holder(row(caption, control, grow=control))
 
 
 def scrolling(content: QWidget) -> QScrollArea:
@@ -124,16 +155,3 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area
-
-
-def _filled(layout: QBoxLayout, parts: Iterable[Part], margin: int, spacing: int) -> QBoxLayout:
-    layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(spacing)
-    for part in parts:
-        if part is None:
-            layout.addStretch(1)
-        elif isinstance(part, QWidget):
-            layout.addWidget(part)
-        else:
-            layout.addLayout(part)
-    return layout

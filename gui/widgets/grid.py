@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
+from marginlab.gui.state.typesetter import Typesetter
 from marginlab.gui.widgets.basic import label
-from marginlab.gui.widgets.formula import Formula, Typesetter
+from marginlab.gui.widgets.formula import Formula
 
 
 @dataclass(frozen=True)

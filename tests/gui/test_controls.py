@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QScrollBar
 
 from marginlab import sliders
-from marginlab.gui.views import VIEWS
+from marginlab.gui.views.host import VIEWS
 from marginlab.populations import SIZE, TEST_SIZE
 from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.settings import NORM_BOUND, THETA
@@ -175,18 +175,20 @@ def test_fixing_b_and_theta_keeps_the_bound_applicable(ui):
 
 
 def test_every_control_has_a_name_and_a_way_in_by_keyboard(ui):
+    kinds, seen = (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit), set()
     for name in VIEWS:
-        ui.sidebar.open_view(name)
-    kinds = (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit)
-    controls = [each for kind in kinds for each in ui.window.splitter.findChildren(kind)]
-    own = [
-        each
-        for each in controls
-        if not isinstance(each, QScrollBar) and not each.objectName().startswith(("Scroll", "qt_"))
-    ]
-    assert len(own) > 60
-    assert [each for each in own if not each.accessibleName()] == []
-    assert [each for each in own if not each.focusPolicy() & Qt.TabFocus] == []
+        ui.host.open(name)
+        controls = [each for kind in kinds for each in ui.window.splitter.findChildren(kind)]
+        own = [
+            each
+            for each in controls
+            if not isinstance(each, QScrollBar)
+            and not each.objectName().startswith(("Scroll", "qt_"))
+        ]
+        seen.update(own)
+        assert [each for each in own if not each.accessibleName()] == []
+        assert [each for each in own if not each.focusPolicy() & Qt.TabFocus] == []
+    assert len(seen) > 60
 
 
 def test_no_two_commands_share_a_key_and_the_overlay_lists_them_all(ui):

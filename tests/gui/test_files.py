@@ -121,7 +121,7 @@ def test_a_saved_scene_gives_the_same_picture_and_numbers(ui, windows, tmp_path)
     ui.key("Ctrl+S")
     assert not ui.window.isWindowModified()
     again = windows.open(tmp_path / "mine.mlab")
-    assert again.sidebar.teaching.name == "losses" and again.document == ui.document
+    assert again.host.view_of("losses") and again.document == ui.document
     assert again.canvas.mapping.box == pytest.approx(ui.canvas.mapping.box)
     assert again.window.headline.tiles == ui.window.headline.tiles
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint
 
 from marginlab import lessons
 from marginlab.gui.figure.marks import Markers
-from marginlab.gui.views import VIEWS
+from marginlab.gui.views.host import VIEWS
 from marginlab.populations import SIZE
 from marginlab.solvers.kernels import SIGMA
 from support.driver import wait_until
@@ -78,7 +78,7 @@ def test_coin_flips_settle_below_the_trace_bound(ui):
     for _ in range(8):
         ui.push(view.flip_many)
     ui.settle()
-    flips = view.result
+    flips, _ = view.result
     assert len(flips.correlations) == 801 and flips.running_mean[-1] < flips.chain.trace
     assert view.charts[1].isVisible()
     picture = ui.picture()
@@ -118,8 +118,8 @@ def test_a_hand_placed_line_can_match_the_optimum_but_not_beat_it(ui):
 def test_repeating_shows_progress_and_can_be_cancelled_and_run_again(ui):
     size = ui.window.population.sliders[SIZE].field
     ui.type_in(size, "3000")
-    ui.sidebar.open_view("repeat")
-    view, status = ui.sidebar.teaching, ui.window.status
+    ui.sidebar.host.open("repeat")
+    view, status = ui.host.view_of("repeat"), ui.window.status
     wait_until(status.cancel.isVisible)
     ui.push(status.cancel)
     ui.settle()
@@ -127,13 +127,13 @@ def test_repeating_shows_progress_and_can_be_cancelled_and_run_again(ui):
     ui.type_in(size, "20")
     ui.settle()
     assert cell(view.tallies, "Compression", 2) == "0 of 200"
-    assert len(view.overlay().marks[0].paths) >= 200
+    assert len(ui.store.overlays["repeat"].marks[0].paths) >= 200
 
 
 def test_leave_one_out_fits_are_overlaid(ui):
     ui.command("Overlay Leave-One-Out Fits")
     ui.settle()
-    outlines = [each for each in ui.session.supplements.left_out.outlines if each]
+    outlines = [each for each in ui.canvas.result.outlines if each]
     assert len(outlines) == len(ui.solution.support)
     assert "Left out" in ui.canvas.figure.footnote
 
@@ -155,7 +155,7 @@ def test_every_lesson_opens_with_its_view_and_fits_the_screen(ui):
         ui.key("PgDown")
         ui.settle()
         assert ui.solution.status == "optimal"
-        assert getattr(ui.sidebar.teaching, "name", None) == entry.scene().layout.opened
+        assert tuple(view.state for view in ui.host.views) == entry.scene().layout.views
         assert (ui.window.width(), ui.window.height()) == (1280, 720)
         text = ui.window.note.text
         assert (

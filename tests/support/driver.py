@@ -52,7 +52,7 @@ class Driver:
     def __init__(self, window):
         self.window, self.store, self.canvas = window, window.store, window.canvas
         self.session, self.runner = window.session, window.session.runner
-        self.sidebar = window.sidebar
+        self.sidebar, self.host = window.sidebar, window.sidebar.host
 
     @property
     def document(self):
@@ -167,9 +167,9 @@ class Driver:
         spin()
 
     def open_view(self, name):
-        self.sidebar.open_view(name)
+        self.host.open(name)
         self.settle()
-        return self.sidebar.teaching
+        return self.host.view_of(name)
 
     def dialog(self, kind):
         def shown():

@@ -12,7 +12,7 @@ from marginlab.frames import draw
 from marginlab.gui.dialogs.crash import CrashDialog
 from marginlab.gui.figure.marks import Markers
 from marginlab.gui.panels.readings import fit_rows
-from marginlab.gui.views import VIEWS
+from marginlab.gui.views.host import MOST_VIEWS, VIEWS
 from marginlab.gui.widgets.basic import Chooser
 from marginlab.gui.widgets.numbers import NumberField, StepSlider
 from marginlab.populations import SIZE, TEST_SIZE
@@ -159,7 +159,8 @@ class Monkey:
             return not (isinstance(button, QToolButton) and button.menu())
 
         if self.random.random() < 0.15 and (tabs := self._any(QTabBar)):
-            tabs.setCurrentIndex(self.random.randrange(tabs.count()))
+            shown = [place for place in range(tabs.count()) if tabs.isTabVisible(place)]
+            tabs.setCurrentIndex(self.random.choice(shown))
         elif button := self._any(QAbstractButton, opens_no_menu):
             self.log.append(button.accessibleName())
             button.click()
@@ -198,11 +199,15 @@ class Monkey:
             self.window.opening.open(self._folder / "again.mlab")
 
     def open_view(self):
-        self.ui.sidebar.open_view(self.random.choice([None, *VIEWS]))
+        host = self.ui.host
+        if kind := self.random.choice([None, *VIEWS]):
+            host.open(kind, beside=len(host.views) < MOST_VIEWS and self.random.random() < 0.5)
+        else:
+            self.ui.store.set_layout(views=())
 
     def poke_chart(self):
-        view = self.ui.sidebar.teaching
-        if charts := [each for each in view.charts if each.isVisible()] if view else []:
+        shown = (each for view in self.ui.host.views for each in view.charts)
+        if charts := [each for each in shown if not each.viewport().visibleRegion().isEmpty()]:
             chart = self.random.choice(charts)
             self.ui.drag(self._spot(chart), self._spot(chart), steps=2)
 

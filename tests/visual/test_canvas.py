@@ -45,7 +45,7 @@ def test_a_vertical_boundary_is_drawn(ui):
 
 def test_margins_pass_through_the_free_support_vectors(ui):
     hidden = {"shading": False, "support": False}
-    ui.store.set_layout(Layout(ui.store.layout.box, layers=hidden))
+    ui.store.set_layout(layers=hidden)
     ui.settle()
     solution, picture, pixel = ui.solution, ui.picture(), ui.canvas.picture_request.lattice.pixel
     free = np.flatnonzero(solution.kinds == FREE)
@@ -163,7 +163,8 @@ def test_a_late_result_never_comes_back_after_clear(ui):
     )
     assert not ui.session.fit_queue.idle
     seen = []
-    ui.runner.drawn.connect(lambda: seen.append(ui.runner.frame and ui.runner.frame.picture))
+    for signal in (ui.runner.fitted, ui.runner.drawn):
+        signal.connect(lambda: seen.append(ui.runner.frame and ui.runner.frame.picture))
     ui.command("Clear")
     ui.settle()
     spin(0.05)

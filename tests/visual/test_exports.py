@@ -19,7 +19,7 @@ from marginlab.gui.figure.export import Page, Placed, as_bytes
 from marginlab.gui.figure.items import CROWD
 from marginlab.gui.figure.marks import Figure, Markers, Raster, Symbol
 from marginlab.gui.theme import LIGHT
-from marginlab.gui.views import VIEWS
+from marginlab.gui.views.host import VIEWS
 from support.driver import pixels_of, rgb, side_of
 from tests.support.tables import named
 
@@ -136,7 +136,7 @@ def test_every_view_exports(ui, windows, tmp_path, name):
     assert view.charts[0].plain.marks
     windows.pick(tmp_path / "view.pdf")
     ui.command("Export Teaching View")
-    pixels = rendered(tmp_path / "view.pdf", view.page().size.width())
+    pixels = rendered(tmp_path / "view.pdf", ui.host.page().size.width())
     assert (np.ptp(pixels, axis=2) > 40).mean() > 0.001  # coloured marks, beside the grey axes
 
 

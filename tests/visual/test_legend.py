@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from marginlab.gui.views import VIEWS
+from marginlab.gui.views.host import VIEWS
 from support.driver import LEFT, RIGHT
 from support.legends import assert_legend_covers_nothing, legend_labels
 

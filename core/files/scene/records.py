@@ -15,7 +15,7 @@ from msgspec.structs import asdict
 from marginlab import populations
 from marginlab.box import Box
 from marginlab.dataset import Dataset
-from marginlab.document import Document, Layout, Provenance, SampleSpec, Scene
+from marginlab.document import Document, Layout, Provenance, SampleSpec, Scene, ViewState
 from marginlab.files import limits
 from marginlab.files.errors import FileError, listed, printable, quoted
 from marginlab.files.scene import v1, v2
@@ -30,7 +30,6 @@ def from_scene(scene: Scene) -> v2.Scene:
     document, view, points = scene.document, scene.layout, scene.document.points
     (x, y), (negative, positive) = points.columns, points.classes
     box = v1.Box(*map(float, view.box)) if view.box else None
-    views = [] if view.opened is None else [v2.OpenView(view.opened, view.opened)]
     return v2.Scene(
         title=document.title,
         note=document.note,
@@ -40,7 +39,7 @@ def from_scene(scene: Scene) -> v2.Scene:
         bounds=_stored_bounds(document.bounds),
         source=_stored_provenance(document.provenance) if document.provenance else None,
         skipped_rows=document.skipped_rows,
-        view=v2.View(box, view.equal_scales, dict(view.layers), views, view.slider),
+        view=v2.View(box, view.equal_scales, dict(view.layers), _stored_views(view), view.slider),
         points=_stored_points(document.points),
         test=_stored_points(document.test),
     )
@@ -64,9 +63,9 @@ def to_scene(stored: v2.Scene) -> Scene:
         title=stored.title,
         note=stored.note,
     )
+    views = _views(view.views)
     box = _box(view.box) if view.box else None
-    opened = next((each.kind for each in view.views), None)
-    return Scene(document, Layout(box, view.equal_scales, view.layers, opened, view.slider))
+    return Scene(document, Layout(box, view.equal_scales, view.layers, views, view.slider))
 
 
 def wrong(where: str, wanted: str, value: object) -> FileError:
@@ -171,6 +170,19 @@ def _provenance(stored: v2.Source) -> Provenance:
         populations.check(spec)
     model, bounds = _model(stored.model, "source.model"), _bounds(stored.bounds, "source.bounds")
     return Provenance(spec, model, bounds, frozenset(stored.moved), stored.spoiled)
+
+
+def _stored_views(layout: Layout) -> list[v2.OpenView]:
+    """A single view needs no id of its own, and version 1 could not hold one."""
+    views, several = layout.views, len(layout.views) > 1
+    return [v2.OpenView(v.id if several else v.kind, v.kind, dict(v.options)) for v in views]
+
+
+def _views(stored: list[v2.OpenView]) -> tuple[ViewState, ...]:
+    ids = [each.id for each in stored]
+    if len(set(ids)) < len(ids):
+        raise wrong("the ids of view.views", "all different", ids)
+    return tuple(ViewState(each.id, each.kind, each.options) for each in stored)
 
 
 def _box(stored: v1.Box) -> Box:

@@ -7,7 +7,7 @@ import pytest
 from marginlab import files
 from marginlab.box import Box
 from marginlab.dataset import Dataset
-from marginlab.document import Document, Layout, Provenance, SampleSpec, Scene
+from marginlab.document import Document, Layout, Provenance, SampleSpec, Scene, ViewState
 from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.model import Model
 from support import commands
@@ -51,7 +51,7 @@ SCENE = Scene(
         title="Version 1",
         note="Every later Marginlab must read this file.\nNever change it.",
     ),
-    Layout(Box(-1, 2, -3, 4), False, {"shading": False}, "sweep", "sigma"),
+    Layout(Box(-1, 2, -3, 4), False, {"shading": False}, (ViewState("sweep", "sweep"),), "sigma"),
 )
 
 

@@ -1,20 +1,21 @@
-"""The canvas as something to point at: it hands the mouse to tools, and pans and zooms."""
+"""The canvas as something to point at: it pans, zooms and hovers, and carries out drags."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
+from marginlab.box import Box
 from marginlab.gui.canvas import viewport
+from marginlab.gui.canvas.context import halo
 from marginlab.gui.canvas.hover import about_point, about_spot
 from marginlab.gui.canvas.pointing import Panning, SpaceWatcher, cursor_of, grid_lines
-from marginlab.gui.canvas.supplements import Supplements
-from marginlab.gui.canvas.tools import TOOLS, Drag, Pointer, Tool, grid_steps, nudge, point_under
-from marginlab.gui.canvas.view import CanvasView
+from marginlab.gui.canvas.tools import TOOLS, Tool, nudge, point_under
 from marginlab.gui.figure.marks import Mark
-from marginlab.gui.state.runner import Runner
-from marginlab.gui.state.store import Store
+from marginlab.gui.figure.plot import Plot
+from marginlab.gui.state.pointer import Drag, Pointer, grid_steps
+from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import column, describe, holder, label
 
 _ZOOM_PER_NOTCH = 1.2
@@ -27,19 +28,20 @@ _ARROWS = {
 _Button = Qt.MouseButton
 
 
-class Canvas(CanvasView):
-    hovered = Signal(str)
+class Plane(Plot):
+    """`Canvas` says what is drawn on it, and what a press does."""
 
-    def __init__(self, store: Store, runner: Runner, supplements: Supplements) -> None:
+    hovered = Signal(str)  # what to say about the spot under the mouse
+
+    def __init__(self, session: Session) -> None:
         self.tool: Tool = TOOLS["place"]
         self.label = 1  # the current class
         self.snap = False
         self._drag: tuple[Qt.MouseButton, Drag] | None = None
         self._at: QPointF | None = None
         self._browsing = False  # the mouse has moved since the last press
-        super().__init__(store, runner, supplements)
-        # The teaching view on show may claim a press before the tool does.
-        self.claim: Callable[[Pointer], Drag | None] = lambda pointer: None
+        self.store, self.runner = session.store, session.runner
+        super().__init__(self.store.theme, legend_inside=True)
         self.space = SpaceWatcher(self)
         self.space.changed.connect(self._hover)
         self.facts = label()
@@ -52,8 +54,32 @@ class Canvas(CanvasView):
         describe(self, "Canvas")
         self.setToolTip("")
         self.setAccessibleDescription("The points and the fit. The Points tab lists the points.")
-        runner.fitted.connect(self._hover)
-        store.replaced.connect(self._end_drag)
+        self.runner.fitted.connect(self._hover)
+        self.store.replaced.connect(self._end_drag)
+        self.store.hover_changed.connect(self._follow_hover)
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def go_to(self, box: Box, equal_scales: bool | None = None) -> None:
+        raise NotImplementedError
+
+    def _edit_at(self, pointer: Pointer) -> Drag | None:
+        raise NotImplementedError
+
+    def fit_view(self) -> None:
+        self.go_to(*viewport.fitted(self.store.document))
+
+    def zoom(self, factor: float) -> None:
+        mapping = self.mapping
+        self.go_to(viewport.zoomed(mapping.box, mapping.to_data(mapping.frame.center()), factor))
+
+    def reveal(self, share: float = 1.0) -> None:
+        """Fits the view if less than this share of the points is in it."""
+        x, y = self.store.document.points.values.T
+        left, right, bottom, top = self.mapping.box
+        if len(x) and np.mean((x >= left) & (x <= right) & (y >= bottom) & (y <= top)) < share:
+            self.fit_view()
 
     def set_tool(self, tool: Tool) -> None:
         self._end_drag()
@@ -84,7 +110,7 @@ class Canvas(CanvasView):
         if button == _Button.MiddleButton or self.space.held:
             drag = Panning(pointer, self.go_to)
         elif button in (_Button.LeftButton, _Button.RightButton):
-            drag = self.claim(pointer) or self.tool.press(self.store, pointer)
+            drag = self._edit_at(pointer)
         self._drag, self._browsing = (button, drag) if drag else None, False
         self._hover()
 
@@ -131,7 +157,7 @@ class Canvas(CanvasView):
         if arrow is None or self._drag:
             event.ignore()
             return
-        pixel = self.picture_request.lattice.pixel
+        pixel = self.store.lattice.pixel
         far = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if len(self.store.selection):
             step = grid_steps(self.mapping) if self.snap else pixel * (20 if far else 2)
@@ -158,30 +184,37 @@ class Canvas(CanvasView):
             drag.release()
             self.redraw()
 
-    def _editing_marks(self) -> Iterable[Mark]:
+    def editing_marks(self) -> Iterable[Mark]:
+        """The grid, the drag and the selection, none of which is exported."""
         if self.snap:
             yield grid_lines(self.mapping, self.theme)
         if self._drag:
             yield from self._drag[1].marks(self.theme)
+        lit = self.store.highlighted if self._at is None else self.store.selection
+        yield halo(self.store.document.points.values, lit, self.store.theme)
+
+    def _follow_hover(self) -> None:
+        if self._at is None:  # under the mouse, a point has its card instead
+            self.redraw()
 
     def _hover(self) -> None:
         at, analysis = self._at, self.runner.analysis
         if at is None or not self.frame.contains(at):
             self._card.hide()
             self.hovered.emit("")
+            self.store.hover(None)
             return
         pointer = Pointer(at, self.mapping)
         idle = not (self._drag or self.tool.radius or self.space.held)
         index = point_under(self.store, pointer) if idle else None
         self._set_cursor(index is not None)
+        self.store.hover(index)
         if index is not None and analysis and self.runner.current and self._browsing:
             self._show_card(about_point(index, analysis), at.toPoint())
         else:
             self._card.hide()
         names = self.store.document.points.titles
-        self.hovered.emit(
-            about_spot(pointer.xy, self.picture_request.lattice.pixel, names, analysis)
-        )
+        self.hovered.emit(about_spot(pointer.xy, self.store.lattice.pixel, names, analysis))
 
     def _set_cursor(self, over_point: bool) -> None:
         if self._drag and not self.tool.radius:
