@@ -59,7 +59,7 @@ def constrained(problem: Problem, c: float) -> Candidate:
         if low <= floor:
             return at(-math.inf)
         low, high = max(low - 5, floor), low
-    root = low if low == high else scipy.optimize.brentq(log_ratio, low, high, xtol=1e-11)
+    root = scipy.optimize.brentq(log_ratio, low, high, xtol=1e-13)
     is_met = abs(log_ratio(root)) <= 1e-8
     return at(root) if is_met else replace(at(root), flaw=messages.CONSTRAINT_MISSED)
 

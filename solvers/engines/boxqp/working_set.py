@@ -116,13 +116,16 @@ def _subproblem(
     H = linalg.add_to_diagonal(K * (1.0 / scale), ridge / scale)
     lower, upper = (qp.lower[which] - c) / unit, (qp.upper[which] - c) / unit
     total = None if qp.total is None else -surplus / unit
+    if total is not None:  # ½(Σs)² is then a constant, but it adds the rank that the offset needs
+        H += 1.0
     return Subproblem(H, residual / reach, lower, upper, total, unit, reach)
 
 
 def _take(point: Point, which: Indices, sub: Subproblem, step: Floats, worst: float) -> float:
     """Move by the step, and give the fall in the objective."""
     qp, c, surplus = point.qp, point.c[which], point.surplus
-    gain = float(step @ (sub.linear - 0.5 * (sub.H @ step))) * sub.unit * sub.reach
+    gain = float(step @ (sub.linear - 0.5 * (sub.H @ step))) + 0.5 * (sub.total or 0.0) ** 2
+    gain *= sub.unit * sub.reach
     rounding = 400 * EPS * float(np.abs(point.c).sum())
     if not gain >= -rounding * qp.size - abs(surplus) * worst:
         raise Failed
