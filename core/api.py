@@ -68,7 +68,7 @@ class Fit:
 
     @property
     def support(self) -> Indices | None:
-        """The indices of the support vectors of svm and hard-svm."""
+        """The indices of the support vectors of svm, hard-svm and svr."""
         return self._solution.support
 
     @property
@@ -145,7 +145,7 @@ def fit(X: ArrayLike, y: ArrayLike, *, start: Fit | None = None, **keywords: obj
 
     Keywords:
         method: svm (default), hard-svm, l1-svm, fisher, logistic, l1-logistic, least-squares,
-            ridge or lasso.
+            ridge, lasso, or svr with `epsilon`.
         kernel: linear (default) with `features`, poly with `degree` and `coef0`, or rbf or
             laplacian with `sigma` or `rbf_gamma`.
         reg_lambda, reg_gamma, C or constraint: the regularisation strength. Default: λ = 1.
