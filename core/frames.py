@@ -26,6 +26,8 @@ class PictureRequest:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """One fit with its pictures. It carries its own points, so they always belong together."""
+
     analysis: Analysis
     picture: Picture | None = None  # None without a fit
     pinned: Picture | None = None
@@ -38,6 +40,7 @@ def frame(
     start: Frame | None = None,
     progress: Progress = unwatched,
 ) -> Frame:
+    """Fits the document, warm from `start`, and traces the pictures."""
     if start is not None and start.analysis.document == document:
         return draw(start.analysis, request)
     return draw(analyse(document, start.analysis if start else None, progress), request)
@@ -58,6 +61,7 @@ def draw(analysis: Analysis, request: PictureRequest) -> Frame:
 
 
 def gives_chances(solution: Solution) -> bool:
+    """Whether f is the log-odds of the class +1."""
     return solution.method.loss is Logistic
 
 

@@ -23,6 +23,8 @@ class ImportRequest:
 
 @dataclass(frozen=True, eq=False)
 class TableQuestion:
+    """A table whose columns or classes the user must choose."""
+
     table: Table
     guess: Choice
 

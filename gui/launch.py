@@ -10,8 +10,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from marginlab import lessons
-from marginlab.gui.icons import app_icon
 from marginlab.gui.state.workspace import Origin
+from marginlab.gui.theme import icon
 from marginlab.gui.window import Window
 from marginlab.worker import Worker
 
@@ -21,7 +21,7 @@ _WAKE_MILLISECONDS = 250
 def prepare(app: QApplication) -> None:
     app.setApplicationName("Marginlab")
     app.setStyle("Fusion")  # the one style that follows a palette on every platform
-    app.setWindowIcon(app_icon())
+    app.setWindowIcon(icon("marginlab", sizes=(32, 64, 256)))
 
 
 def open_window(fitter: Worker, path: Path | None = None) -> Window:

@@ -1,10 +1,13 @@
-"""Colours and sizes, and their application to Qt."""
+"""Colours, sizes and icons, and their application to Qt."""
 
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 
@@ -72,6 +75,8 @@ DARK = Theme(
     series=("#2fc79a", "#e39ac4", "#8fd0f5", "#f07f3c", "#b197fc", "#e6dc50", "#4a9fe0", "#c2a383"),
 )
 PRESENTING_SCALE = 1.75
+GREY = "#808896"  # reads in both themes
+_ICONS = Path(str(files("marginlab.resources") / "icons"))
 
 
 def translucent(colour: str, opacity: float) -> str:
@@ -106,8 +111,7 @@ def _palette(theme: Theme) -> QPalette:
 
 
 def _image(name: str) -> str:
-    path = Path(str(files("marginlab.resources") / "icons" / f"{name}.svg"))
-    return f'url("{path.as_posix()}")'
+    return f'url("{_ICONS.as_posix()}/{name}.svg")'
 
 
 def _style_sheet(theme: Theme) -> str:
@@ -181,3 +185,19 @@ def _style_sheet(theme: Theme) -> str:
     QFrame[role="above"] {{ border-bottom: 1px solid {theme.rule}; }}
     QFrame[role="below"] {{ border-top: 1px solid {theme.rule}; }}
     """
+
+
+@cache
+def icon(name: str, colour: str = "#000000", sizes: tuple[int, ...] = (16, 20, 40, 60)) -> QIcon:
+    source = (_ICONS / f"{name}.svg").read_text(encoding="utf-8")
+    renderer = QSvgRenderer(QByteArray(source.replace("currentColor", colour).encode()))
+    result = QIcon()
+    for size in sizes:
+        for mode, opacity in ((QIcon.Mode.Normal, 1.0), (QIcon.Mode.Disabled, 0.3)):
+            pixmap = QPixmap(size, size)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                painter.setOpacity(opacity)
+                renderer.render(painter)
+            result.addPixmap(pixmap, mode)
+    return result

@@ -34,8 +34,7 @@ from marginlab.gui.state.recovery import Recovery
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import NOTHING
 from marginlab.gui.views.canvas import Canvas
-from marginlab.gui.widgets.basic import column, holder, scrolling
-from marginlab.gui.widgets.section import Section
+from marginlab.gui.widgets.basic import Section, column, holder, scrolling
 from marginlab.gui.widgets.toast import Toasts
 from marginlab.worker import Worker
 
@@ -70,7 +69,6 @@ class Window(QMainWindow):
         self.canvas.setFocus()
 
     def toggle_shortcuts(self) -> None:
-        self.shortcuts.setGeometry(self.rect())
         self.shortcuts.setVisible(self.shortcuts.isHidden())
         self.shortcuts.raise_()
 
@@ -132,15 +130,8 @@ class Window(QMainWindow):
         self.explanation = Explanation(session)
         self.sidebar = Sidebar(session)
         self.sidebar.setMinimumWidth(_SIDEBAR_WIDTHS[0])
-        middle = column(
-            self.note,
-            self.canvas,
-            self.explanation,
-            self.headline,
-            self.presenter_slider,
-            spacing=0,
-        )
-        middle.setStretchFactor(self.canvas, 1)
+        below = self.explanation, self.headline, self.presenter_slider
+        middle = column(self.note, self.canvas, *below, spacing=0, grow=self.canvas)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         for part in (self.controls, holder(middle), self.sidebar):
             self.splitter.addWidget(part)
@@ -154,14 +145,13 @@ class Window(QMainWindow):
 
     def _make_menus(self) -> None:
         self.commands = Commands(self)
-        menu, session, canvas, sidebar = self.commands.menu, self.session, self.canvas, self.sidebar
-        filing.file_menu(menu("&File"), self.opening, self.saving, canvas, sidebar.host)
-        editing.edit_menu(
-            menu("&Edit"), self.store, self.opening, self.saving, canvas, sidebar.host
-        )
+        menu, session, store = self.commands.menu, self.session, self.store
+        canvas, host = self.canvas, self.sidebar.host
+        filing.file_menu(menu("&File"), self.opening, self.saving, canvas, host)
+        editing.edit_menu(menu("&Edit"), store, self.opening, self.saving, canvas, host)
         editing.points_menu(menu("&Points"), session, canvas, self.population)
-        viewing.view_menu(menu("&View"), session, canvas, sidebar, self.appearance)
-        teaching.teach_menu(menu("&Teach"), self.store, sidebar.host)
+        viewing.view_menu(menu("&View"), session, canvas, self.sidebar, self.appearance)
+        teaching.teach_menu(menu("&Teach"), store, host)
         teaching.lessons_menu(menu("&Lessons"), self.course, self.preferences)
         viewing.help_menu(menu("&Help"), self.toggle_shortcuts)
         toolbar.fill(self.toolbar, self.commands, self.store)
@@ -178,7 +168,7 @@ class Window(QMainWindow):
             signal.connect(self.commands.refresh)
         store.history_changed.connect(self._retitle)
         self.appearance.presenting_changed.connect(self._present)
-        store.theme_changed.connect(self._paint_icons)
+        store.theme_changed.connect(lambda: self.commands.paint_icons(store.theme))
         self.sidebar.arranged.connect(self._arrange)
         self.canvas.hovered.connect(self.status.spot.setText)
         self.course.moved.connect(self._announce_lesson)
@@ -191,7 +181,8 @@ class Window(QMainWindow):
         for queue in self.session.queues:
             queue.crashed.connect(self.report_fault)
         QShortcut(Qt.Key.Key_Escape, self).activated.connect(self._escape)
-        for refresh in (self._retitle, self._paint_icons, self._arrange, self.commands.refresh):
+        self.commands.paint_icons(store.theme)
+        for refresh in (self._retitle, self._arrange, self.commands.refresh):
             refresh()
 
     def _escape(self) -> None:
@@ -218,8 +209,10 @@ class Window(QMainWindow):
         self.commands.refresh()
 
     def _hint(self) -> None:
-        tool, classifies = self.canvas.tool, self.store.classifies
-        other = " The right button adds the other class." if tool.adds and classifies else ""
+        tool = self.canvas.tool
+        other = (
+            " The right button adds the other class." if tool.adds and self.store.classifies else ""
+        )
         self.status.hint.setText(f"{tool.help}.{other}")
 
     def _retitle(self) -> None:
@@ -227,9 +220,6 @@ class Window(QMainWindow):
         name = one_line(workspace.origin.name).replace("[*]", "[*][*]")
         self.setWindowTitle(f"{name}[*] – Marginlab")
         self.setWindowModified(workspace.unsaved)
-
-    def _paint_icons(self) -> None:
-        self.commands.paint_icons(self.store.theme)
 
     def _announce_lesson(self) -> None:
         shown = self.appearance.presenting and self.course.active

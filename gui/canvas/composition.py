@@ -20,11 +20,8 @@ _UNEQUAL = "The axes have different scales, so angles and distances look distort
 
 
 def picture_request_of(plot: Plot, layout: Layout) -> PictureRequest:
-    mapping = plot.mapping
-    width, height = (
-        max(8, round(side)) for side in (mapping.frame.width(), mapping.frame.height())
-    )
-    lattice = Lattice(mapping.box, width, height)
+    width, height = (max(8, round(side)) for side in (plot.frame.width(), plot.frame.height()))
+    lattice = Lattice(plot.mapping.box, width, height)
     return PictureRequest(lattice, LAYERS["theta"].is_on(layout), LAYERS["radius"].is_on(layout))
 
 

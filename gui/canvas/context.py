@@ -90,6 +90,7 @@ def _turns(count: int) -> Iterator[slice]:
 
 
 def halo(xy: Floats, selection: Indices, theme: Theme) -> Markers:
+    """The glow behind the selected points, which are at `xy`, (n, 2)."""
     chosen, size = selection[selection < len(xy)], point_size(len(xy))
     if len(chosen) > MOST_MARKED:
         return Markers(xy[chosen], Symbol("circle", size + 4, theme.accent))
@@ -98,6 +99,7 @@ def halo(xy: Floats, selection: Indices, theme: Theme) -> Markers:
 
 
 def shading(picture: Picture, theme: Theme, style: Shading) -> Iterator[Raster]:
+    """The picture of f as an image in the classes' colours."""
     if picture.shades is not None:
         rows, columns = picture.shades.shape
         left, right, bottom, top = box = picture.lattice.box

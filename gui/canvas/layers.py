@@ -1,4 +1,4 @@
-"""The table of what the canvas can draw, from back to front."""
+"""The table of what the canvas can draw, from back to front: one function for each layer."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
@@ -8,18 +8,20 @@ import numpy as np
 
 from marginlab.document import Layout
 from marginlab.frames import PROBABILITY_LEVELS, Frame, gives_chances
-from marginlab.gui.canvas import geometry
 from marginlab.gui.canvas.context import MOST_MARKED, Context, groups, point_size, shading, shape_of
 from marginlab.gui.figure.marks import Areas, Lines, Mark, Markers, Segments, Stroke, Symbol, Text
 from marginlab.gui.formats import number
 from marginlab.gui.theme import translucent
 from marginlab.picture import Paths
+from marginlab.solvers.arrays import Floats
+from marginlab.solvers.losses import Hinge
 from marginlab.solvers.model import Task
-from marginlab.solvers.solution import BOUNDED, FREE
+from marginlab.solvers.solution import BOUNDED, FREE, Solution
 from marginlab.solvers.svr import EpsilonInsensitive
 
 Draw = Callable[[Context, Frame], Iterable[Mark]]
 _CROWD = 800
+_ARROW_PIXELS = 56
 
 
 @dataclass(frozen=True)
@@ -73,11 +75,8 @@ def _origin(context: Context, frame: Frame) -> Iterator[Mark]:
 def _left_out(context: Context, frame: Frame) -> Iterator[Mark]:
     if context.left_out:
         stroke = Stroke(translucent(context.theme.accent, 0.45))
-        yield Lines(
-            [path for each in context.left_out.outlines for path in each],
-            stroke,
-            "One point left out",
-        )
+        paths = [path for each in context.left_out.outlines for path in each]
+        yield Lines(paths, stroke, "One point left out")
 
 
 def _radius(context: Context, frame: Frame) -> Iterator[Mark]:
@@ -89,9 +88,8 @@ def _radius(context: Context, frame: Frame) -> Iterator[Mark]:
 def _theta(context: Context, frame: Frame) -> Iterator[Mark]:
     if level := frame.analysis.theta_level:
         name = f"θ = {number(frame.analysis.theta, 3)}"
-        yield Lines(
-            _contours(frame, -level, level), Stroke(context.theme.good, 1.8, "dotted"), name
-        )
+        stroke = Stroke(context.theme.good, 1.8, "dotted")
+        yield Lines(_contours(frame, -level, level), stroke, name)
 
 
 def _band(context: Context, frame: Frame) -> Iterator[Mark]:
@@ -148,7 +146,8 @@ def _fit(context: Context, frame: Frame) -> Iterator[Mark]:
         yield Lines(frame.picture.outline, Stroke(theme.ink, 2.2), name)
 
 
-def _support(context: Context, frame: Frame) -> Iterator[Mark]:
+def _support_vectors(context: Context, frame: Frame) -> Iterator[Mark]:
+    """A ring round each support vector: solid if it is free, 0 < α < C, and dotted at α = C."""
     solution, theme = frame.analysis.solution, context.theme
     if (kinds := solution.kinds) is None or np.count_nonzero(kinds == FREE) > MOST_MARKED:
         return
@@ -169,6 +168,59 @@ def _errors(context: Context, frame: Frame) -> Iterator[Mark]:
         yield Markers(solution.X[solution.y * solution.values <= 0], cross, "Misclassified")
 
 
+def is_straight(solution: Solution) -> bool:
+    """Whether the boundary is a straight line in the plane."""
+    w = solution.w
+    return solution.model.task == "classify" and w is not None and len(w) == 2 and bool(w.any())
+
+
+def _unit_step(solution: Solution) -> Floats:
+    """The shortest move, as the fit measures length, that raises f by 1."""
+    assert solution.w is not None
+    direction = solution.w / np.abs(solution.w).max() * solution.space.scale**2
+    step: Floats = direction / (direction @ solution.w)
+    return step
+
+
+def _slack(context: Context, frame: Frame) -> Iterator[Mark]:
+    solution = frame.analysis.solution
+    if not is_straight(solution) or solution.method.loss is not Hinge:
+        return
+    short = np.flatnonzero(solution.losses > 1e-7)
+    if 0 < len(short) <= MOST_MARKED:
+        starts = solution.X[short]
+        ends = starts + np.outer((solution.y * solution.losses)[short], _unit_step(solution))
+        yield Segments(starts, ends, Stroke(translucent(context.theme.ink, 0.3)), "Slack ξ")
+
+
+def _normal(context: Context, frame: Frame) -> Iterator[Mark]:
+    """The arrow w, and a ruler across the band."""
+    solution, theme = frame.analysis.solution, context.theme
+    if not is_straight(solution) or frame.picture is None:
+        return
+    if (ends := _visible_ends(frame)) is None:
+        return
+    step, pixel = _unit_step(solution), frame.picture.lattice.pixel
+    band_pixels = float(np.hypot(*(step / pixel)))
+    ahead = step / pixel / band_pixels * (1, -1)  # on the screen, where y runs down
+    foot, middle = (ends[0] + share * (ends[1] - ends[0]) for share in (0.78, 0.26))
+    tip = foot + step * _ARROW_PIXELS * theme.scale / band_pixels
+    yield Segments(foot[None], tip[None], Stroke(theme.ink, 1.6), heads="arrow")
+    yield Text(tuple(tip), "w", theme.ink, tuple(12 * ahead))
+    if solution.method.loss is Hinge and solution.margin:
+        lower, upper = middle - step, middle + step
+        yield Segments(lower[None], upper[None], Stroke(theme.accent, 1.6), heads="ruler")
+        caption = f"2/‖w‖ = {number(2 * solution.margin, 3)}"
+        beside = middle + step * min(1, 2 * _ARROW_PIXELS / band_pixels)
+        yield Text(tuple(beside), caption, theme.accent, tuple(ahead * (56, 20)))
+
+
+def _visible_ends(frame: Frame) -> Floats | None:
+    """Where the boundary enters and leaves the view."""
+    paths = frame.picture.outline if frame.picture else ()
+    return max(paths, key=len)[[0, -1]] if paths else None
+
+
 _BOTH: tuple[Task, ...] = ("classify", "regress")
 LAYERS = {
     layer.name: layer
@@ -179,7 +231,7 @@ LAYERS = {
         Layer("origin", "Origin", _origin, _BOTH),
         Layer("leave-one-out", "Leave-One-Out Fits", _left_out, _BOTH, default=False),
         Layer("radius", "Circle of Radius R", _radius, _BOTH, default=False),
-        Layer("slack", "Slack Segments", geometry.slack),
+        Layer("slack", "Slack Segments", _slack),
         Layer("tube", "Tube f ± ε", _tube, ("regress",)),
         Layer("residuals", "Residuals", _residuals, ("regress",)),
         Layer("theta", "θ Band", _theta, default=False),
@@ -187,8 +239,8 @@ LAYERS = {
         Layer("probability", "Probability Contours", _probability),
         Layer("test", "Test Points", _test, _BOTH),
         Layer("fit", "Boundary or Curve", _fit, _BOTH, front_from=_CROWD),
-        Layer("support", "Support Vectors", _support, _BOTH, front_from=0),
+        Layer("support", "Support Vectors", _support_vectors, _BOTH, front_from=0),
         Layer("errors", "Misclassified Points", _errors, front_from=0),
-        Layer("normal", "w Arrow and Ruler", geometry.normal, front_from=0),
+        Layer("normal", "w Arrow and Ruler", _normal, front_from=0),
     )
 }

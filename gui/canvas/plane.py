@@ -16,7 +16,7 @@ from marginlab.gui.figure.marks import Mark
 from marginlab.gui.figure.plot import Plot
 from marginlab.gui.state.pointer import Drag, Pointer, grid_steps
 from marginlab.gui.state.session import Session
-from marginlab.gui.widgets.basic import column, describe, holder, label
+from marginlab.gui.widgets.basic import column, holder, label
 
 _ZOOM_PER_NOTCH = 1.2
 _ARROWS = {
@@ -25,12 +25,13 @@ _ARROWS = {
     Qt.Key.Key_Up: (0, 1),
     Qt.Key.Key_Down: (0, -1),
 }
-_Button = Qt.MouseButton
+_Button, _Shape = Qt.MouseButton, Qt.CursorShape
 
 
 class Plane(Plot):
     """`Canvas` says what is drawn on it, and what a press does."""
 
+    moved = Signal()  # to another part of the plane
     hovered = Signal(str)  # what to say about the spot under the mouse
 
     def __init__(self, session: Session) -> None:
@@ -51,8 +52,7 @@ class Plane(Plot):
         self._card.hide()
         self.setAcceptDrops(False)  # a dropped file is the window's business
         self.viewport().setAcceptDrops(False)
-        describe(self, "Canvas")
-        self.setToolTip("")
+        self.setAccessibleName("Canvas")
         self.setAccessibleDescription("The points and the fit. The Points tab lists the points.")
         self.runner.fitted.connect(self._hover)
         self.store.replaced.connect(self._end_drag)
@@ -62,7 +62,10 @@ class Plane(Plot):
         raise NotImplementedError
 
     def go_to(self, box: Box, equal_scales: bool | None = None) -> None:
-        raise NotImplementedError
+        equal = self.store.layout.equal_scales if equal_scales is None else equal_scales
+        self.store.note_box(box, equal)
+        self.look_at(box, equal)
+        self.moved.emit()
 
     def _edit_at(self, pointer: Pointer) -> Drag | None:
         raise NotImplementedError
@@ -70,9 +73,12 @@ class Plane(Plot):
     def fit_view(self) -> None:
         self.go_to(*viewport.fitted(self.store.document))
 
-    def zoom(self, factor: float) -> None:
-        mapping = self.mapping
-        self.go_to(viewport.zoomed(mapping.box, mapping.to_data(mapping.frame.center()), factor))
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        """About a pixel, or else the middle. A factor above 1 shows more of the plane."""
+        if not self._drag and factor != 1:
+            centre = self.mapping.to_data(about or self.frame.center())
+            self.go_to(viewport.zoomed(self.mapping.box, centre, factor))
+            self._hover()
 
     def reveal(self, share: float = 1.0) -> None:
         """Fits the view if less than this share of the points is in it."""
@@ -86,8 +92,11 @@ class Plane(Plot):
         self.tool = tool
         self._hover()
 
-    def set_snap(self, snap: bool) -> None:
-        self.snap = snap
+    def set_label(self, label: int) -> None:
+        self.label = label
+
+    def toggle_snap(self) -> None:
+        self.snap = not self.snap
         self.redraw()
 
     def escape(self) -> bool:
@@ -143,12 +152,12 @@ class Plane(Plot):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         notches = float(np.clip(event.angleDelta().y() / 120, -5, 5))
-        self._zoom_about(event.position(), _ZOOM_PER_NOTCH**-notches)
+        self.zoom(_ZOOM_PER_NOTCH**-notches, event.position())
 
     def viewportEvent(self, event: QEvent) -> bool:
         pinch = Qt.NativeGestureType.ZoomNativeGesture
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
-            self._zoom_about(event.position(), float(np.exp(-event.value())))
+            self.zoom(float(np.exp(-event.value())), event.position())
             return True
         return bool(super().viewportEvent(event))
 
@@ -164,12 +173,6 @@ class Plane(Plot):
             nudge(self.store, step * arrow)
         else:
             self.go_to(viewport.shifted(self.mapping.box, 30 * pixel * arrow))
-
-    def _zoom_about(self, position: QPointF, factor: float) -> None:
-        if not self._drag and factor != 1:
-            mapping = self.mapping
-            self.go_to(viewport.zoomed(mapping.box, mapping.to_data(position), factor))
-            self._hover()
 
     def _pointer(self, event: QMouseEvent) -> Pointer:
         shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
@@ -218,11 +221,9 @@ class Plane(Plot):
 
     def _set_cursor(self, over_point: bool) -> None:
         if self._drag and not self.tool.radius:
-            cursor = QCursor(
-                Qt.CursorShape.ClosedHandCursor if self.store.gesture else self.tool.cursor
-            )
+            cursor = QCursor(_Shape.ClosedHandCursor if self.store.gesture else self.tool.cursor)
         elif over_point or self.space.held:
-            cursor = QCursor(Qt.CursorShape.OpenHandCursor)
+            cursor = QCursor(_Shape.OpenHandCursor)
         else:
             cursor = cursor_of(self.tool, self.theme.ink, self.devicePixelRatioF())
         self.viewport().setCursor(cursor)

@@ -22,10 +22,8 @@ class Panning(Drag):
         self._start, self._go_to = pointer, go_to
 
     def move(self, pointer: Pointer) -> None:
-        mapping = self._start.mapping
-        self._go_to(
-            viewport.shifted(mapping.box, self._start.xy - mapping.to_data(pointer.position))
-        )
+        by = self._start.xy - self._start.mapping.to_data(pointer.position)
+        self._go_to(viewport.shifted(self._start.mapping.box, by))
 
 
 class SpaceWatcher(QObject):

@@ -50,8 +50,8 @@ class _Moving(_Editing):
 
 
 class _Brushing(_Editing):
-    def __init__(self, gesture: Gesture, pointer: Pointer) -> None:
-        super().__init__(gesture, pointer)
+    def __init__(self, store: Store, pointer: Pointer) -> None:
+        super().__init__(store.begin("Brush"), pointer)
         self._random = np.random.default_rng(len(self._points))
         self._dab(pointer, pointer.pixel[None])
 
@@ -71,8 +71,8 @@ class _Brushing(_Editing):
 
 
 class _Erasing(_Editing):
-    def __init__(self, gesture: Gesture, pointer: Pointer) -> None:
-        super().__init__(gesture, pointer)
+    def __init__(self, store: Store, pointer: Pointer) -> None:
+        super().__init__(store.begin("Erase"), pointer)
         self.move(pointer)
 
     def move(self, pointer: Pointer) -> None:
@@ -95,9 +95,8 @@ class _Boxing(Drag):
         self._end = pointer.xy
         document = self._store.document
         low, high = np.minimum(self._start, self._end), np.maximum(self._start, self._end)
-        inside = np.flatnonzero(
-            ((document.points.values >= low) & (document.points.values <= high)).all(1)
-        )
+        xy = document.points.values
+        inside = np.flatnonzero(((xy >= low) & (xy <= high)).all(1))
         self._store.select(np.union1d(self._kept, inside) if document is self._document else inside)
 
     def marks(self, theme: Theme) -> Iterable[Mark]:
@@ -142,7 +141,6 @@ def _select(store: Store, pointer: Pointer) -> Drag | None:
 
 @dataclass(frozen=True)
 class Tool:
-    name: str
     title: str
     key: str
     help: str
@@ -151,48 +149,26 @@ class Tool:
     adds: bool = False
     radius: int = 0  # pixels; a tool with one acts on an area, and shows it as its cursor
 
+    @property
+    def name(self) -> str:
+        return self.title.lower()
 
+
+_PLACE_HELP = "Click to add a point, and drag one to move it"
+_SELECT_HELP = "Drag a box around points, then move, relabel or delete them. Shift adds more"
 TOOLS = {
     tool.name: tool
     for tool in (
-        Tool(
-            "place",
-            "Place",
-            "A",
-            "Click to add a point, and drag one to move it",
-            _place,
-            adds=True,
-        ),
-        Tool(
-            "brush",
-            "Brush",
-            "B",
-            "Drag to spray points",
-            lambda store, pointer: _Brushing(store.begin("Brush"), pointer),
-            adds=True,
-            radius=_BRUSH_PIXELS,
-        ),
-        Tool(
-            "eraser",
-            "Eraser",
-            "E",
-            "Drag over points to remove them",
-            lambda store, pointer: _Erasing(store.begin("Erase"), pointer),
-            radius=_ERASER_PIXELS,
-        ),
-        Tool(
-            "select",
-            "Select",
-            "S",
-            "Drag a box around points, then move, relabel or delete them. Shift adds more",
-            _select,
-            Qt.CursorShape.ArrowCursor,
-        ),
+        Tool("Place", "A", _PLACE_HELP, _place, adds=True),
+        Tool("Brush", "B", "Drag to spray points", _Brushing, adds=True, radius=_BRUSH_PIXELS),
+        Tool("Eraser", "E", "Drag over points to remove them", _Erasing, radius=_ERASER_PIXELS),
+        Tool("Select", "S", _SELECT_HELP, _select, Qt.CursorShape.ArrowCursor),
     )
 }
 
 
 def nudge(store: Store, by: Floats) -> None:
+    """Moves the selected points, as the arrow keys do."""
     points, which = store.document.points, store.selection
     moved = points.moved(which, points.values[which] + by)
     store.edit("Nudge", replace(store.document, points=moved), repeats=True)

@@ -1,17 +1,18 @@
 """The Edit and Points menus."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtGui import QKeySequence
 
+from marginlab.dataset import Dataset
 from marginlab.document import Document
 from marginlab.gui.canvas.tools import TOOLS, Tool
 from marginlab.gui.commands.opening import Opening
 from marginlab.gui.commands.registry import Menu
 from marginlab.gui.commands.saving import Saving
-from marginlab.gui.dialogs.forms import ask_note, ask_numbers
+from marginlab.gui.dialogs.prompts import ask_note, ask_numbers
 from marginlab.gui.panels.population import PopulationPanel
 from marginlab.gui.state import edits
 from marginlab.gui.state.session import Session
@@ -22,7 +23,7 @@ from marginlab.solvers.fit import METHODS
 from marginlab.studies import edits as transforms
 
 Standard = QKeySequence.StandardKey
-_ANY_IN_VIEW = 1e-9
+_ANY_IN_VIEW = 1e-9  # as a share of the points
 
 
 def edit_menu(
@@ -41,51 +42,35 @@ def edit_menu(
         undo.setEnabled(history.canUndo() or store.gesture is not None)
         redo.setEnabled(history.canRedo())
 
-    def set_note(title: str, note: str) -> None:
-        store.edit("Change Note", replace(store.document, title=title, note=note))
+    def select_all() -> None:
+        store.select(np.arange(len(store.document.points)))
 
-    undo = menu.add("&Undo", partial(travel, store.undo), Standard.Undo, icon="undo")
-    redo = menu.add(
-        "&Redo", partial(travel, store.redo), Standard.Redo, "Ctrl+Shift+Z", icon="redo"
-    )
+    def selected() -> int:
+        return len(store.selection)
+
+    def any_points() -> int:
+        return len(store.document.points) + len(store.document.test)
+
+    back, forward = partial(travel, store.undo), partial(travel, store.redo)
+    undo = menu.add("&Undo", back, Standard.Undo, icon="undo")
+    redo = menu.add("&Redo", forward, Standard.Redo, "Ctrl+Shift+Z", icon="redo")
     menu.commands.rules.append(name_steps)
     menu.separate()
     menu.add("&Copy Points", saving.copy_points, Standard.Copy, icon="copy")
     menu.add("&Paste Points", opening.paste, Standard.Paste)
-    menu.add("Copy &Figure", lambda: saving.copy_figure(canvas.page()), "Ctrl+Shift+C")
-    menu.add(
-        "Copy Teaching &View", lambda: saving.copy_figure(host.page()), enabled=lambda: host.views
-    )
+    menu.add("Copy &Figure", partial(saving.copy_figure, canvas.page), "Ctrl+Shift+C")
+    copy_views = partial(saving.copy_figure, host.page)
+    menu.add("Copy Teaching &View", copy_views, enabled=lambda: host.views)
     menu.add("Copy Resul&ts", saving.copy_results)
     menu.add("Copy as P&ython", saving.copy_python, "Ctrl+Shift+P")
     menu.separate()
-    menu.add("Select &All", partial(edits.select_all, store), Standard.SelectAll)
-    menu.add(
-        "Re&label Selection",
-        partial(edits.relabel, store),
-        "L",
-        enabled=lambda: len(store.selection) and store.classifies,
-    )
-    menu.add(
-        "&Delete Selection",
-        partial(edits.delete, store),
-        "Del",
-        "Backspace",
-        enabled=lambda: len(store.selection),
-    )
-    menu.add(
-        "Cl&ear",
-        partial(edits.clear, store),
-        "Ctrl+L",
-        icon="clear",
-        help="Remove every point",
-        enabled=lambda: len(store.document.points) + len(store.document.test),
-    )
+    menu.add("Select &All", select_all, Standard.SelectAll)
+    relabel, delete, clear = (partial(f, store) for f in (edits.relabel, edits.delete, edits.clear))
+    menu.add("Re&label Selection", relabel, "L", enabled=lambda: store.classifies and selected())
+    menu.add("&Delete Selection", delete, "Del", "Backspace", enabled=selected)
+    menu.add("Cl&ear", clear, "Ctrl+L", icon="clear", help="Remove every point", enabled=any_points)
     menu.separate()
-    menu.add(
-        "Title and &Note…",
-        lambda: ask_note(menu.parent, store.document.title, store.document.note, set_note),
-    )
+    menu.add("Title and &Note…", partial(ask_note, menu.parent, store))
 
 
 def points_menu(menu: Menu, session: Session, canvas: Canvas, population: PopulationPanel) -> None:
@@ -97,80 +82,48 @@ def points_menu(menu: Menu, session: Session, canvas: Canvas, population: Popula
 
 
 def _tools(menu: Menu, store: Store, canvas: Canvas) -> None:
-    def is_chosen(tool: Tool) -> bool:
-        return canvas.tool is tool
-
-    def set_label(label: int) -> None:
-        canvas.label = label
-
-    for tool in TOOLS.values():
-        menu.add(
-            tool.title,
-            partial(canvas.set_tool, tool),
-            tool.key,
-            icon=tool.name,
-            help=tool.help,
-            checked=partial(is_chosen, tool),
-        )
-    menu.add(
-        "Snap to &Grid",
-        lambda: canvas.set_snap(not canvas.snap),
-        "G",
-        icon="snap",
-        checked=lambda: canvas.snap,
-    )
-    menu.separate()
+    def add_tool(tool: Tool) -> None:
+        choose, chosen = partial(canvas.set_tool, tool), lambda: canvas.tool is tool
+        menu.add(tool.title, choose, tool.key, icon=tool.name, help=tool.help, checked=chosen)
 
     def add_class(title: str, icon: str, label: int) -> None:
-        menu.add(
-            title,
-            partial(set_label, label),
-            icon=icon,
-            help="What a left click adds. X switches",
-            enabled=lambda: store.classifies,
-            checked=lambda: canvas.label == label,
-        )
+        choose, chosen = partial(canvas.set_label, label), lambda: canvas.label == label
+        help = "What a left click adds. X switches"
+        menu.add(title, choose, icon=icon, help=help, enabled=classifies, checked=chosen)
 
+    def classifies() -> bool:
+        return store.classifies
+
+    for tool in TOOLS.values():
+        add_tool(tool)
+    menu.add("Snap to &Grid", canvas.toggle_snap, "G", icon="snap", checked=lambda: canvas.snap)
+    menu.separate()
     add_class("Class +1", "positive", 1)
     add_class("Class −1", "negative", 0)
-    menu.add(
-        "S&witch Class", lambda: set_label(1 - canvas.label), "X", enabled=lambda: store.classifies
-    )
+    menu.add("S&witch Class", lambda: canvas.set_label(1 - canvas.label), "X", enabled=classifies)
 
 
 def _sampling(menu: Menu, store: Store, population: PopulationPanel) -> None:
     def split(percent: float, seed: float) -> None:
         if not 0 <= percent < 100 or not seed.is_integer():
             raise ValueError("The share must be from 0 to below 100, and the seed a whole number.")
-        store.edit(
-            "Hold Out Test Points", transforms.split(store.document, percent / 100, int(seed))
-        )
+        store.edit(title, transforms.split(store.document, percent / 100, int(seed)))
 
+    def sampled() -> bool:
+        return store.document.provenance is not None
+
+    def several() -> bool:
+        return len(store.document.points) > 1
+
+    help = "Draw a new sample from the population"
+    menu.add("&Resample", population.resample, "R", icon="resample", help=help, enabled=sampled)
+    menu.add("Use My &Drawing as the Population", population.use_drawing, enabled=several)
+    title, fields = "Hold Out Test Points", {"Share of the points, in %": 30, "Seed": 0}
     help = "Test points are scored and never fitted. The seed alone decides which they are."
-    fields = {"Share of the points, in %": 30, "Seed": 0}
-    menu.add(
-        "&Resample",
-        population.resample,
-        "R",
-        icon="resample",
-        help="Draw a new sample from the population",
-        enabled=lambda: store.document.provenance,
-    )
-    menu.add(
-        "Use My &Drawing as the Population",
-        population.use_drawing,
-        enabled=lambda: len(store.document.points) > 1,
-    )
-    menu.add(
-        "&Hold Out Test Points…",
-        partial(ask_numbers, menu.parent, "Hold Out Test Points", help, fields, split),
-        enabled=lambda: len(store.document.points) > 1,
-    )
-    menu.add(
-        "Remove &Test Points",
-        partial(edits.remove_test_points, store),
-        enabled=lambda: len(store.document.test),
-    )
+    hold_out = partial(ask_numbers, menu.parent, title, help, fields, split)
+    menu.add(f"&{title}…", hold_out, enabled=several)
+    remove = partial(store.revise, "Remove Test Points", test=Dataset())
+    menu.add("Remove &Test Points", remove, enabled=lambda: len(store.document.test))
 
 
 def _transforms(menu: Menu, session: Session, canvas: Canvas) -> None:
@@ -182,11 +135,14 @@ def _transforms(menu: Menu, session: Session, canvas: Canvas) -> None:
 
     def keep_support() -> None:
         if runner.current and runner.analysis and runner.analysis.solution.has_fit:
-            store.edit(
-                "Keep Only Support Vectors", transforms.only_support_vectors(runner.analysis)
-            )
+            kept = transforms.only_support_vectors(runner.analysis)
+            store.edit("Keep Only Support Vectors", kept)
         else:
             session.notice.emit("There is no fit to take the support vectors from.")
+
+    def add_form(name: str, change: Callable[..., Document], help: str, at: dict[str, int]) -> None:
+        ask = partial(ask_numbers, menu.parent, name, help, at, partial(apply, name, change))
+        menu.add(f"{name}…", ask, enabled=has_points)
 
     def has_points() -> int:
         return len(store.document.points)
@@ -198,14 +154,7 @@ def _transforms(menu: Menu, session: Session, canvas: Canvas) -> None:
         enabled=lambda: has_points() and METHODS[store.document.model.method].has_support,
     )
     menu.add("&Centre", partial(apply, "Centre", transforms.centred), enabled=has_points)
-    for name, transform, help, fields in (
-        ("Shift", transforms.shifted, "Move every point.", {"Add to x": 1, "Add to y": 0}),
-        (
-            "Scale",
-            transforms.scaled,
-            "Stretch about the origin.",
-            {"Multiply x by": 2, "Multiply y by": 2},
-        ),
-    ):
-        ask = partial(ask_numbers, menu.parent, name, help, fields, partial(apply, name, transform))
-        menu.add(f"{name}…", ask, enabled=has_points)
+    fields = {"Add to x": 1, "Add to y": 0}
+    add_form("Shift", transforms.shifted, "Move every point.", fields)
+    fields = {"Multiply x by": 2, "Multiply y by": 2}
+    add_form("Scale", transforms.scaled, "Stretch about the origin.", fields)

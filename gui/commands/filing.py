@@ -19,9 +19,8 @@ Standard = QKeySequence.StandardKey
 def file_menu(menu: Menu, opening: Opening, saving: Saving, canvas: Canvas, host: ViewHost) -> None:
     def list_recent(into: QMenu) -> None:
         for path in opening.preferences.recent_files():
-            into.addAction(
-                menu_text(f"{path.name}  —  {path.parent}", 90), partial(opening.open, path)
-            )
+            title = menu_text(f"{path.name}  —  {path.parent}", 90)
+            into.addAction(title, partial(opening.open, path))
         if into.isEmpty():
             into.addAction("No recent files").setEnabled(False)
         else:
@@ -31,9 +30,6 @@ def file_menu(menu: Menu, opening: Opening, saving: Saving, canvas: Canvas, host
     def list_examples(into: QMenu) -> None:
         for entry in lessons.examples():
             into.addAction(menu_text(entry.title), partial(opening.example, entry))
-
-    def export_view() -> None:
-        saving.export_figure(host.page())
 
     menu.add("&New", opening.new, Standard.New, icon="new")
     menu.add("&Open…", opening.choose, Standard.Open, icon="open", help="A scene, or a data file")
@@ -45,14 +41,10 @@ def file_menu(menu: Menu, opening: Opening, saving: Saving, canvas: Canvas, host
     menu.add("&Save", saving.save, Standard.Save, icon="save")
     menu.add("Save &As…", partial(saving.save, rename=True), "Ctrl+Shift+S")
     menu.separate()
-    menu.add(
-        "&Export Figure…",
-        lambda: saving.export_figure(canvas.page()),
-        "Ctrl+E",
-        icon="export",
-        help="The canvas as PNG, SVG or PDF",
-    )
-    menu.add("Export Teaching &View…", export_view, "Ctrl+Shift+E", enabled=lambda: host.views)
+    export, export_views = (partial(saving.export_figure, each.page) for each in (canvas, host))
+    help = "The canvas as PNG, SVG or PDF"
+    menu.add("&Export Figure…", export, "Ctrl+E", icon="export", help=help)
+    menu.add("Export Teaching &View…", export_views, "Ctrl+Shift+E", enabled=lambda: host.views)
     menu.add("Export &Points…", saving.export_points)
     menu.add("Export Per-Point Ta&ble…", saving.export_point_table)
     menu.add("Export Res&ults…", saving.export_results)

@@ -61,6 +61,7 @@ class Opening:
         self._replace("Open Example", scene, Origin(scene.document, None, entry.title))
 
     def choose(self, *, ask: bool = False, as_test: bool = False) -> None:
+        """Asks for a file. With `ask`, the dialog of columns comes even if they are obvious."""
         ends = [end for each in files.FORMATS for end in each.extensions]
         patterns = " ".join(f"*{end}" for end in dict.fromkeys([*ends, *_PACKED]))
         title = "Open Test Points" if as_test else "Open"
@@ -99,11 +100,8 @@ class Opening:
         if abandoned:
             when = f"{abandoned.written:%d %B, %H:%M}"
             text = f"There is unsaved work on “{abandoned.name}” from {when}."
-            choices = {
-                "Restore": partial(self._restore, abandoned),
-                "Discard": partial(self._discard, abandoned),
-            }
-            self._toasts.say(text, choices)
+            restore, discard = partial(self._restore, abandoned), partial(self._discard, abandoned)
+            self._toasts.say(text, {"Restore": restore, "Discard": discard})
 
     def release_recovery(self) -> None:
         """An offer that went unanswered is made again at the next start."""
@@ -114,9 +112,8 @@ class Opening:
         try:
             scene = Entry(abandoned.path).scene()
         except files.FileError as error:
-            prompts.warn(
-                self._parent, f"The work in {abandoned.path} could not be restored.", str(error)
-            )
+            what = f"The work in {abandoned.path} could not be restored."
+            prompts.warn(self._parent, what, str(error))
             return
         self._abandoned = None
         if self._replace("Restore Work", scene, Origin(None, None, abandoned.name)):
@@ -140,10 +137,9 @@ class Opening:
             return
         scene = content if isinstance(content, Scene) else Scene(content)
         if request.trained is not None:
-            is_scene = content is scene
-            self._add_test_points(
-                files.scene_as_test(scene, request.trained) if is_scene else scene.document
-            )
+            test = scene.document
+            test = files.scene_as_test(scene, request.trained) if content is scene else test
+            self._store.revise("Open Test Points", test=test.points)
         elif isinstance(request.source, Path):
             own_file = request.source if content is scene else None  # data is never saved over
             origin = Origin(scene.document, own_file, request.name)
@@ -162,9 +158,6 @@ class Opening:
         self._store.load(step, scene, origin)
         return True
 
-    def _add_test_points(self, test: Document) -> None:
-        self._store.edit("Open Test Points", replace(self._store.document, test=test.points))
-
     def _paste_points(self, pasted: Document) -> None:
         old = self._store.document
         model = (
@@ -177,9 +170,8 @@ class Opening:
 
     def _remark_on(self, data: Document, *, is_test: bool) -> None:
         if data.skipped_rows:
-            self._session.notice.emit(
-                f"Skipped {counted(data.skipped_rows, 'row')} with a missing value."
-            )
+            rows = counted(data.skipped_rows, "row")
+            self._session.notice.emit(f"Skipped {rows} with a missing value.")
         if is_test or not len(data.points) or data.model.task != "classify":
             return
         narrow, wide = sorted(np.ptp(data.points.values, axis=0).tolist())

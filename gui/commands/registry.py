@@ -7,8 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from marginlab.gui.formats import tip
-from marginlab.gui.icons import icon
-from marginlab.gui.theme import Theme
+from marginlab.gui.theme import Theme, icon
 from marginlab.gui.widgets.basic import refilled
 
 Key = str | QKeySequence.StandardKey
@@ -63,14 +62,14 @@ class Menu:
         enabled: Rule | None = None,
         checked: Rule | None = None,
     ) -> QAction:
+        """A command. `enabled` and `checked` are asked again at each `Commands.refresh`."""
         commands, name = self.commands, _plain(title)
         action = commands.actions[name] = QAction(title, commands.window)
         action.setData(name)
         action.setShortcuts(list(dict.fromkeys(each for key in keys for each in _sequences(key))))
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(
-            tip("\n".join(filter(None, [name + (f" ({shortcut})" if shortcut else ""), help])))
-        )
+        heading = f"{name} ({shortcut})" if shortcut else name
+        action.setToolTip(tip(f"{heading}\n{help}".strip()))
         action.setMenuRole(QAction.MenuRole.NoRole)
         action.triggered.connect(lambda: run())
         action.triggered.connect(commands.refresh)

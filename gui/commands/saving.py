@@ -1,6 +1,7 @@
 """Saving scenes, and exporting points, results and figures."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
@@ -33,24 +34,20 @@ class Saving:
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         self._parent, self._session = parent, session
-        self._store, self._runner, self._preferences = (
-            session.store,
-            session.runner,
-            session.preferences,
-        )
+        self._store, self._runner = session.store, session.runner
 
     def save(self, workspace: Workspace | None = None, *, rename: bool = False) -> bool:
         self._store.finish_gesture()
         workspace = workspace or self._store.workspace
         path = None if rename else workspace.origin.path
-        path = path or self._ask("Save Scene", _titles(SUFFIX), workspace=workspace)
+        path = path or self._ask("Save Scene", _titles(SUFFIX), workspace.origin, "")
         scene = workspace.scene
         if not path or not self._attempt(
             lambda: files.write_text(path, files.scene_to_text(scene))
         ):
             return False
         self._store.mark_saved(workspace, Origin(scene.document, path, path.name))
-        self._preferences.remember_file(path)
+        self._session.preferences.remember_file(path)
         return True
 
     def may_close(self, workspace: Workspace) -> bool:
@@ -63,43 +60,37 @@ class Saving:
 
     def export_points(self) -> None:
         kinds = _titles(*(suffix for suffix in files.WRITERS if suffix != SUFFIX))
-        self._export(
-            "Points", kinds, "-points", lambda path: files.save(self._store.workspace.scene, path)
-        )
+        self._export("Points", kinds, "-points", partial(files.save, self._store.workspace.scene))
 
     def export_point_table(self) -> None:
         if analysis := self._analysis():
-            kinds = _titles(".csv", ".tsv")
-            self._export(
-                "Per-Point Table",
-                kinds,
-                "-table",
-                lambda path: files.save_table(path, *point_table(analysis)),
-            )
+
+            def write(path: Path) -> None:
+                files.save_table(path, *point_table(analysis))
+
+            self._export("Per-Point Table", _titles(".csv", ".tsv"), "-table", write)
 
     def export_results(self) -> None:
         if analysis := self._analysis():
             chain = self._chain()
 
             def write(path: Path) -> None:
-                as_json = path.suffix.lower() == ".json"
+                as_text = path.suffix.lower() != ".json"
                 text = (
-                    results_json(analysis, chain, 2) if as_json else results_text(analysis, chain)
+                    results_text(analysis, chain) if as_text else results_json(analysis, chain, 2)
                 )
                 files.write_text(path, text.rstrip("\n") + "\n")
 
             self._export("Results", _RESULTS, "-results", write)
 
-    def export_figure(self, page: Page) -> None:
-        self._export(
-            "Figure",
-            _FIGURES,
-            "",
-            lambda path: files.write_bytes(path, as_bytes(page, path.suffix)),
-        )
+    def export_figure(self, page: Callable[[], Page]) -> None:
+        def write(path: Path) -> None:
+            files.write_bytes(path, as_bytes(page(), path.suffix))
 
-    def copy_figure(self, page: Page) -> None:
-        QGuiApplication.clipboard().setImage(as_image(page))
+        self._export("Figure", _FIGURES, "", write)
+
+    def copy_figure(self, page: Callable[[], Page]) -> None:
+        QGuiApplication.clipboard().setImage(as_image(page()))
         self._session.done.emit("Copied the figure.")
 
     def copy_points(self) -> None:
@@ -135,23 +126,15 @@ class Saving:
     def _export(
         self, what: str, kinds: Mapping[str, str], ending: str, write: Callable[[Path], None]
     ) -> None:
-        path = self._ask(f"Export {what}", kinds, ending)
+        path = self._ask(f"Export {what}", kinds, self._store.workspace.origin, ending)
         if path and self._attempt(lambda: write(path)):
-            self._preferences.put("folder", str(path.parent))
+            self._session.preferences.put("folder", str(path.parent))
             self._session.done.emit(f"Exported {path.name}.")
 
-    def _ask(
-        self,
-        title: str,
-        kinds: Mapping[str, str],
-        ending: str = "",
-        workspace: Workspace | None = None,
-    ) -> Path | None:
-        origin = (workspace or self._store.workspace).origin
-        folder = origin.path.parent if origin.path else Path(self._preferences.text("folder"))
-        return prompts.file_to_save(
-            self._parent, title, folder / (Path(origin.name).stem + ending), kinds
-        )
+    def _ask(self, title: str, kinds: Mapping[str, str], origin: Origin, end: str) -> Path | None:
+        last = Path(self._session.preferences.text("folder"))
+        stem = (origin.path.parent if origin.path else last) / (Path(origin.name).stem + end)
+        return prompts.file_to_save(self._parent, title, stem, kinds)
 
     def _attempt(self, write: Callable[[], None]) -> bool:
         try:

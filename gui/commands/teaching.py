@@ -53,16 +53,14 @@ def lessons_menu(menu: Menu, course: Course, preferences: Preferences) -> None:
         if folder := prompts.folder_to_open(menu.parent, "Open a Folder of Scenes", start):
             course.open_folder(folder)
 
+    def in_lesson() -> bool:
+        return course.active
+
+    forward, back = partial(course.step, 1), partial(course.step, -1)
     menu.changing_submenu("&Go to Lesson", list_lessons)
-    menu.add("&Next Lesson", partial(course.step, 1), "PgDown", icon="next")
-    menu.add(
-        "&Previous Lesson",
-        partial(course.step, -1),
-        "PgUp",
-        icon="previous",
-        enabled=lambda: course.active,
-    )
-    menu.add("&Reset Lesson", course.reset, "Home", icon="reset", enabled=lambda: course.active)
-    menu.add("&Back to My Work", course.leave, enabled=lambda: course.active)
+    menu.add("&Next Lesson", forward, "PgDown", icon="next")
+    menu.add("&Previous Lesson", back, "PgUp", icon="previous", enabled=in_lesson)
+    menu.add("&Reset Lesson", course.reset, "Home", icon="reset", enabled=in_lesson)
+    menu.add("&Back to My Work", course.leave, enabled=in_lesson)
     menu.separate()
     menu.add("Open a &Folder of Scenes…", open_folder)

@@ -51,17 +51,9 @@ def view_menu(
     menu.add("Current Slider &Up", partial(step_current, session, 1), "]", ".")
     menu.add("Fit &Again", session.runner.refit, "F5")
     menu.separate()
-    help = "Full screen, with large type"
-    menu.add(
-        "P&resent",
-        appearance.toggle_presenting,
-        "P",
-        Standard.FullScreen,
-        "F11",
-        icon="present",
-        help=help,
-        checked=lambda: appearance.presenting,
-    )
+    keys, help = ("P", Standard.FullScreen, "F11"), "Full screen, with large type"
+    toggle, presenting = appearance.toggle_presenting, lambda: appearance.presenting
+    menu.add("P&resent", toggle, *keys, icon="present", help=help, checked=presenting)
 
 
 def add_layer(menu: Menu, store: Store, layer: Layer, title: str = "") -> None:

@@ -89,12 +89,9 @@ class ImportDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.accepted.connect(lambda: self.imported.emit(self.document))
         self.finished.connect(lambda: session.io_queue.drop(_PREVIEW))
-        middle, bottom = row(self._form, self.plot, spacing=14), row(self.summary, buttons)
-        middle.setStretch(1, 1)
-        bottom.setStretch(0, 1)
-        layout = column(_rows_of(self._table), middle, bottom, margin=14, spacing=10)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        middle = row(self._form, self.plot, spacing=14, grow=self.plot)
+        bottom, rows = row(self.summary, buttons, grow=self.summary), _rows_of(self._table)
+        self.setLayout(column(rows, middle, bottom, margin=14, spacing=10, grow=middle))
         self.resize(820, 600)
         self._show_choice(question.guess)
 
@@ -106,9 +103,8 @@ class ImportDialog(QDialog):
         columns = [(str(index), title, "") for index, title in enumerate(table.titles)]
         self.x_column.offer(columns, str(choice.x))
         self.y_column.offer(columns, str(choice.y))
-        self.label_column.offer(
-            columns, str(len(columns) - 1 if choice.label is None else choice.label)
-        )
+        labels = len(columns) - 1 if choice.label is None else choice.label
+        self.label_column.offer(columns, str(labels))
         self._form.setRowVisible(self.sheet, bool(table.sheets))
         self._form.setRowVisible(self.task, self._request.trained is None)
         self._form.setRowVisible(self.decimal, self._is_ambiguous)
@@ -137,9 +133,8 @@ class ImportDialog(QDialog):
 
     def _change_positive(self, positive: str, negative: str | None = None) -> None:
         others = [each for each in self._classes if each[0] != positive]
-        self.negative.offer(
-            others if len(others) == 1 else [_THE_REST, *others], negative or self.negative.key
-        )
+        choices = others if len(others) == 1 else [_THE_REST, *others]
+        self.negative.offer(choices, negative or self.negative.key)
         self._preview()
 
     def _preview(self, _: str = "") -> None:
@@ -156,18 +151,15 @@ class ImportDialog(QDialog):
         self.document = None
         self.ok.setEnabled(False)
         job = Job(points_of, (self._table, choice, self._request.trained), may_refuse=True)
-        self._session.io_queue.submit(
-            Request(_PREVIEW, "Reading", job, self._show, self._refuse, 1)
-        )
+        request = Request(_PREVIEW, "Reading", job, self._show, self._refuse, patience=1)
+        self._session.io_queue.submit(request)
 
     def _show(self, document: Document) -> None:
         self.document = document
         self.ok.setEnabled(True)
         text = counted(len(document.points), "point") + "."
-        if document.skipped_rows:
-            text += (
-                f" {counted(document.skipped_rows, 'row')} with a missing value will be skipped."
-            )
+        if skipped := document.skipped_rows:
+            text += f" {counted(skipped, 'row')} with a missing value will be skipped."
         self.summary.setText(text)
         theme, names = self._session.store.theme, document.points.titles
         marks = list(point_markers(document, document.points.values, theme, labelled=True))

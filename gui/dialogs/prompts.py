@@ -1,11 +1,24 @@
-"""Short questions and warnings. Their text is always plain."""
+"""Short questions, warnings and forms. Their text is always plain."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QLineEdit,
+    QMessageBox,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from marginlab.gui.formats import exact, parsed
+from marginlab.gui.state.store import Store
+from marginlab.gui.widgets.basic import column, label
 
 Answer = Literal["save", "discard", "cancel"]
 _Button = QMessageBox.StandardButton
@@ -54,8 +67,68 @@ def file_to_save(parent: QWidget, title: str, stem: Path, kinds: Mapping[str, st
         return Path(name)
     path = Path(name + filters.get(chosen, next(iter(kinds))))
     if path.exists():  # the dialog could not ask, as it did not know this name
-        box = _box(
-            parent, f"“{path.name}” already exists.", "Replace it?", _Button.Yes | _Button.No
-        )
+        taken = f"“{path.name}” already exists."
+        box = _box(parent, taken, "Replace it?", _Button.Yes | _Button.No)
         return path if box.exec() == _Button.Yes else None
     return path
+
+
+class Form(QDialog):
+    """`apply` may raise ValueError, which is shown while the form stays open."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        help: str,
+        fields: Mapping[str, QWidget],
+        apply: Callable[[], None],
+    ) -> None:
+        super().__init__(parent)
+        self.fields, self._apply = fields, apply
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        rows = QFormLayout()
+        for name, field in fields.items():
+            field.setAccessibleName(name)
+            rows.addRow(name, field)
+        self.problem = label(role="bad", wrap=True)
+        standard = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        hint = label(help, "faint", wrap=True)
+        self.setLayout(column(hint, rows, self.problem, buttons, margin=14))
+        self.setMinimumWidth(380)
+
+    def accept(self) -> None:
+        try:
+            self._apply()
+        except ValueError as error:
+            self.problem.setText(str(error))
+        else:
+            super().accept()
+
+
+def ask_numbers(
+    parent: QWidget,
+    title: str,
+    help: str,
+    defaults: Mapping[str, float],
+    apply: Callable[..., None],
+) -> None:
+    fields = {name: QLineEdit(exact(value)) for name, value in defaults.items()}
+    Form(
+        parent, title, help, fields, lambda: apply(*(parsed(f.text()) for f in fields.values()))
+    ).open()
+
+
+def ask_note(parent: QWidget, store: Store) -> None:
+    def apply() -> None:
+        store.revise("Change Note", title=title.text(), note=note.toPlainText())
+
+    title, note = QLineEdit(store.document.title), QPlainTextEdit(tabChangesFocus=True)
+    note.setPlainText(store.document.note)
+    note.setMinimumSize(460, 200)
+    help = "They are saved with the scene, and shown above the canvas."
+    Form(parent, "Title and Note", help, {"Title": title, "Note": note}, apply).open()

@@ -4,12 +4,13 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox
 
 from marginlab import sliders
 from marginlab.analysis import Analysis
 from marginlab.document import Document
 from marginlab.gui.canvas.layers import LAYERS
+from marginlab.gui.panels import Panel
 from marginlab.gui.panels.parameter_slider import ParameterSlider
 from marginlab.gui.state import parameter_values
 from marginlab.gui.state.session import Session
@@ -19,13 +20,11 @@ from marginlab.solvers.bounds.settings import DELTA, NORM_BOUND, RADIUS, TARGET_
 from marginlab.solvers.parameters import Parameter
 
 
-class AssumptionsPanel(QWidget):
+class AssumptionsPanel(Panel):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session, self._store = session, session.store
-        self.fixes = {
-            each: self._fix_box(each) for each in (THETA, NORM_BOUND, RADIUS, TARGET_BOUND)
-        }
+        super().__init__(session, session.store.changed, session.store.layout_changed)
+        fixable = THETA, NORM_BOUND, RADIUS, TARGET_BOUND
+        self.fixes = {each: self._fix_box(each) for each in fixable}
         self.sliders = {
             each: ParameterSlider(session, each, self.fixes.get(each))
             for each in (DELTA, THETA, NORM_BOUND)
@@ -43,20 +42,8 @@ class AssumptionsPanel(QWidget):
         self.sliders[NORM_BOUND].field.setPlaceholderText("any ‖w‖")
         hint = label("Tick a value to fix it. Otherwise it is chosen for you.", "faint", wrap=True)
         limits = [row(self.fixes[each], None, field) for each, field in self.limits.items()]
-        self.setLayout(
-            column(
-                *self.sliders.values(),
-                *limits,
-                hint,
-                row(*self.layers.values()),
-                spacing=5,
-            )
-        )
-        for signal in (self._store.changed, self._store.layout_changed, session.runner.fitted):
-            signal.connect(self._refresh)
-
-    def showEvent(self, event: object) -> None:
-        self._refresh()
+        layers = row(*self.layers.values())
+        self.setLayout(column(*self.sliders.values(), *limits, hint, layers, spacing=5))
 
     def _fix_box(self, setting: Parameter) -> QCheckBox:
         box = check_box(setting.symbol.replace("_", ""), setting.help, partial(self._fix, setting))
@@ -72,13 +59,11 @@ class AssumptionsPanel(QWidget):
         value = _round_up(_value(setting, document, analysis)) if fixed else None
         bounds = replace(document.bounds, **{setting.name: value})  # type: ignore[arg-type]
         name = f"{'Fix' if fixed else 'Free'} {setting.symbol}"
-        self._store.edit(name, replace(document, bounds=bounds))
+        self._store.revise(name, bounds=bounds)
 
     def _refresh(self) -> None:
-        if not self.isVisible():
-            return
         document, analysis = self._store.document, self._session.runner.analysis
-        classifies = document.model.task == "classify"
+        classifies = self._store.classifies
         self.sliders[THETA].setVisible(classifies)
         self.layers["theta"].setVisible(classifies)
         self.limits[TARGET_BOUND].setVisible(not classifies)

@@ -165,11 +165,8 @@ class BoundBars(QWidget):
     def _strokes(self) -> Iterator[tuple[str, float, Stroke]]:
         theme = self._theme
         for name, value in self._errors.items():
-            yield (
-                name,
-                value,
-                Stroke(theme.ink, 1, "dotted") if name == "training" else Stroke(theme.ink, 2),
-            )
+            stroke = Stroke(theme.ink, 1, "dotted") if name == "training" else Stroke(theme.ink, 2)
+            yield name, value, stroke
         yield "vacuous", self._line, Stroke(theme.bad, 1)
 
     def _draw_axis(self, painter: QPainter, axis: _Axis) -> None:

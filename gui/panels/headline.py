@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
 
 from marginlab.analysis import Analysis
 from marginlab.extras import Extras
 from marginlab.gui.formats import number
+from marginlab.gui.panels import Panel
 from marginlab.gui.panels.readings import PENDING, bound_value, margin_bound
 from marginlab.gui.state.overlay import Tile
 from marginlab.gui.state.session import Session
@@ -18,25 +18,15 @@ from marginlab.solvers.bounds import BOUNDS
 _HEIGHT = 54
 
 
-class Headline(QWidget):
+class Headline(Panel):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
+        super().__init__(session, session.runner.extras_ready, session.store.theme_changed)
         self.tiles: list[Tile] = []
         self.setAccessibleName("The leading numbers")
-        for signal in (
-            session.runner.fitted,
-            session.runner.extras_ready,
-            session.store.theme_changed,
-        ):
-            signal.connect(self._refresh)
-        session.store.overlaid.connect(self._refresh)
-
-    def showEvent(self, event: object) -> None:
-        self._refresh()
+        self._store.overlaid.connect(self._refresh_if_visible)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme = self._session.store.theme
+        theme = self._store.theme
         small, large = theme.font(10.5), theme.font(17, bold=True)
         widths = {tile: _width(tile, small, large) + 6 * theme.scale for tile in self.tiles}
         for tile in sorted(self.tiles[:-1], key=lambda tile: not tile.optional):
@@ -60,15 +50,14 @@ class Headline(QWidget):
                 x += width + spare
 
     def _refresh(self) -> None:
-        if self.isVisible():
-            runner, theme = self._session.runner, self._session.store.theme
-            analysis = None if runner.late else runner.analysis
-            laid = [each.tiles for each in self._session.store.overlays.values() if each.tiles]
-            own = _tiles(analysis, runner.extras, theme) if analysis else ()
-            self.tiles = list(laid[-1] if laid else own)
-            self.setFixedHeight(round(_HEIGHT * theme.scale))
-            self.setAccessibleDescription("; ".join(" ".join(tile[:3]) for tile in self.tiles))
-            self.update()
+        runner, theme = self._runner, self._store.theme
+        analysis = None if runner.late else runner.analysis
+        laid = [each.tiles for each in self._store.overlays.values() if each.tiles]
+        own = _tiles(analysis, runner.extras, theme) if analysis else ()
+        self.tiles = list(laid[-1] if laid else own)
+        self.setFixedHeight(round(_HEIGHT * theme.scale))
+        self.setAccessibleDescription("; ".join(" ".join(tile[:3]) for tile in self.tiles))
+        self.update()
 
 
 def _width(tile: Tile, small: QFont, large: QFont) -> float:
@@ -106,21 +95,13 @@ def _tiles(analysis: Analysis, extras: Extras | None, theme: Theme) -> Iterator[
         trace = analysis.rademacher.trace * (document.bounds.norm_bound or 1.0)
         yield Tile("Rademacher", number(trace, 3), "trace bound")
     for name in dict.fromkeys((margin_bound(analysis), analysis.leading)):
-        bound, guarantee_status = analysis.bounds[name], analysis.guarantee_status
-        remark, colour = (
-            guarantee_status.word,
-            theme.good if guarantee_status.guarantee else theme.caution,
-        )
+        bound, status = analysis.bounds[name], analysis.guarantee_status
+        remark, colour = status.word, theme.good if status.guarantee else theme.caution
         if solution.status != "optimal":
             remark, colour = "inexact fit", theme.bad
         elif bound.value is None or bound.vacuous:
             remark, colour = "vacuous" if bound.vacuous else "does not apply", theme.bad
-        elif guarantee_status.guarantee and document.provenance and document.provenance.moved:
+        elif status.guarantee and document.provenance and document.provenance.moved:
             remark = "guarantee, tuned"
-        title = BOUNDS[name].title
-        yield Tile(
-            f"{title} bound" if name == margin_bound(analysis) else title,
-            bound_value(bound),
-            remark,
-            colour,
-        )
+        title = BOUNDS[name].title + (" bound" if name == margin_bound(analysis) else "")
+        yield Tile(title, bound_value(bound), remark, colour)

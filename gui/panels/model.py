@@ -44,27 +44,14 @@ class ModelPanel(QWidget):
         self.sliders |= {
             each: ParameterSlider(session, each, hold) for each, hold in self.holds.items()
         }
-        self.offset = check_box(
-            "Offset b",
-            "Let f have a constant term, which is not penalised",
-            lambda _: edits.toggle_offset(self._store),
-        )
-        self.standardize = check_box(
-            "Standardise",
-            "Fit on z-scores, so that the units of x and y do not matter",
-            partial(edits.standardise, self._store),
-        )
-        self.setLayout(
-            column(
-                titled("Task", self.task, TITLE_WIDTH),
-                titled("Method", self.method, TITLE_WIDTH),
-                titled("Kernel", self.kernel, TITLE_WIDTH),
-                card,
-                *self.sliders.values(),
-                row(self.offset, self.standardize),
-                spacing=5,
-            )
-        )
+        help = "Let f have a constant term, which is not penalised"
+        self.offset = check_box("Offset b", help, lambda _: edits.toggle_offset(self._store))
+        help = "Fit on z-scores, so that the units of x and y do not matter"
+        self.standardize = check_box("Standardise", help, partial(edits.standardise, self._store))
+        choosers = self.task, self.method, self.kernel
+        top = (titled(each.accessibleName(), each, TITLE_WIDTH) for each in choosers)
+        switches = row(self.offset, self.standardize)
+        self.setLayout(column(*top, card, *self.sliders.values(), switches, spacing=5))
         self._store.changed.connect(self._refresh)
         self._store.theme_changed.connect(self._refresh)
         session.runner.fitted.connect(self._refresh_sliders)
@@ -87,27 +74,22 @@ class ModelPanel(QWidget):
         hold.clicked.connect(partial(self._hold, parametrisation))
         return hold
 
-    def _set(self, name: str, model: Model) -> None:
-        self._store.edit(name, replace(self._store.document, model=model))
-
     def _choose_task(self, key: str) -> None:
-        self._set("Change Task", for_task(self._model, cast(Task, key), self._size))
+        self._store.revise("Change Task", model=for_task(self._model, cast(Task, key), self._size))
 
     def _choose_method(self, name: str) -> None:
-        self._set("Change Method", switched(self._model, name, self._size))
+        self._store.revise("Change Method", model=switched(self._model, name, self._size))
 
     def _choose_kernel(self, name: str) -> None:
-        self._set("Change Kernel", replace(self._model, kernel=name))
+        self._store.revise("Change Kernel", model=replace(self._model, kernel=name))
 
     def _hold(self, parametrisation: Parameter) -> None:
         document = self._store.document
         value = parameter_values.value_of(parametrisation, document, self._session.runner.analysis)
         if value is None or not math.isfinite(value) or not (value or parametrisation.allows_zero):
             value = 1.0
-        self._store.edit(
-            f"Hold {parametrisation.symbol}",
-            parameter_values.with_value(parametrisation, document, value),
-        )
+        held = parameter_values.with_value(parametrisation, document, value)
+        self._store.edit(f"Hold {parametrisation.symbol}", held)
         self.holds[parametrisation].setChecked(True)
 
     def _refresh(self) -> None:

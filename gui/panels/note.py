@@ -30,8 +30,8 @@ class NoteBanner(QFrame):
         self.next = icon_button("next", "Next lesson (PageDown)", lambda: course.step(1))
         self.reset = icon_button("reset", "Reset this lesson (Home)", course.reset)
         self.dismiss = icon_button("close", "Close, and go back to your own work", self._close)
-        top = row(self.title, self.previous, self.next, self.reset, self.dismiss, spacing=2)
-        top.setStretch(0, 1)
+        self._steps = self.previous, self.next, self.reset
+        top = row(self.title, *self._steps, self.dismiss, spacing=2, grow=self.title)
         layout = column(top, self._area, spacing=0)
         layout.setContentsMargins(12, 3, 4, 6)
         self.setLayout(layout)
@@ -63,7 +63,7 @@ class NoteBanner(QFrame):
         title = one_line(document.title or self._store.workspace.origin.name)
         self.title.setText(f"{place[0] + 1} of {place[1]}.  {title}" if place else title)
         self.text.setText(_rich(document.note))
-        for control in (self.previous, self.next, self.reset):
+        for control in self._steps:
             control.setVisible(course.active)
         self.previous.setEnabled(course.place > 0)
         self.next.setEnabled(course.place + 1 < len(course.entries))
@@ -72,9 +72,8 @@ class NoteBanner(QFrame):
 
     def _fit_text(self) -> None:
         needed = self.text.heightForWidth(self.width() - 18)
-        self._area.setFixedHeight(
-            max(0, min(needed, _MOST_LINES * self.fontMetrics().lineSpacing() + 8))
-        )
+        most = _MOST_LINES * self.fontMetrics().lineSpacing() + 8
+        self._area.setFixedHeight(max(0, min(needed, most)))
 
 
 def _rich(note: str) -> str:

@@ -1,6 +1,6 @@
 """The points as a table, in which coordinates and labels can be typed."""
 
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import (
@@ -11,10 +11,11 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     Qt,
 )
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from marginlab.dataset import SIGNS, Dataset
 from marginlab.gui.formats import exact, number, one_line, parsed
+from marginlab.gui.panels import Panel
 from marginlab.gui.state import edits
 from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import button, column, describe, row
@@ -45,9 +46,8 @@ class PointsModel(QAbstractTableModel):
             self.endResetModel()
         elif rows := len(document.points):
             self._document = document
-            self.dataChanged.emit(
-                self.index(0, 0), self.index(rows - 1, len(titles) - 1), [_Role.DisplayRole]
-            )
+            last = self.index(rows - 1, len(titles) - 1)
+            self.dataChanged.emit(self.index(0, 0), last, [_Role.DisplayRole])
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self._document.points)
@@ -88,7 +88,7 @@ class PointsModel(QAbstractTableModel):
         except ValueError as error:
             self._session.notice.emit(str(error))
             return False
-        self._store.edit(name, replace(self._document, points=points))
+        self._store.revise(name, points=points)
         return True
 
     def _label(self, text: str) -> int:
@@ -103,12 +103,8 @@ class PointsModel(QAbstractTableModel):
         return index.column() < len(self._titles) - 2
 
     def _input(self, index: Index) -> float:
-        points, place = self._document.points, index.row()
-        return float(
-            SIGNS[points.labels[place]]
-            if index.column() == 2
-            else points.values[place, index.column()]
-        )
+        points, place, across = self._document.points, index.row(), index.column()
+        return float(SIGNS[points.labels[place]] if across == 2 else points.values[place, across])
 
     def _output(self, index: Index) -> float | None:
         analysis = self._session.runner.analysis
@@ -119,10 +115,10 @@ class PointsModel(QAbstractTableModel):
         return None if values is None else float(values[index.row()])
 
 
-class PointsPanel(QWidget):
+class PointsPanel(Panel):
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._store, self._syncing = session.store, False
+        super().__init__(session, session.store.changed)
+        self._syncing = False
         self.model = PointsModel(session)
         self.table = table = QTableView(showGrid=False, wordWrap=False)
         table.setTabKeyNavigation(False)
@@ -138,29 +134,21 @@ class PointsPanel(QWidget):
         table.setToolTip("")
         table.selectionModel().selectionChanged.connect(self._push_selection)
         self.add = button("Add", "Add a point, and type its coordinates", self._add)
-        self.remove = button(
-            "Delete", "Delete the selected points", lambda: edits.delete(self._store)
-        )
+        delete = partial(edits.delete, self._store)
+        self.remove = button("Delete", "Delete the selected points", delete)
         self.setLayout(column(table, row(self.add, self.remove, None), margin=8))
-        for signal in (self._store.changed, session.runner.fitted):
-            signal.connect(self._refresh)
         self._store.selection_changed.connect(self._pull_selection)
 
-    def showEvent(self, event: object) -> None:
-        self._refresh()
-
     def _refresh(self) -> None:
-        if self.isVisible():
-            self._syncing = True
-            self.model.refresh()
-            self._syncing = False
-            self._pull_selection()
+        self._syncing = True
+        self.model.refresh()
+        self._syncing = False
+        self._pull_selection()
 
     def _add(self) -> None:
-        document = self._store.document
-        points = document.points
+        points = self._store.document.points
         middle = points.values.mean(axis=0) if len(points) else np.zeros(2)
-        self._store.edit("Add Point", replace(document, points=points.joined(Dataset.of(middle))))
+        self._store.revise("Add Point", points=points.joined(Dataset.of(middle)))
         self.table.setFocus()
         self.table.setCurrentIndex(self.model.index(len(points), 0))
         self.table.edit(self.table.currentIndex())
@@ -185,9 +173,8 @@ class PointsPanel(QWidget):
         for run in runs if len(runs) <= _MOST_RANGES else ():
             selection.select(self.model.index(int(run[0]), 0), self.model.index(int(run[-1]), last))
         self._syncing = True
-        self.table.selectionModel().select(
-            selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
-        )
+        instead = QItemSelectionModel.SelectionFlag.ClearAndSelect
+        self.table.selectionModel().select(selection, instead)
         self._syncing = False
         if len(chosen):
             self.table.scrollTo(self.model.index(int(chosen[0]), 0))

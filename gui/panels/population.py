@@ -47,7 +47,7 @@ class PopulationPanel(QWidget):
         if name == (old.population if old else ""):
             return
         if not name:
-            self._store.edit("Leave Population", replace(document, provenance=None))
+            self._store.revise("Leave Population", provenance=None)
         elif name == DRAWING.name:
             self.use_drawing()
         else:
@@ -67,9 +67,8 @@ class PopulationPanel(QWidget):
 
     def _draw(self, name: str) -> None:
         document, population = self._store.document, POPULATIONS[name]
-        old = (
-            document.provenance.spec if document.provenance else SampleSpec(name, 0, _FIRST_SIZE, 1)
-        )
+        first = SampleSpec(name, 0, _FIRST_SIZE, 1)
+        old = document.provenance.spec if document.provenance else first
         drawing = document.points.unnamed() if population is DRAWING else None
         spec = replace(old, population=name, noise=population.noise, drawing=drawing)
         self._store.edit(f"Draw from {population.title}", guarantee.draw(document, spec))

@@ -23,6 +23,7 @@ Row = list[Reading]
 
 
 def fit_rows(analysis: Analysis, extras: Extras | None) -> list[Row]:
+    """The lines of Results under Fit."""
     solution, document = analysis.solution, analysis.document
     rows = [[Reading("Points", _point_counts(analysis))]]
     if document.skipped_rows:
@@ -77,6 +78,7 @@ def bound_value(bound: BoundValue) -> str:
 
 
 def theory_rows(analysis: Analysis, extras: Extras | None) -> list[Row]:
+    """The lines of Results under the bars."""
     theorem = BOUNDS[margin_bound(analysis)]
     bound = analysis.bounds[theorem.name]
     terms = " + ".join(rounded_up(term) for term in bound.terms.values())
@@ -132,9 +134,8 @@ def _weights(solution: Solution, w: Floats) -> Iterator[Row]:
             for name, weight in zip(names[:_MOST_WEIGHTS], w, strict=False)
         ]
         if len(w) > _MOST_WEIGHTS:
-            shown[-1] = Reading(
-                "", f"and {len(w) - _MOST_WEIGHTS + 1} more", "Copy Results has all"
-            )
+            more = len(w) - _MOST_WEIGHTS + 1
+            shown[-1] = Reading("", f"and {more} more", "Copy Results has all")
         shown += [Reading("", "")] * (len(shown) % 2)
         yield from (shown[first : first + 2] for first in range(0, len(shown), 2))
     if solution.method.penalty == "l1":

@@ -3,15 +3,15 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from marginlab.analysis import Analysis
 from marginlab.gui.formats import tip
+from marginlab.gui.panels import Panel
 from marginlab.gui.panels.bars import BoundBars
 from marginlab.gui.panels.readings import fit_rows, theory_rows
 from marginlab.gui.state.session import Session
-from marginlab.gui.widgets.badge import Badge
-from marginlab.gui.widgets.basic import column, holder, label, link, row
+from marginlab.gui.widgets.basic import Badge, column, holder, label, link, row
 from marginlab.gui.widgets.readout import Readout
 from marginlab.solvers.bounds import BOUNDS
 
@@ -23,16 +23,13 @@ _LEADING = (
 )
 
 
-class ResultsPanel(QWidget):
+class ResultsPanel(Panel):
     explain = Signal(str)  # a bound's id, or COMPLEXITY
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._store, self._runner = session.store, session.runner
-        self.status, self.guarantee_status = (
-            Badge("Status of the fit"),
-            Badge("Standing of the bounds"),
-        )
+        super().__init__(session, session.runner.extras_ready, session.store.theme_changed)
+        self.status = Badge("Status of the fit")
+        self.guarantee_status = Badge("Standing of the bounds")
         self.vacuous = Badge("Whether the leading bound is vacuous")
         self.message, self.statement = label(wrap=True), label(wrap=True)
         self.statement.setMinimumHeight(3 * self.fontMetrics().lineSpacing())  # or the bars jump
@@ -44,27 +41,18 @@ class ResultsPanel(QWidget):
         self.bars.picked.connect(self.explain)
         self.complexity = link("Rademacher in full", "The chain for each class of functions")
         self.complexity.clicked.connect(lambda: self.explain.emit(COMPLEXITY))
-        self.absent = link(
-            "Bounds that do not apply", "Choose one to see why it does not apply", self._list_absent
-        )
+        help = "Choose one to see why it does not apply"
+        self.absent = link("Bounds that do not apply", help, self._list_absent)
         heading = row(label("Bounds", "heading"), None, self.vacuous, self.guarantee_status)
         links = row(self.complexity, None, self.absent)
-        parts = column(
-            heading, self.statement, self.bars, self.theory, links, self.reason, spacing=5
-        )
+        summary = self.statement, self.bars, self.theory
+        parts = column(heading, *summary, links, self.reason, spacing=5)
         parts.setContentsMargins(0, 8, 0, 0)
         self._bounds = holder(parts, "below")
         top = row(label("Fit", "heading"), None, self.status)
         self.setLayout(column(top, self.message, self.numbers, self._bounds, None, margin=10))
-        for signal in (self._runner.fitted, self._runner.extras_ready, self._store.theme_changed):
-            signal.connect(self._refresh)
-
-    def showEvent(self, event: object) -> None:
-        self._refresh()
 
     def _refresh(self) -> None:
-        if not self.isVisible():
-            return
         runner, theme = self._runner, self._store.theme
         analysis = runner.analysis
         solution = analysis.solution if analysis else None
@@ -85,17 +73,11 @@ class ResultsPanel(QWidget):
             self._show_bounds(analysis)
 
     def _show_bounds(self, analysis: Analysis) -> None:
-        theme, extras, guarantee_status = (
-            self._store.theme,
-            self._runner.extras,
-            analysis.guarantee_status,
-        )
-        self.guarantee_status.say(
-            guarantee_status.word, theme.good if guarantee_status.guarantee else theme.caution
-        )
+        theme, extras, status = self._store.theme, self._runner.extras, analysis.guarantee_status
+        self.guarantee_status.say(status.word, theme.good if status.guarantee else theme.caution)
         self.vacuous.say("vacuous" if analysis.bounds[analysis.leading].vacuous else "", theme.bad)
         self.statement.setText(analysis.statement())
-        self.reason.setText(guarantee_status.reason)
+        self.reason.setText(status.reason)
         self.bars.show_bounds(analysis, extras, theme)
         self.theory.show_rows(theory_rows(analysis, extras))
         count = len(self._absent())

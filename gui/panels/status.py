@@ -37,11 +37,8 @@ class StatusBar(QStatusBar):
         request = next((each for each in running if each and each.is_long), None)
         self.busy.setVisible(request is not None)
         if request:
-            silent = (
-                f" No answer for {request.silence:.0f} s."
-                if request.silence > QUIET_SECONDS
-                else ""
-            )
+            seconds = request.silence
+            silent = f" No answer for {seconds:.0f} s." if seconds > QUIET_SECONDS else ""
             self.task.setText(f"{'Stopping' if request.abandoned else request.title}…{silent}")
             self.bar.setRange(0, 1000 if request.share else 0)
             self.bar.setValue(round(1000 * min(max(request.share or 0, 0), 1)))

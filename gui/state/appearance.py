@@ -36,8 +36,7 @@ class Appearance(QObject):
 
     def _apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        theme = (
-            DARK if self.choice == "dark" or (self.choice == "system" and system_is_dark) else LIGHT
-        )
+        is_dark = system_is_dark if self.choice == "system" else self.choice == "dark"
+        theme = DARK if is_dark else LIGHT
         apply_theme(theme)
         self._store.set_theme(replace(theme, scale=PRESENTING_SCALE if self.presenting else 1.0))

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from marginlab.dataset import Dataset
 from marginlab.document import Document
 from marginlab.files.errors import counted
@@ -14,6 +12,7 @@ LARGEST_COORDINATE = 1e150  # its square is still a number
 
 
 def coordinate(value: float) -> float:
+    """The value, if it is small enough to be one. Otherwise it raises ValueError."""
     if abs(value) > LARGEST_COORDINATE:
         raise ValueError(f"A coordinate can be at most {LARGEST_COORDINATE:g} in size.")
     return value
@@ -22,7 +21,7 @@ def coordinate(value: float) -> float:
 def delete(store: Store) -> None:
     if count := len(store.selection):
         points = store.document.points.without(store.selection)
-        store.edit(f"Delete {counted(count, 'Point')}", replace(store.document, points=points))
+        store.revise(f"Delete {counted(count, 'Point')}", points=points)
 
 
 def relabel(store: Store) -> None:
@@ -30,29 +29,18 @@ def relabel(store: Store) -> None:
     points, which = store.document.points, store.selection
     if len(which):
         label = 0 if (points.labels[which] == 1).all() else 1
-        document = replace(store.document, points=points.relabelled(which, label))
-        store.edit(f"Relabel {counted(len(which), 'Point')}", document)
-
-
-def select_all(store: Store) -> None:
-    store.select(np.arange(len(store.document.points)))
+        name = f"Relabel {counted(len(which), 'Point')}"
+        store.revise(name, points=points.relabelled(which, label))
 
 
 def clear(store: Store) -> None:
     points = store.document.points.emptied()
-    empty = replace(store.document, points=points, test=Dataset(), provenance=None, skipped_rows=0)
-    store.edit("Clear", empty)
-
-
-def remove_test_points(store: Store) -> None:
-    store.edit("Remove Test Points", replace(store.document, test=Dataset()))
+    store.revise("Clear", points=points, test=Dataset(), provenance=None, skipped_rows=0)
 
 
 def toggle_offset(store: Store) -> None:
     model = store.document.model
-    store.edit(
-        "Change Offset", replace(store.document, model=replace(model, offset=not model.offset))
-    )
+    store.revise("Change Offset", model=replace(model, offset=not model.offset))
 
 
 def standardise(store: Store, on: bool) -> None:

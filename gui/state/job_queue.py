@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from marginlab.worker import Cancelled, Job, JobFailed, Refused, Worker, WorkerLost
 
 CANCELLED = "It was cancelled."
+_SAFE = "Your points are safe."
 CANCEL_SECONDS = 1.5  # a worker that has not given up by then is killed
 QUIET_SECONDS = 5.0  # of silence, before the user is told
 HUNG_SECONDS = 45.0  # of silence, before it is killed; a big factorisation reports nothing
@@ -23,6 +24,8 @@ _TICK_MILLISECONDS = 100
 
 @dataclass(eq=False)
 class Request:
+    """A job in a queue, with whom to tell when it is done or has failed."""
+
     key: str  # a newer request replaces a waiting one with the same key
     title: str  # for the status bar; "" for work that is not worth showing
     job: Job
@@ -134,9 +137,7 @@ class JobQueue(QObject):
         elif request.silence > HUNG_SECONDS:
             self._abandon(request)
             self.worker.kill()
-            self.restarted.emit(
-                "A calculation stopped answering and was ended. Your points are safe."
-            )
+            self.restarted.emit(f"A calculation stopped answering and was ended. {_SAFE}")
             request.failed("The calculation stopped answering.")
         self.ticked.emit()
 
@@ -151,7 +152,7 @@ class JobQueue(QObject):
         try:
             value = self.worker.run(request.job, heard, lambda: bool(request.abandoned))
             self.last_duration = request.age
-            return _Returned(value)
+            return value
         except (Cancelled, Refused, WorkerLost, JobFailed, MemoryError) as error:
             return error
         except Exception:  # this thread must live on, or the queue would wait for ever
@@ -164,7 +165,7 @@ class JobQueue(QObject):
         self._clock.stop()
         wanted = not request.abandoned
         if wanted and isinstance(outcome, WorkerLost):
-            self.restarted.emit("A calculation crashed and was restarted. Your points are safe.")
+            self.restarted.emit(f"A calculation crashed and was restarted. {_SAFE}")
             if not request.retried:
                 request.retried, wanted = True, False
                 self._waiting.setdefault(request.key, request)
@@ -174,8 +175,8 @@ class JobQueue(QObject):
         self.ticked.emit()
 
     def _deliver(self, request: Request, outcome: object) -> None:
-        if isinstance(outcome, _Returned):
-            request.done(outcome.value)
+        if not isinstance(outcome, Exception):
+            request.done(outcome)
         elif isinstance(outcome, Refused):
             request.failed(str(outcome))
         elif isinstance(outcome, JobFailed):
@@ -187,8 +188,3 @@ class JobQueue(QObject):
             )
         else:
             request.failed("The calculation crashed twice, perhaps for lack of memory.")
-
-
-@dataclass(frozen=True)
-class _Returned:
-    value: object

@@ -66,6 +66,7 @@ class Runner(QObject):
         return self._fit_queue.idle and not self._rest.isActive()
 
     def look(self, picture_request: PictureRequest) -> None:
+        """Says which picture the canvas needs."""
         if picture_request != self._picture_request:
             self._picture_request = picture_request
             if not self.failure:
@@ -86,17 +87,11 @@ class Runner(QObject):
             return
         lattice = replace(self._picture_request.lattice, step=1 if fine else COARSE_PIXELS)
         document = self._store.document
-        self._fit_queue.submit(
-            Request(
-                _FIT,
-                "Drawing" if self.current else "Fitting",
-                Job(frame, (document, replace(self._picture_request, lattice=lattice)), warm=True),
-                partial(self._receive, document, fine),
-                self._fail,
-                patience=_PATIENCE_SECONDS,
-                subject=document,
-            )
-        )
+        job = Job(frame, (document, replace(self._picture_request, lattice=lattice)), warm=True)
+        title = "Drawing" if self.current else "Fitting"
+        done = partial(self._receive, document, fine)
+        request = Request(_FIT, title, job, done, self._fail, _PATIENCE_SECONDS, subject=document)
+        self._fit_queue.submit(request)
         if not fine:
             self._rest.start()
         if not self.current and not self._lateness.isActive():
@@ -128,9 +123,8 @@ class Runner(QObject):
     def _fail(self, reason: str) -> None:
         self._rest.stop()
         self._fit_queue.drop(_FIT)
-        self._show(
-            None, None, f"There is no fit. {reason} Press F5 or make any change to fit again."
-        )
+        advice = "Press F5 or make any change to fit again."
+        self._show(None, None, f"There is no fit. {reason} {advice}")
 
     def _fall_behind(self) -> None:
         if not self.current and not self.late:
@@ -143,9 +137,8 @@ class Runner(QObject):
         self._request(fine=True)
         if analysis is not self._rested_on:
             self._rested_on = analysis
-            self._extras_queue.submit(
-                Request(_EXTRAS, "", Job(extras, (analysis,)), self._receive_extras)
-            )
+            job = Job(extras, (analysis,))
+            self._extras_queue.submit(Request(_EXTRAS, "", job, self._receive_extras))
             self.rested.emit()
 
     def _receive_extras(self, result: Extras) -> None:

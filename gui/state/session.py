@@ -24,13 +24,8 @@ class Session(QObject):
         self.view_queue = JobQueue(Worker(low_priority=True), self)  # views that follow a drag
         self.study_queue = JobQueue(Worker(low_priority=True), self)  # views that take seconds
         self.io_queue = JobQueue(Worker(), self)  # reading files, and typesetting
-        self.queues = (
-            self.fit_queue,
-            self.io_queue,
-            self.study_queue,
-            self.view_queue,
-            self.extras_queue,
-        )
+        in_background = self.study_queue, self.view_queue, self.extras_queue
+        self.queues = (self.fit_queue, self.io_queue, *in_background)
         self.runner = Runner(self.store, self.fit_queue, self.extras_queue)
         self.typesetter = Typesetter(self.io_queue)
         for queue in self.queues:

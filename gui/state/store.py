@@ -93,10 +93,15 @@ class Store(QObject):
         return [each for each in kept if each.unsaved]
 
     def edit(self, name: str, document: Document, *, repeats: bool = False) -> None:
+        """Changes the document in one undo step. With `repeats`, a quick run of them is one."""
         self.finish_gesture()
         before = self.document
         self.change(document)
         self._record(name, before, repeats)
+
+    def revise(self, name: str, **fields: Any) -> None:
+        """An `edit` that sets these fields of the document."""
+        self.edit(name, replace(self.document, **fields))
 
     def begin(self, name: str) -> Gesture:
         self.finish_gesture()
@@ -212,11 +217,8 @@ class Store(QObject):
     def _swap(self, scene: Scene, origin: Origin) -> tuple[Scene, Origin]:
         workspace = self.workspace
         old = workspace.scene, workspace.origin
-        workspace.document, workspace.layout, workspace.origin = (
-            scene.document,
-            scene.layout,
-            origin,
-        )
+        workspace.document, workspace.layout = scene.document, scene.layout
+        workspace.origin = origin
         self._announce_replacement()
         return old
 

@@ -134,9 +134,8 @@ class View(Generic[Result]):
         elif not self._asked and (self.runner.settled or not self.slow):
             self._asked, job = True, replace(job, may_refuse=True)
             done, failed = partial(self._receive, subject, ""), partial(self._receive, None)
-            self.queue.submit(
-                Request(self.state.id, self.job_title, job, done, failed, _PATIENCE_SECONDS)
-            )
+            request = Request(self.state.id, self.job_title, job, done, failed, _PATIENCE_SECONDS)
+            self.queue.submit(request)
 
     def _receive(self, subject: object, failure: str, result: Result | None = None) -> None:
         self.answered, self.failure, self.result = subject, failure, result

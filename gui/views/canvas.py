@@ -6,7 +6,6 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 
-from marginlab.box import Box
 from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec, ViewState
 from marginlab.frames import Frame, PictureRequest
@@ -46,10 +45,11 @@ class Canvas(View[LeftOut], Plane):
         store.replaced.connect(self._take_layout)
         store.changed.connect(self._document_changed)
         store.overlaid.connect(self._redraw_unless_due)
-        self.runner.drawn.connect(self.redraw)
+        for signal in (self.runner.drawn, self.moved):
+            signal.connect(self.redraw)
         self.runner.extras_ready.connect(self._take_cloud)
         self.start()
-        for signal in (store.layout_changed, store.theme_changed):
+        for signal in (store.layout_changed, store.theme_changed, self.moved):
             signal.connect(self._look)
         self._built = True
         self._take_layout()
@@ -84,13 +84,6 @@ class Canvas(View[LeftOut], Plane):
     @property
     def picture_request(self) -> PictureRequest:
         return picture_request_of(self, self.store.layout)
-
-    def go_to(self, box: Box, equal_scales: bool | None = None) -> None:
-        equal = self.store.layout.equal_scales if equal_scales is None else equal_scales
-        self.store.note_box(box, equal)
-        self.look_at(box, equal)
-        self.redraw()
-        self._look()
 
     def set_heading(self, heading: str) -> None:
         if heading != self._heading:

@@ -145,9 +145,8 @@ class ChartView(View[Result], QWidget):
     def lie_flat(self, flat: bool) -> None:
         """For a low, wide tile: the charts go side by side, or a single one beside the words."""
         across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
-        (self._charts if len(self.charts) > 1 else self._body).setDirection(
-            across if flat else down
-        )
+        turned = self._charts if len(self.charts) > 1 else self._body
+        turned.setDirection(across if flat else down)
         for chart in self.charts:
             chart.setMinimumHeight(190 if flat else 120)
 
@@ -177,9 +176,8 @@ def span(values: Iterable[Floats | float], pad: float = 0.05) -> tuple[float, fl
     every = np.concatenate([np.ravel(each) for each in values])
     every = np.clip(every[np.isfinite(every)], -1e150, 1e150)
     low, high = (float(every.min()), float(every.max())) if len(every) else (0.0, 1.0)
-    room = (
-        pad * (high - low) if high - low > max(1e-9 * abs(high), 1e-150) else abs(high) / 2 or 1.0
-    )
+    distinct = high - low > max(1e-9 * abs(high), 1e-150)
+    room = pad * (high - low) if distinct else abs(high) / 2 or 1.0
     return low - room, high + room
 
 

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 
 from marginlab import sliders
 from marginlab.analysis import Analysis, Scores
 from marginlab.document import Document
 from marginlab.extras import Extras, TrueError
 from marginlab.gui.canvas.context import Context
-from marginlab.gui.canvas.geometry import is_straight
+from marginlab.gui.canvas.layers import is_straight
 from marginlab.gui.figure.marks import Figure
 from marginlab.gui.formats import MISSING, number
 from marginlab.gui.panels.readings import PENDING, scores
@@ -28,7 +28,8 @@ class CompareView(ChartView[None]):
     def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
         self.pin = button("Pin this model", "Keep it on the canvas, and choose another", self._pin)
         self.swap = button("Swap", "Edit the pinned model, and pin this one", self._swap)
-        self.unpin = button("Unpin", "Remove the pinned model", self._unpin)
+        unpin = partial(self.store.revise, "Unpin Model", pinned=None)
+        self.unpin = button("Unpin", "Remove the pinned model", unpin)
         self.numbers = Grid(self.session.typesetter, "The two models' numbers")
         buttons = row(self.pin, self.swap, self.unpin, None)
         return (buttons, self.numbers, self.note), ()
@@ -60,24 +61,16 @@ class CompareView(ChartView[None]):
             true = extras.pinned_true_error
             sides = {"Pinned": (analysis.pinned, analysis.pinned_scores, true), **sides}
         columns = [dict(_numbers(analysis.document, *side)) for side in sides.values()]
-        names = dict.fromkeys(
-            name for each in sorted(columns, key=len, reverse=True) for name in each
-        )
+        longest_first = sorted(columns, key=len, reverse=True)
+        names = dict.fromkeys(name for each in longest_first for name in each)
         return [["", *sides], *([name, *(c.get(name, MISSING) for c in columns)] for name in names)]
 
     def _pin(self) -> None:
-        document = self.store.document
-        self.store.edit("Pin Model", replace(document, pinned=document.model))
-
-    def _unpin(self) -> None:
-        self.store.edit("Unpin Model", replace(self.store.document, pinned=None))
+        self.store.revise("Pin Model", pinned=self.store.document.model)
 
     def _swap(self) -> None:
-        document = self.store.document
-        if document.pinned:
-            self.store.edit(
-                "Swap Models", replace(document, model=document.pinned, pinned=document.model)
-            )
+        if pinned := self.store.document.pinned:
+            self.store.revise("Swap Models", model=pinned, pinned=self.store.document.model)
 
 
 def _numbers(

@@ -73,20 +73,17 @@ class DualView(ChartView[Picture]):
             return Overlay(remark=f"Point {index + 1} has α = 0, so it adds nothing to f.")
         paths = [*picture.curve, *(path for each in picture.contours.values() for path in each)]
         lines = Lines(paths, Stroke(theme.accent, 2 if picture.curve else 1), "This point's term")
-        remark = (
-            f"Point {index + 1} adds {number(weights[index])}·k(x, x{_subscript(index + 1)}) to f."
-        )
+        term = f"{number(weights[index])}·k(x, x{_subscript(index + 1)})"
+        remark = f"Point {index + 1} adds {term} to f."
         return Overlay([*shading(picture, theme, "graded"), lines], remark=remark)
 
     def figures(self, context: Context, result: Picture | None) -> Sequence[Figure]:
         found, analysis = self._dual, context.analysis
-        parametrisations = found.parametrisations if found else ()
-        offered = [
-            (str(at), each.title, each.objective) for at, each in enumerate(parametrisations)
-        ]
+        forms = found.parametrisations if found else ()
+        offered = [(str(at), each.title, each.objective) for at, each in enumerate(forms)]
         self.parametrisation.offer(offered, self.option("parametrisation", "0"))
-        self._parametrisation_row.setVisible(len(parametrisations) > 1)
-        form = parametrisations[self.parametrisation.currentIndex()] if parametrisations else None
+        self._parametrisation_row.setVisible(len(forms) > 1)
+        form = forms[self.parametrisation.currentIndex()] if forms else None
         self.numbers.show_rows(_readings(form, self.store.selection) if form else [])
         self._write_out(found.system if found else None)
         hint = "Select a point to see its term of f on the canvas."
@@ -94,10 +91,8 @@ class DualView(ChartView[Picture]):
         self.note.setText(f"{found.note} {hint}".strip() if found else "")
         if found is None or analysis is None:
             return [Figure(message=analysis.solution.message)] if analysis else []
-        return [
-            self._gram(found, analysis),
-            *([self._multipliers(form, analysis.document)] if form else []),
-        ]
+        multipliers = [self._multipliers(form, analysis.document)] if form else []
+        return [self._gram(found, analysis), *multipliers]
 
     def press(self, context: Context, at: Pointer) -> Drag | None:
         if at.chart > 0 or (found := self._dual) is None:
@@ -133,17 +128,13 @@ class DualView(ChartView[Picture]):
         """Each row's point stands beside it, and the rows of selected points are framed."""
         theme, size = self.store.theme, len(found.shown)
         xy = np.full((len(document.points), 2), np.nan)
-        xy[found.shown] = np.column_stack(
-            [np.full(size, 0.5 - 0.04 * size), size - np.arange(size)]
-        )
+        xy[found.shown, 0], xy[found.shown, 1] = 0.5 - 0.04 * size, size - np.arange(size)
         for each in point_markers(document, xy, theme):
             symbol = Symbol(each.symbol.shape, 7 if size < 20 else 4, each.symbol.fill)
             yield Markers(each.xy, symbol, points=each.points)
         for place in np.flatnonzero(np.isin(found.shown, self.store.selection))[:_MOST_LIT]:
-            low, high = size - place - 0.5, size - place + 0.5
-            across = np.array(
-                [(0, low), (size, low), (size, high), (0, high), (0, low)]
-            ) + np.array([0.5, 0])
+            low, high = size - place - 1, size - place
+            across = np.array([(0, low), (size, low), (size, high), (0, high), (0, low)]) + 0.5
             yield Lines([across, size + 1 - across[:, ::-1]], Stroke(theme.ink))
 
     def _multipliers(self, form: Multipliers, document: Document) -> Figure:

@@ -55,9 +55,8 @@ class LossesView(ChartView[None]):
     def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
         self._theta: float | None = None
         self.control = ParameterSlider(self.session, THETA)
-        self.free = button(
-            "Automatic", "Let the bound choose θ, and pay for that", self._free_theta
-        )
+        help = "Let the bound choose θ, and pay for that"
+        self.free = button("Automatic", help, self._free_theta)
         self._controls = holder(row(self.control, self.free))
         return (), (self._controls, self.note)
 
@@ -125,5 +124,4 @@ class LossesView(ChartView[None]):
             yield Text((theta, 0.95), "◂ θ ▸", colour)
 
     def _free_theta(self) -> None:
-        document = self.store.document
-        self.store.edit("Free θ", replace(document, bounds=replace(document.bounds, theta=None)))
+        self.store.revise("Free θ", bounds=replace(self.store.document.bounds, theta=None))

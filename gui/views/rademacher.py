@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
@@ -50,9 +51,8 @@ class RademacherView(ChartView[Pictured]):
         self._timer.timeout.connect(self._flip_by_itself)
         self.flip = button("Flip", "Flip every point's coin once more", lambda: self.toss(1))
         self.flip_many = button("Flip 100", "A hundred times more", lambda: self.toss(100))
-        self.restart = button(
-            "Restart", "Go back to the first flip", lambda: self.toss(-MOST_FLIPS)
-        )
+        restart = partial(self.toss, -MOST_FLIPS)
+        self.restart = button("Restart", "Go back to the first flip", restart)
         self.running = check_box("Keep flipping", "Flip four times a second", self._keep_flipping)
         return (row(self.flip, self.flip_many, self.restart, None, self.running),), (self.note,)
 
@@ -133,10 +133,8 @@ class RademacherView(ChartView[Pictured]):
             Segments(walk[:1], end[None], Stroke(theme.faint, 1.2, "dashed"), "Their sum"),
         ]
         if len(walk) == len(found.signs) + 1:
-            steps = self._coins(walk[1:], found.signs)
-            marks += [
-                replace(each, symbol=replace(each.symbol, size=6), label="") for each in steps
-            ]
+            for each in self._coins(walk[1:], found.signs):
+                marks.append(replace(each, symbol=replace(each.symbol, size=6), label=""))
         tip = np.zeros(2) if found.w is None else found.w
         marks.append(Segments(walk[:1], tip[None], Stroke(theme.ink, 2.2), "The best w", "arrow"))
         marks.append(Text(tuple(tip), "w", theme.ink, (12, -10)))

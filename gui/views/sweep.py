@@ -31,15 +31,12 @@ _MOST_IN_LEGEND = 14
 class SweepView(ChartView[Sweep]):
     kind, title = "sweep", "Sweep"
     help = "Errors and bounds at every position of one slider. Click to adopt a value"
-    chart_names = (
-        "First chart of the sweep",
-        "Second chart of the sweep",
-        "Third chart of the sweep",
-    )
+    chart_names = tuple(f"{place} chart of the sweep" for place in ("First", "Second", "Third"))
     slow = True
 
     def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
-        self.over = Chooser("Sweep over", "The value to vary", self._choose)
+        help = "The value to vary"
+        self.over = Chooser("Sweep over", help, lambda name: self.store.set_layout(slider=name))
         self.again = button("Run again", "Start the sweep again", self.run_again)
         show_bounds = partial(self.set_option, "bounds", True)
         self.with_bounds = check_box("Bounds", "Untick to give the errors more room", show_bounds)
@@ -67,10 +64,8 @@ class SweepView(ChartView[Sweep]):
 
     def figures(self, context: Context, found: Sweep | None) -> Sequence[Figure]:
         choices = sweep.parameters(self.store.document)
-        self.over.offer(
-            ((p.name, f"{p.symbol}: {p.help.split(',')[0]}", p.help) for p in choices),
-            self.parameter.name,
-        )
+        offered = ((p.name, f"{p.symbol}: {p.help.split(',')[0]}", p.help) for p in choices)
+        self.over.offer(offered, self.parameter.name)
         self.again.setVisible(bool(self.failure))
         self.with_bounds.setChecked(self.option("bounds", True))
         self.with_weights.setChecked(self.option("weights", self._is_sparse))
@@ -86,9 +81,8 @@ class SweepView(ChartView[Sweep]):
         self.with_weights.setEnabled(bool(weights))
         if weights and self.with_weights.isChecked():
             heights = span([0.0, *(each.values for each in weights)])
-            figures.append(
-                self._figure(found, self._with_values(weights), Scale("weight"), heights)
-            )
+            paths = self._with_values(weights)
+            figures.append(self._figure(found, paths, Scale("weight"), heights))
         if self.with_bounds.isChecked():
             figures.append(self._bounds(found, _filled(found, found.bounds)))
         return figures
@@ -126,9 +120,6 @@ class SweepView(ChartView[Sweep]):
     def _show_weights(self, on: bool) -> None:
         self.set_option("weights", self._is_sparse, on)
 
-    def _choose(self, name: str) -> None:
-        self.store.set_layout(slider=name)
-
     def _figure(
         self, found: Sweep, curves: list[Curve], y: Scale, heights: tuple[float, float]
     ) -> Figure:
@@ -136,8 +127,7 @@ class SweepView(ChartView[Sweep]):
         marks = list(self._curves(xs, curves))
         if (now := self._value_now(found, self.store.document)) is not None:
             marks.append(Rule("x", now, Stroke(self.store.theme.ink, 1.5)))
-        logarithmic = _is_logarithmic(found)
-        if logarithmic:
+        if logarithmic := _is_logarithmic(found):
             left, right = (10**end for end in span([np.log10(xs)], 0.02))
         else:
             left, right = span([xs], 0.02)
@@ -195,6 +185,5 @@ def _is_logarithmic(found: Sweep) -> bool:
 
 def _places(found: Sweep) -> Floats:
     """A logarithmic axis has no room for 0."""
-    return (
-        np.where(found.values > 0, found.values, np.nan) if _is_logarithmic(found) else found.values
-    )
+    values = found.values
+    return np.where(values > 0, values, np.nan) if _is_logarithmic(found) else values

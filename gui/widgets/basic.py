@@ -1,4 +1,4 @@
-"""Makers of ordinary widgets, so that each has a name, a tooltip and plain text."""
+"""Ordinary widgets, made so that each has a name, a tooltip and plain text."""
 
 from collections.abc import Callable, Iterable
 
@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from marginlab.gui.formats import one_line, tip
-from marginlab.gui.icons import GREY, icon
+from marginlab.gui.theme import GREY, icon, translucent
 
 Part = QWidget | QLayout | None  # None stretches
 
@@ -34,6 +34,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def describe(widget: QWidget, name: str, help: str = "") -> None:
+    """Gives a widget its tooltip, and its name for screen readers."""
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(help)
     widget.setToolTip(tip(help or name))
@@ -136,6 +137,7 @@ def column(*parts: Part, margin: int = 0, spacing: int = 6, grow: Part = None) -
 
 
 def holder(layout: QLayout, role: str = "") -> QFrame:
+    """A widget for a layout. `role` picks its look in the style sheet."""
     frame = QFrame()
     frame.setProperty("role", role)
     frame.setLayout(layout)
@@ -155,3 +157,47 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area
+
+
+class Badge(QLabel):
+    """One word on a coloured ground."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self._colour = ""
+        self.setAccessibleName(name)
+
+    def say(self, word: str, colour: str) -> None:
+        self.setText(word)
+        self.setVisible(bool(word))
+        self.setAccessibleDescription(word)
+        if colour != self._colour:
+            self._colour = colour
+            ground = translucent(colour, 0.14)
+            self.setStyleSheet(
+                f"Badge {{ color: {colour}; background: {ground}; border-radius: 8px;"
+                " padding: 1px 7px; font-weight: bold; }"
+            )
+
+
+class Section(QWidget):
+    """A titled part of a panel that can be folded away."""
+
+    def __init__(self, title: str, body: QWidget, *, unfolded: bool = True) -> None:
+        super().__init__()
+        self.title, self._body = title, body
+        self.heading = QToolButton()
+        self.heading.setText(title)
+        self.heading.setCheckable(True)
+        self.heading.setChecked(unfolded)
+        self.heading.setProperty("role", "heading")
+        self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        describe(self.heading, title, "Fold or unfold this part")
+        self.heading.toggled.connect(self._unfold)
+        self.setLayout(column(self.heading, body, spacing=3))
+        self._unfold(unfolded)
+
+    def _unfold(self, unfolded: bool) -> None:
+        self.heading.setIcon(icon("down" if unfolded else "next", GREY))
+        self._body.setVisible(unfolded)

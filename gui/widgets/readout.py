@@ -55,9 +55,8 @@ class Readout(QWidget):
         if isinstance(event, QHelpEvent):
             for rect, (name, value, help) in self._cells():
                 if rect.contains(event.pos()):
-                    QToolTip.showText(
-                        event.globalPos(), tip(f"{name}: {value}\n{help}"), self, rect
-                    )
+                    text = tip(f"{name}: {value}\n{help}")
+                    QToolTip.showText(event.globalPos(), text, self, rect)
             return True
         return super().event(event)
 

@@ -1,6 +1,7 @@
 """Messages that float over a widget, so that nothing moves to make room for them."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
@@ -27,18 +28,15 @@ class Toasts(QFrame):
         for old in passing[: max(0, len(passing) + 1 - _MOST)]:
             self.dismiss(old)
 
-        def chosen(action: Callable[[], object]) -> Callable[[], None]:
-            def run() -> None:
-                self.dismiss(text)
-                action()
+        def choose(action: Callable[[], object]) -> None:
+            self.dismiss(text)
+            action()
 
-            return run
-
-        buttons = [button(name, name, chosen(action)) for name, action in (choices or {}).items()]
+        buttons = [button(name, name, partial(choose, do)) for name, do in (choices or {}).items()]
         close = icon_button("close", "Dismiss this message", lambda: self.dismiss(text))
         close.setFocusPolicy(Qt.FocusPolicy.TabFocus if choices else Qt.FocusPolicy.NoFocus)
-        layout = row(label(text, wrap=True), *buttons, close, margin=8)
-        layout.setStretch(0, 1)
+        words = label(text, wrap=True)
+        layout = row(words, *buttons, close, margin=8, grow=words)
         card = self.cards[text] = holder(layout, "toast")
         card.setProperty("passing", not choices)
         card.setAccessibleName(text)

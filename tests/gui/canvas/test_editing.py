@@ -206,7 +206,7 @@ def test_the_demonstration_edits(four):
 
 
 def test_a_form_keeps_a_refusal_in_sight(four):
-    from marginlab.gui.dialogs.forms import Form
+    from marginlab.gui.dialogs.prompts import Form
 
     four.command("Scale")
     form = four.dialog(Form)
