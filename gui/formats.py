@@ -9,6 +9,7 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\ufff
 
 
 def number(value: float | None, digits: int = 4) -> str:
+    """To so many significant digits, with a real minus sign."""
     if value is None or math.isnan(value):
         return MISSING
     if math.isinf(value):

@@ -26,6 +26,8 @@ _ARROW_PIXELS = 56
 
 @dataclass(frozen=True)
 class Layer:
+    """A part of the picture that the Layers menu switches: `draw` gives its marks."""
+
     name: str  # stored in scenes
     title: str
     draw: Draw

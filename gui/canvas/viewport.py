@@ -54,6 +54,7 @@ def shifted(box: Box, by: Floats) -> Box:
 
 
 def usable(box: Box) -> bool:
+    """Whether float64 can still tell the box's pixels apart."""
     low, high = _corners(box)
     return bool(((high - low > _narrowest(low)) & (high - low < 1e200)).all())
 

@@ -26,6 +26,8 @@ _MENUS = (
 
 
 def fill(toolbar: QToolBar, commands: Commands, store: Store) -> None:
+    """Adds the buttons, once the menus have declared their commands."""
+
     def add(action: QAction, *, worded: bool = False) -> QToolButton:
         toolbar.addAction(action)
         button = toolbar.widgetForAction(action)

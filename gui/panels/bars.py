@@ -41,6 +41,7 @@ class _Axis:
 
 
 def term_colours(theme: Theme) -> dict[str, str]:
+    """The colour of each kind of term in a bound's bar."""
     return dict(zip(TERMS, (theme.series[4], theme.series[2], theme.series[1]), strict=True))
 
 

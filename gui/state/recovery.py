@@ -45,6 +45,7 @@ class AbandonedCopy:
 
 
 def newest_abandoned(folder: Path) -> AbandonedCopy | None:
+    """The latest copy that no living window holds."""
     found = []
     with suppress(OSError):
         for path in folder.glob("*.mlab"):
