@@ -16,6 +16,8 @@ from marginlab.solvers.problem import Method
 
 
 class SquaredMargin(Squared):
+    """The squared loss, as it is written for labels."""
+
     formula = r"(1 - y_i f(x_i))^2"
 
 

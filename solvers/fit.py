@@ -85,7 +85,7 @@ def switched(model: Model, method: str, n: int) -> Model:
         return model
     reg_lambda = old.to_lambda(model.parametrisation, model.strength, n)
     if reg_lambda is None or not takes_value:
-        reg_lambda = Model.strength
+        reg_lambda = 1.0
     return replace(model, parametrisation=REG_LAMBDA.name, strength=reg_lambda)
 
 
@@ -111,7 +111,7 @@ def _posed(
         raise NoFit("needs-points", messages.NO_POINTS)
     if model.task == "classify" and y.min() == y.max():
         raise NoFit("needs-points", messages.ONE_CLASS)
-    reg_lambda: float | None = float(method.hard)
+    reg_lambda: float | None = 1.0 if method.hard else 0.0  # for a method with no strength
     if method.parametrisations:
         reg_lambda = method.to_lambda(model.parametrisation, model.strength, len(y))
     problem = Problem(
@@ -153,5 +153,7 @@ def _certified(method: Method, problem: Problem) -> Solution:
 
 def _may_depend_on_start(solution: Solution) -> bool:
     """Only a cold start may say inexact, or break a tie that rounding has made in the penalty."""
-    is_lost = len(solution.y) <= 100 and 0 < solution.penalty_term < 1e-9 * solution.loss_term
-    return solution.status == "inexact" or is_lost
+    is_penalty_lost = (
+        len(solution.y) <= 100 and 0 < solution.penalty_term < 1e-9 * solution.loss_term
+    )
+    return solution.status == "inexact" or is_penalty_lost

@@ -2,8 +2,8 @@
 
 The chance of the label +1 is 1/(1 + exp(−f)). In base 2 the loss lies above the 0-1 loss.
 It is smooth, so Newton's method applies. With pᵢ the chance of the wrong label, each step is a
-ridge or a lasso in which point i has the weight pᵢ(1 − pᵢ). At λ = 0 there is no optimum if the
-classes can be separated.
+ridge or a lasso in which point i has the weight pᵢ(1 − pᵢ)/ln 2. At λ = 0 there is no optimum if
+the classes can be separated.
 """
 
 from marginlab.solvers.engines import newton

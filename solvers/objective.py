@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from marginlab.solvers.losses import Loss, Penalty
 from marginlab.solvers.model import Task
-from marginlab.solvers.parameters import CONSTRAINT, REG_GAMMA, REG_LAMBDA, C, Parameter
+from marginlab.solvers.parameters import CONSTRAINT, REG_C, REG_GAMMA, REG_LAMBDA, Parameter
 
 _PENALTIES = {"l2": r"\frac{1}{2}\|w\|^2", "l1": r"\|w\|_1"}
 
@@ -36,7 +36,7 @@ class Objective:
 
     def to_lambda(self, parametrisation: str, value: float, n: int) -> float | None:
         """λ for n points. None for the constraint, whose λ only a fit can find."""
-        if parametrisation == C.name:
+        if parametrisation == REG_C.name:
             return 1.0 / value if value else math.inf
         if parametrisation == REG_GAMMA.name:
             return value * self._lambda_per_gamma(n)
@@ -59,7 +59,7 @@ class Objective:
         mean = r"\frac{1}{n}" if self.averages_loss else ""
         forms = {
             REG_GAMMA: rf"\gamma \|w\|^2 + {mean}{total}",
-            C: rf"{penalty} + C {total}",
+            REG_C: rf"{penalty} + C {total}",
             CONSTRAINT: rf"{total} \quad \text{{subject to}} \quad \|w\|^2 \leq c",
         }
         for parameter in self.parametrisations:

@@ -62,7 +62,7 @@ REG_LAMBDA = Parameter(
 REG_GAMMA = Parameter(
     "reg_gamma", "γ", "Weight of ‖w‖² beside the loss", ladder(1e-7, 1e4), allows_zero=True
 )
-C = Parameter("C", "C", "Weight of the loss beside the penalty: 1/λ", ladder(1e-5, 1e5))
+REG_C = Parameter("C", "C", "Weight of the loss beside the penalty: 1/λ", ladder(1e-5, 1e5))
 CONSTRAINT = Parameter("constraint", "c", "Least squares subject to ‖w‖² ≤ c", ladder(1e-4, 1e6))
 
-PARAMETRISATIONS = {each.name: each for each in (REG_LAMBDA, REG_GAMMA, C, CONSTRAINT)}
+PARAMETRISATIONS = {each.name: each for each in (REG_LAMBDA, REG_GAMMA, REG_C, CONSTRAINT)}

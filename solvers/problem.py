@@ -72,7 +72,7 @@ class Claim:
 
 @dataclass(frozen=True, eq=False)
 class Primal(Claim):
-    """f = Fz on the features."""
+    """f = Fz, where F and z are Φ and (b, w) in a well-conditioned `Basis`."""
 
     features: Basis
     z: Floats
@@ -80,6 +80,7 @@ class Primal(Claim):
 
     @property
     def norm(self) -> float:
+        """‖w‖₂."""
         return math.hypot(*self.features.costs * self.z)
 
 
@@ -93,6 +94,7 @@ class Dual(Claim):
 
     @property
     def norm(self) -> float:
+        """‖w‖₂."""
         return math.sqrt(max(float(self.c @ self.Kc), 0.0))
 
 
@@ -101,7 +103,7 @@ Candidate = Primal | Dual
 
 @dataclass(frozen=True)
 class Method(Objective):
-    """`solve` gives candidates, the quickest first, until one of them is certified."""
+    """An objective with its solver. That gives candidates, quickest first, until one is certified."""
 
     solve: Callable[[Problem], Iterator[Candidate]] = field(kw_only=True)
 

@@ -6,7 +6,8 @@ The gradient is zero where a linear system holds, on the features or through the
              [1'Φ         n ] [b] = [1'y]                [1'       0] [b] = [0]
 
 In the dual, f = Σ cᵢk(·, xᵢ) + b. Without an offset the last row and column go.
-Least squares subject to ‖w‖² ≤ c is ridge at the γ whose fit has that norm.
+Least squares subject to ‖w‖² ≤ c (a number, not the coefficients) is ridge at the γ whose fit has
+that norm, or at γ = 0 if that fit is already inside.
 """
 
 import math
@@ -27,6 +28,7 @@ from marginlab.solvers.problem import Candidate, Dual, Method, Primal, Problem
 
 
 def ridge(problem: Problem) -> Candidate:
+    """The solution of the primal system where there are features, and else of the dual."""
     y, gamma = problem.y, problem.reg_lambda / 2
     if features := problem.features:  # (Φ'Φ + γI)w = Φ'y
         return Primal(problem, features, linear.solve(features, gamma, y, problem.progress))
@@ -36,12 +38,12 @@ def ridge(problem: Problem) -> Candidate:
 
 
 def solve(problem: Problem) -> Iterator[Candidate]:
-    is_constrained = math.isnan(problem.reg_lambda)
+    is_constrained = math.isnan(problem.reg_lambda)  # λ is then for the search to find
     yield constrained(problem, problem.space.model.strength) if is_constrained else ridge(problem)
 
 
 def constrained(problem: Problem, c: float) -> Candidate:
-    """‖w‖ falls as λ rises, nearly as a power of it, so the root is sought in log λ."""
+    """The fit with ‖w‖² ≤ c. The norm falls nearly as a power of λ, so the search is in log λ."""
 
     @cache
     def at(log_lambda: float) -> Candidate:

@@ -21,11 +21,12 @@ from marginlab.solvers.engines import boxqp, hinge_primal, separation
 from marginlab.solvers.engines.boxqp import BoxQP
 from marginlab.solvers.engines.hinges import Hinges
 from marginlab.solvers.losses import Hinge
-from marginlab.solvers.parameters import REG_GAMMA, REG_LAMBDA, C
+from marginlab.solvers.parameters import REG_C, REG_GAMMA, REG_LAMBDA
 from marginlab.solvers.problem import Candidate, Method, Problem
 
 
 def dual(problem: Problem, C: float) -> BoxQP:
+    """min ½c'Kc − y'c over 0 ≤ yᵢcᵢ ≤ C, with Σc = 0."""
     y = problem.y
     return BoxQP(
         problem.gram,
@@ -37,6 +38,7 @@ def dual(problem: Problem, C: float) -> BoxQP:
 
 
 def solve(problem: Problem) -> Iterator[Candidate]:
+    """The dual's answer. The second candidate is only asked for if that is not certified."""
     qp = dual(problem, C=1 / problem.reg_lambda)
     if found := boxqp.solve(qp, problem):  # quadprog, on a working set
         yield found
@@ -45,6 +47,7 @@ def solve(problem: Problem) -> Iterator[Candidate]:
 
 
 def solve_hard(problem: Problem) -> Iterator[Candidate]:
+    """The same with no limit on c, once the classes are not known to overlap."""
     separation.refuse_known_overlap(problem)
     qp = dual(problem, C=math.inf)
     if found := boxqp.solve(qp, problem):
@@ -64,7 +67,7 @@ SVM = Method(
     "The widest band between the classes, with a price on each point inside it",
     Hinge,
     "l2",
-    (REG_LAMBDA, REG_GAMMA, C),
+    (REG_LAMBDA, REG_GAMMA, REG_C),
     has_support=True,
     averages_loss=True,
     solve=solve,
@@ -85,6 +88,6 @@ L1_SVM = Method(
     "The SVM's loss with a penalty that sets some weights to zero",
     Hinge,
     "l1",
-    (REG_LAMBDA, C),
+    (REG_LAMBDA, REG_C),
     solve=solve_l1,
 )

@@ -17,7 +17,7 @@ from marginlab.solvers.arrays import Floats
 from marginlab.solvers.engines import boxqp, hinge_primal
 from marginlab.solvers.engines.boxqp import BoxQP
 from marginlab.solvers.losses import Loss
-from marginlab.solvers.parameters import REG_GAMMA, REG_LAMBDA, C, Parameter, ladder
+from marginlab.solvers.parameters import REG_C, REG_GAMMA, REG_LAMBDA, Parameter, ladder
 from marginlab.solvers.problem import Candidate, Method, Problem
 
 EPSILON = Parameter(
@@ -33,6 +33,8 @@ EPSILON = Parameter(
 
 @dataclass(frozen=True)
 class EpsilonInsensitive(Loss):
+    """Nothing inside the tube |y − f| ≤ ε, and the distance to it outside."""
+
     title, formula = "ε-insensitive", r"\max(0,\, |y_i - f(x_i)| - \varepsilon)"
     parameters = (EPSILON,)
     epsilon: float
@@ -52,6 +54,7 @@ class EpsilonInsensitive(Loss):
 
 
 def dual(problem: Problem, C: float) -> BoxQP:
+    """Its variables are c⁺ for every point, then c⁻."""
     n = len(problem.y)
     return BoxQP(
         problem.gram,
@@ -77,7 +80,7 @@ SVR = Method(
     "Support vector regression: the flattest f, with a price on each point outside a tube round it",
     EpsilonInsensitive,
     "l2",
-    (REG_LAMBDA, REG_GAMMA, C),
+    (REG_LAMBDA, REG_GAMMA, REG_C),
     tasks=("regress",),
     has_support=True,
     averages_loss=True,

@@ -149,7 +149,7 @@ def _fit(context: Context, frame: Frame) -> Iterator[Mark]:
 
 
 def _support_vectors(context: Context, frame: Frame) -> Iterator[Mark]:
-    """A ring round each support vector: solid if it is free, 0 < α < C, and dotted at α = C."""
+    """A ring round each support vector: solid if it is free, 0 < a < C, and dotted at a = C."""
     solution, theme = frame.analysis.solution, context.theme
     if (kinds := solution.kinds) is None or np.count_nonzero(kinds == FREE) > MOST_MARKED:
         return

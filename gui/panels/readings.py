@@ -14,7 +14,7 @@ from marginlab.solvers.bounds.margin import MARGIN_L2
 from marginlab.solvers.bounds.rademacher import Chain
 from marginlab.solvers.bounds.ridge import RIDGE
 from marginlab.solvers.kernels import FEATURES
-from marginlab.solvers.parameters import CONSTRAINT, REG_GAMMA, C
+from marginlab.solvers.parameters import CONSTRAINT, REG_C, REG_GAMMA
 from marginlab.solvers.solution import BOUNDED, FREE, Solution
 
 PENDING = "…"
@@ -164,7 +164,7 @@ def _objective_as_typeset(solution: Solution) -> tuple[str, str, float]:
     norm = "‖w‖₁" if method.penalty == "l1" else "½‖w‖²"
     if not method.parametrisations or parametrisation == CONSTRAINT.name:
         return norm if method.hard else "", "Σ loss", 1.0
-    if parametrisation == C.name:
+    if parametrisation == REG_C.name:
         return norm, "C·Σ loss", solution.model.strength
     if parametrisation == REG_GAMMA.name and method.averages_loss:
         return "γ‖w‖²", "Mean loss", 1 / len(solution.y)

@@ -1,11 +1,13 @@
 """The margin bound. With probability 1 − δ, for every w at once,
 
     margin-l2            err ≤ mean ramp(mᵢ/θ) + 2√(tr K)/(nθ) + κ·dev(δ/N)
-    margin-l2-textbook   err ≤ share of mᵢ ≤ θ + 2√(tr K)/(nθ) + 3·dev(δ/2N)
+    margin-l2-textbook   err ≤ share of mᵢ ≤ θ + 2√(tr K)/(nθ) + 3·dev(δ/(2N))
     margin-l1            err ≤ mean ramp(mᵢ/θ) + 2r₁/θ         + 2·dev(δ/N)
 
-where mᵢ = yᵢfᵢ/‖w‖. The theorem fixes θ beforehand and has no offset, so a union bound over
-N classes pays for a grid of θ and for the cell that holds b/‖w‖.
+where mᵢ = yᵢfᵢ/‖w‖, dev(δ) = √(ln(1/δ)/2n), r₁ bounds the Rademacher complexity of the unit l1
+ball, and κ is 1 where k(x, x) = 1 and else 2. The theorem fixes θ beforehand and has no offset, so
+a union bound over N classes of functions pays for a grid of θ and for the cell that holds b/‖w‖.
+Where a limit B on ‖w‖ is fixed beforehand, it stands for ‖w‖, and θ/B for θ.
 """
 
 import math
@@ -30,6 +32,7 @@ OFFSET_CUTS = np.linspace(-1, 1, 65)  # in units of R
 
 
 def ramp(t: Floats) -> Floats:
+    """1 up to t = 0, then straight down to 0 at t = 1."""
     return np.clip(1 - t, 0, 1)
 
 
@@ -41,7 +44,7 @@ def within(t: Floats) -> Floats:
 def margin_bound(
     inputs: BoundInputs, delta: float, l1: bool = False, textbook: bool = False
 ) -> BoundValue:
-    """At the best θ of the grid. With `l1`, ‖w‖₁ and R∞ stand for ‖w‖ and R."""
+    """The bound above, at the best θ of the grid. `l1` puts ‖w‖₁ and R∞ for ‖w‖ and R."""
     n, settings, norm = inputs.n, inputs.settings, _norm(inputs, l1)
     R = inputs.feature_limit if l1 else inputs.radius
     rad = (l1_forms if l1 else l2_forms)(inputs).trace  # of the unit ball
@@ -97,8 +100,8 @@ _ASSUMPTIONS = (
     IID,
     FIXED_KERNEL,
     "B and θ are fixed beforehand. Otherwise w is scaled to norm B = 1, and θ comes from a grid.",
-    "δ is shared among N classes: one for each θ of the grid and each of 66 cells for the offset. "
-    "mᵢ is point i's margin at the worst offset of the cell.",
+    "δ is shared among N classes: one for each θ of the grid and, with an offset, each of 66 "
+    "cells for it. mᵢ is point i's margin at the worst offset of the cell.",
 )
 
 MARGIN_L2 = Bound(

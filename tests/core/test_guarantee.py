@@ -12,12 +12,12 @@ from marginlab.document import SampleSpec, Scene
 from marginlab.guarantee import Seen, draw, resample, track
 from marginlab.solvers.kernels import COEF0, DEGREE, SIGMA
 from marginlab.solvers.model import Model
-from marginlab.solvers.parameters import C
+from marginlab.solvers.parameters import REG_C
 from marginlab.studies import edits
 from support.scenes import changed, drawn, sampled
 
 MOONS = sampled(kernel="rbf", sigma=0.3, C=10, test_size=20)
-WIDTHS, STRENGTHS = (len(sliders.positions(each, MOONS)) for each in (SIGMA, C))
+WIDTHS, STRENGTHS = (len(sliders.positions(each, MOONS)) for each in (SIGMA, REG_C))
 
 
 def deltas(document):

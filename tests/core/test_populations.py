@@ -12,7 +12,7 @@ from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec
 from marginlab.populations import POPULATIONS, sample
 from marginlab.solvers.kernels import SIGMA
-from marginlab.solvers.parameters import REG_LAMBDA, C
+from marginlab.solvers.parameters import REG_C, REG_LAMBDA
 from support.scenes import changed, drawn, sampled
 
 DRAWING = Dataset.from_signs([[10, 5000], [30, 9000], [20, 7000], [11, 8000]], [1, -1, -1, -1])
@@ -106,4 +106,4 @@ def test_without_a_population_the_sigma_slider_suits_the_data(scale):
 def test_zero_strength_is_offered_only_where_it_is_allowed():
     assert sliders.positions(REG_LAMBDA, sampled(method="fisher"))[0] == 0
     assert sliders.positions(REG_LAMBDA, sampled(method="svm"))[0] > 0
-    assert {0.012, 1, 2.5, 10, 8000} <= set(sliders.positions(C, sampled()))
+    assert {0.012, 1, 2.5, 10, 8000} <= set(sliders.positions(REG_C, sampled()))

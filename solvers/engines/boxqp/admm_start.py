@@ -9,7 +9,7 @@ import scipy
 from numpy.typing import NDArray
 
 from marginlab.solvers.arrays import Floats, Indices, Progress
-from marginlab.solvers.engines.boxqp.program import KernelPoint
+from marginlab.solvers.engines.boxqp.program import KernelIterate
 from marginlab.solvers.engines.boxqp.working_set import kkt_violations, spread_violators
 from marginlab.solvers.numerics import linalg
 
@@ -21,26 +21,29 @@ _STEPS = 28
 _RELAXATION = 1.8
 
 
-def improve(point: KernelPoint, progress: Progress) -> None:
+def improve(iterate: KernelIterate, progress: Progress) -> None:
     """Move from c = 0 to near the optimum."""
-    n, reached = len(point.c), -np.inf
+    n, reached = len(iterate.c), -np.inf
     for count in range(_MAX_CHUNKS if n > CHUNK else 1):
         progress(0.5 * count / (count + 4))
-        free, residual, _ = kkt_violations(point)
-        earlier, reached = reached, float(0.5 * point.c @ (point.qp.linear - point.b + residual))
+        free, residual, _ = kkt_violations(iterate)
+        earlier, reached = (
+            reached,
+            float(0.5 * iterate.c @ (iterate.qp.linear - iterate.b + residual)),
+        )
         if reached - earlier < min(_SMALL_GAIN, 5 / n) * abs(reached):
             return
-        which = _chunk(point, free, residual)
-        if (target := _solved(point, which, residual[which], progress)) is None:
+        which = _chunk(iterate, free, residual)
+        if (target := _solved(iterate, which, residual[which], progress)) is None:
             return
-        point.move(which, target)
+        iterate.move(which, target)
 
 
-def _chunk(point: KernelPoint, free: Indices, residual: Floats) -> Indices:
-    if not point.c.any():
+def _chunk(iterate: KernelIterate, free: Indices, residual: Floats) -> Indices:
+    if not iterate.c.any():
         return np.linspace(0, len(residual) - 1, min(len(residual), CHUNK)).astype(np.intp)
     # Points that nearly violate come too, or they would in the next chunk.
-    nearness = np.where(point.c == point.qp.lower, residual, -residual)
+    nearness = np.where(iterate.c == iterate.qp.lower, residual, -residual)
     nearness[free] = -np.inf
     each = _ADMITTED + len(free) // 8
     floor = min(0.0, float(np.sort(nearness)[-2 * each :][0]))
@@ -48,9 +51,9 @@ def _chunk(point: KernelPoint, free: Indices, residual: Floats) -> Indices:
 
 
 def _solved(
-    point: KernelPoint, which: Indices, residual: Floats, progress: Progress
+    iterate: KernelIterate, which: Indices, residual: Floats, progress: Progress
 ) -> Floats | None:
-    qp, largest = point.qp, point.gram.largest
+    qp, largest = iterate.qp, iterate.gram.largest
     rho = 0.17 * largest / min(qp.limit * largest / qp.size, 1e3) ** 0.4
     # The constant keeps products of entries from being subnormal, which is slow.
     matrix = np.add(
@@ -70,13 +73,13 @@ def _solved(
             )
         )
 
-    c, low, high = point.c[which], point.qp.lower[which], point.qp.upper[which]
+    c, low, high = iterate.c[which], iterate.qp.lower[which], iterate.qp.upper[which]
     below, above, linear = (each.astype(np.float32) for each in (low - c, high - c, residual))
-    level, total = inverse(np.ones_like(linear)), -point.surplus
+    level, total = inverse(np.ones_like(linear)), -iterate.surplus
     level /= level.sum()
     boxed = np.zeros_like(linear)
     scaled_dual = linear / rho * ((below == 0) & (linear < 0) | (above == 0) & (linear > 0))
-    for _ in range(_STEPS if len(which) < len(point.c) else 2 * _STEPS):
+    for _ in range(_STEPS if len(which) < len(iterate.c) else 2 * _STEPS):
         progress(0.0)
         step = inverse(linear + rho * (boxed - scaled_dual))
         if qp.total is not None:

@@ -7,7 +7,7 @@ import numpy as np
 from marginlab.solvers.arrays import Floats, Progress
 from marginlab.solvers.engines import huber_start
 from marginlab.solvers.engines.boxqp import admm_start
-from marginlab.solvers.engines.boxqp.program import BoxQP, KernelPoint
+from marginlab.solvers.engines.boxqp.program import BoxQP, KernelIterate
 from marginlab.solvers.engines.boxqp.working_set import MAX_FREE, TooManyFree, optimise
 from marginlab.solvers.kernels import Bump
 from marginlab.solvers.numerics import lowrank
@@ -32,11 +32,11 @@ def on_features(qp: BoxQP, basis: Basis, progress: Progress) -> Floats | None:
     return None if is_crowded else shares * (qp.lower + qp.upper)
 
 
-def on_kernel(qp: BoxQP, gram: KernelGram, progress: Progress) -> KernelPoint:
+def on_kernel(qp: BoxQP, gram: KernelGram, progress: Progress) -> KernelIterate:
     """From a low-rank factor of K if it has one, and else by ADMM."""
     n, c = len(gram.X), np.zeros(len(qp.linear))
     if len(c) < _FEWEST:
-        return KernelPoint(qp, gram, c)
+        return KernelIterate(qp, gram, c)
     if n > _HOPELESS and estimate_free_count(qp, gram, progress) > _HOPELESS:
         raise TooManyFree
     # The error in f is about the remainder of K times the size of c.
@@ -44,12 +44,12 @@ def on_kernel(qp: BoxQP, gram: KernelGram, progress: Progress) -> KernelPoint:
     probe = gram.X[np.linspace(0, n - 1, min(n, _PROBE)).astype(np.intp)]
     if lowrank.rank(gram.kernel, probe, tolerance) < 0.8 * len(probe):
         is_hard = math.isinf(qp.limit)
-        return KernelPoint(qp, gram, c if is_hard else _on_factor(qp, gram, tolerance, progress))
+        return KernelIterate(qp, gram, c if is_hard else _on_factor(qp, gram, tolerance, progress))
     if n <= admm_start.CHUNK:
         gram.fill()
-    point = KernelPoint(qp, gram, c)
-    admm_start.improve(point, progress)
-    return point
+    iterate = KernelIterate(qp, gram, c)
+    admm_start.improve(iterate, progress)
+    return iterate
 
 
 def _on_factor(qp: BoxQP, gram: KernelGram, tolerance: float, progress: Progress) -> Floats:
@@ -86,7 +86,7 @@ def estimate_free_count(qp: BoxQP, gram: KernelGram, progress: Progress) -> floa
             continue
         patch_gram = KernelGram(kernel, X[near], cancellable)
         patch = BoxQP(patch_gram, linear[near], qp.lower[near], qp.upper[near], None)
-        optimise(point := on_kernel(patch, patch_gram, cancellable), _PATCH_SIZE, cancellable)
-        is_free = (point.c > patch.lower) & (point.c < patch.upper)
+        optimise(iterate := on_kernel(patch, patch_gram, cancellable), _PATCH_SIZE, cancellable)
+        is_free = (iterate.c > patch.lower) & (iterate.c < patch.upper)
         shares.append(float(is_free[: _PATCH_SIZE // 2].mean()))
     return float(np.median(shares)) * len(X)

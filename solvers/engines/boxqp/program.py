@@ -1,4 +1,4 @@
-"""The quadratic program, and a point of it that keeps Kc up to date as it moves."""
+"""The quadratic program, and an iterate that keeps Kc up to date as it moves."""
 
 import math
 from abc import ABC, abstractmethod
@@ -33,11 +33,12 @@ class BoxQP:
         self.limit = float(np.abs(ends).max())  # C
         slopes = np.sign(ends) if math.isinf(self.limit) else ends / self.limit
         self.hinges = Hinges(slopes, linear, self.rows)
-        self.size = self.hinges.size(offset=total is not None)
+        self.size = self.hinges.size(offset=total is not None)  # of the values of f
+        self.largest_target = float(np.abs(linear).max())
 
 
-class Point(ABC):
-    """It owns c, and changes it in place."""
+class Iterate(ABC):
+    """The c that the working set improves, in place, with its Kc and b."""
 
     Kc: Floats  # one for each row of K
 
@@ -48,7 +49,7 @@ class Point(ABC):
     @property
     @abstractmethod
     def rounding(self) -> float:
-        """Of Kc."""
+        """How far rounding may have moved Kc."""
 
     @abstractmethod
     def _add(self, rows: Indices, change: Floats) -> None:
@@ -56,7 +57,7 @@ class Point(ABC):
 
     @property
     def residual(self) -> Floats:
-        """Minus the gradient, linear − Kc. For the SVM it is y − f, but for the offset."""
+        """Minus the gradient, linear − Kc. For the SVM it is y − f + b."""
         return self.qp.linear - self.qp.hinges.at_rows(self.Kc)
 
     @property
@@ -65,6 +66,7 @@ class Point(ABC):
         return 0.0 if self.qp.total is None else float(self.c.sum()) - self.qp.total
 
     def move(self, which: Indices, to: Floats) -> None:
+        """Set c[which]."""
         change = to - self.c[which]
         self.c[which] = to
         moved = change.nonzero()[0]
@@ -86,7 +88,7 @@ class Point(ABC):
         self.move(movable, np.where(is_spent, ends, c - np.sign(surplus) * moves))
 
 
-class FeaturePoint(Point):
+class FeatureIterate(Iterate):
     """K = ΦΦ'. w is carried along too: summed afresh from c it would lose digits."""
 
     def __init__(self, qp: BoxQP, gram: FeatureGram, c: Floats) -> None:
@@ -103,7 +105,7 @@ class FeaturePoint(Point):
         self.Kc = self.gram.phi @ self.w
 
 
-class KernelPoint(Point):
+class KernelIterate(Iterate):
     """Kc is patched as c changes, and summed afresh before the patches' rounding can matter."""
 
     def __init__(
@@ -111,7 +113,7 @@ class KernelPoint(Point):
     ) -> None:
         super().__init__(qp, c)
         self.gram = gram
-        self.Kc, self.traffic = patched or (self._fresh(), 0.0)  # Σ|Δc| since it was fresh
+        self.Kc, self.patched_by = patched or (self._fresh(), 0.0)  # Σ|Δc| since it was fresh
 
     @property
     def rounding(self) -> float:
@@ -119,9 +121,9 @@ class KernelPoint(Point):
 
     def _add(self, rows: Indices, change: Floats) -> None:
         # Adding to the sums rounds them too, however small the change.
-        self.traffic += float(np.abs(change).sum() + np.abs(self.Kc).max() / self.gram.largest)
-        if self.traffic > 3 * np.abs(self.c).sum():
-            self.Kc, self.traffic = self._fresh(), 0.0
+        self.patched_by += float(np.abs(change).sum() + np.abs(self.Kc).max() / self.gram.largest)
+        if self.patched_by > 3 * np.abs(self.c).sum():
+            self.Kc, self.patched_by = self._fresh(), 0.0
             return
         if len(self.c) > len(self.Kc):  # two variables may share a row
             rows, place = np.unique(rows, return_inverse=True)

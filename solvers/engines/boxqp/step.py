@@ -18,7 +18,7 @@ class Subproblem(NamedTuple):
     upper: Floats
     total: float | None
     unit: float = 1.0  # of s, in c
-    reach: float = 1.0  # the unit of `linear`, in f
+    f_unit: float = 1.0  # the unit of `linear`, in f
 
 
 class Failed(Exception):

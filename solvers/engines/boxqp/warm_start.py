@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.engines.boxqp.program import BoxQP, KernelPoint
+from marginlab.solvers.engines.boxqp.program import BoxQP, KernelIterate
 from marginlab.solvers.numerics import sums
 from marginlab.solvers.numerics.gram import CacheKey, KernelGram
 from marginlab.solvers.problem import Problem
@@ -19,7 +19,7 @@ class Sums:
     """Kc as a fit left it, and the key to its cached rows of K."""
 
     Kc: Floats
-    traffic: float
+    patched_by: float
     key: CacheKey
 
 
@@ -40,7 +40,7 @@ def carried(qp: BoxQP, problem: Problem) -> Floats | None:
     return np.minimum(np.maximum(c, qp.lower), qp.upper)
 
 
-def on_kernel(qp: BoxQP, gram: KernelGram, problem: Problem) -> KernelPoint | None:
+def on_kernel(qp: BoxQP, gram: KernelGram, problem: Problem) -> KernelIterate | None:
     if (start := problem.start) is None:
         return None
     left = start.fit.hint if start.same_kernel and isinstance(start.fit.hint, Sums) else None
@@ -49,9 +49,9 @@ def on_kernel(qp: BoxQP, gram: KernelGram, problem: Problem) -> KernelPoint | No
     if (c := carried(qp, problem)) is None:
         return None
     if left:
-        return KernelPoint(qp, gram, c, _patched(problem, left, qp.hinges.per_point(c)))
+        return KernelIterate(qp, gram, c, _patched(problem, left, qp.hinges.per_point(c)))
     free = np.count_nonzero((c > qp.lower) & (c < qp.upper))
-    return KernelPoint(qp, gram, c) if free <= _TOO_MANY_TO_MEND else None
+    return KernelIterate(qp, gram, c) if free <= _TOO_MANY_TO_MEND else None
 
 
 def _patched(problem: Problem, left: Sums, c: Floats) -> tuple[Floats, float] | None:
@@ -69,4 +69,4 @@ def _patched(problem: Problem, left: Sums, c: Floats) -> tuple[Floats, float] | 
     rows = sums.matrix(problem.space.kernel, sources, problem.inputs)
     Kc = left.Kc[start.origin] + amounts @ rows
     Kc[changed] = rows[len(rows) - len(changed) :] @ c
-    return Kc, left.traffic + float(np.abs(amounts).sum())
+    return Kc, left.patched_by + float(np.abs(amounts).sum())

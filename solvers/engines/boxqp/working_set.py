@@ -11,7 +11,7 @@ import numpy as np
 
 from marginlab.solvers.arrays import EPS, Floats, Indices, Progress
 from marginlab.solvers.engines.boxqp import elimination
-from marginlab.solvers.engines.boxqp.program import Point
+from marginlab.solvers.engines.boxqp.program import Iterate
 from marginlab.solvers.engines.boxqp.step import Failed, Subproblem, best_step
 from marginlab.solvers.numerics import linalg
 
@@ -26,69 +26,76 @@ class TooManyFree(Exception):
     """The free variables' Gram matrix would not fit in memory."""
 
 
-def optimise(point: Point, max_rounds: int, progress: Progress) -> bool:
-    """Improve the point until it is optimal to rounding (True), or no longer improves."""
-    qp, least, stalled, caution = point.qp, math.inf, 0, 1.0
-    is_open, floor = math.isinf(qp.limit), 4 * EPS * float(np.abs(qp.linear).max())
-    point.restore_sum()
+def optimise(iterate: Iterate, max_rounds: int, progress: Progress) -> bool:
+    """Improve c until it is optimal to rounding (True), or no longer improves."""
+    qp, least, stalled, ridge_factor = iterate.qp, math.inf, 0, 1.0
+    is_unbounded = math.isinf(qp.limit)
+    iterate.restore_sum()
     for count in range(max_rounds + 1):
-        progress(count / (count + 20 + len(point.c) / 100))
-        free, residual, violations = kkt_violations(point)
-        worst, total = float(violations.max()), float(np.abs(point.c).sum())
-        # Each unit of violation costs C in the gap, which may be vast beside the objective.
-        share = 1.0 if is_open else min(1.0, 10 * total / qp.limit / (len(free) + 1))
-        tolerance = max(_TOLERANCE * qp.size * share, floor, point.rounding)
-        if worst <= tolerance and abs(point.surplus) <= 8 * EPS * total:
+        progress(count / (count + 20 + len(iterate.c) / 100))
+        free, residual, violations = kkt_violations(iterate)
+        worst, norm_c = float(violations.max()), float(np.abs(iterate.c).sum())
+        tolerance = _tolerance(iterate, norm_c, len(free))
+        if worst <= tolerance and abs(iterate.surplus) <= 8 * EPS * norm_c:
             return True
-        is_hopeless = is_open and EPS * qp.gram.largest * total > _HOPELESS
+        is_hopeless = is_unbounded and EPS * qp.gram.largest * norm_c > _HOPELESS
         if stalled > _PATIENCE or is_hopeless or count == max_rounds or not math.isfinite(worst):
             break
         violations[free] = 0.0
         # Beside a large factorisation, it pays to admit more variables than quadprog can take.
         in_bulk = len(free) > _BULK and np.count_nonzero(violations > tolerance) > len(free)
-        each = len(free) // 12 if in_bulk else min(10 + len(free) // 16, 24)
-        which = np.append(free, spread_violators(violations, residual, tolerance, each))
+        per_direction = len(free) // 12 if in_bulk else min(10 + len(free) // 16, 24)
+        which = np.append(free, spread_violators(violations, residual, tolerance, per_direction))
         try:
-            sub = _subproblem(point, which, residual[which], worst, caution)
+            sub = _subproblem(iterate, which, residual[which], worst, ridge_factor)
             step = elimination.step(sub, len(which) if in_bulk else len(free), progress)
             step = best_step(sub) if step is None else step
-            gain, caution = _take(point, which, sub, step, worst), max(1.0, caution / 3)
+            gain, ridge_factor = _take(iterate, which, sub, step, worst), max(1.0, ridge_factor / 3)
         except Failed:
-            gain, caution = 0.0, 100 * caution
-        is_progress = worst < 0.5 * least or gain > 1e-13 * total * qp.size
+            gain, ridge_factor = 0.0, 100 * ridge_factor
+        is_progress = worst < 0.5 * least or gain > 1e-13 * norm_c * qp.size
         least, stalled = min(least, worst), 0 if is_progress else stalled + 1
     return False
 
 
-def kkt_violations(point: Point) -> tuple[Indices, Floats, Floats]:
+def _tolerance(iterate: Iterate, norm_c: float, free: int) -> float:
+    """Each unit of violation costs C in the gap, which may be vast beside the objective."""
+    qp = iterate.qp
+    share = 1.0 if math.isinf(qp.limit) else min(1.0, 10 * norm_c / qp.limit / (free + 1))
+    return max(_TOLERANCE * qp.size * share, iterate.rounding, 4 * EPS * qp.largest_target)
+
+
+def kkt_violations(iterate: Iterate) -> tuple[Indices, Floats, Floats]:
     """The free variables, the residual linear − Kc − b, and how far each is from its condition.
 
     A variable that can rise needs a residual ≤ 0, and one that can fall ≥ 0. It also sets b.
     """
-    residual = point.residual
-    can_rise, can_fall = point.c < point.qp.upper, point.c > point.qp.lower
+    residual = iterate.residual
+    can_rise, can_fall = iterate.c < iterate.qp.upper, iterate.c > iterate.qp.lower
     free = (can_rise & can_fall).nonzero()[0]
     if len(free) > MAX_FREE:
         raise TooManyFree
-    if point.qp.total is not None:
+    if iterate.qp.total is not None:
         if len(free):
-            point.b = float(residual[free].sum()) / len(free)
+            iterate.b = float(residual[free].sum()) / len(free)
         else:
-            point.b = 0.5 * float(residual[can_rise].max() + residual[can_fall].min())
-        residual -= point.b
+            iterate.b = 0.5 * float(residual[can_rise].max() + residual[can_fall].min())
+        residual -= iterate.b
     return free, residual, np.maximum(residual * can_rise, -residual * can_fall)
 
 
 def spread_violators(
-    violations: Floats, residual: Floats, tolerance: float, each: int, power: float = 2
+    violations: Floats, residual: Floats, tolerance: float, per_direction: int, power: float = 2
 ) -> Indices:
     """The worst violators in each direction, and others spread through the rest."""
     violators = (violations > tolerance).nonzero()[0]
-    if len(violators) <= 2 * each:
+    if len(violators) <= 2 * per_direction:
         return violators
     violators = violators[np.argsort(-violations[violators])]
     rising = residual[violators] > 0
-    return np.concatenate([_thinned(violators[side], each, power) for side in (rising, ~rising)])
+    return np.concatenate(
+        [_thinned(violators[side], per_direction, power) for side in (rising, ~rising)]
+    )
 
 
 def _thinned(ranked: Indices, count: int, power: float) -> Indices:
@@ -100,33 +107,33 @@ def _thinned(ranked: Indices, count: int, power: float) -> Indices:
 
 
 def _subproblem(
-    point: Point, which: Indices, residual: Floats, worst: float, caution: float
+    iterate: Iterate, which: Indices, residual: Floats, worst: float, ridge_factor: float
 ) -> Subproblem:
     """quadprog's tolerances are absolute, so it gets a problem in which everything is about 1."""
     if not len(which):
         raise Failed
-    qp, c = point.qp, point.c[which]
+    qp, c = iterate.qp, iterate.c[which]
     K = qp.gram.block(qp.rows[which])
     largest = float(K.diagonal().max()) or qp.gram.largest or 1.0
-    ridge = caution * max(1e-14 * len(which) * largest, 1e-9 * worst / qp.limit)
-    scale, reach = largest + ridge, max(worst, _TOLERANCE * qp.size)
-    unit, surplus = reach / scale, point.surplus
-    if abs(surplus) <= 4 * EPS * float(np.abs(point.c).sum()):
+    ridge = ridge_factor * max(1e-14 * len(which) * largest, 1e-9 * worst / qp.limit)
+    scale, f_unit = largest + ridge, max(worst, _TOLERANCE * qp.size)
+    unit, surplus = f_unit / scale, iterate.surplus
+    if abs(surplus) <= 4 * EPS * float(np.abs(iterate.c).sum()):
         surplus = 0.0
     H = linalg.add_to_diagonal(K * (1.0 / scale), ridge / scale)
     lower, upper = (qp.lower[which] - c) / unit, (qp.upper[which] - c) / unit
     total = None if qp.total is None else -surplus / unit
     if total is not None:  # ½(Σs)² is then a constant, but it adds the rank that the offset needs
         H += 1.0
-    return Subproblem(H, residual / reach, lower, upper, total, unit, reach)
+    return Subproblem(H, residual / f_unit, lower, upper, total, unit, f_unit)
 
 
-def _take(point: Point, which: Indices, sub: Subproblem, step: Floats, worst: float) -> float:
+def _take(iterate: Iterate, which: Indices, sub: Subproblem, step: Floats, worst: float) -> float:
     """Move by the step, and give the fall in the objective."""
-    qp, c, surplus = point.qp, point.c[which], point.surplus
+    qp, c, surplus = iterate.qp, iterate.c[which], iterate.surplus
     gain = float(step @ (sub.linear - 0.5 * (sub.H @ step))) + 0.5 * (sub.total or 0.0) ** 2
-    gain *= sub.unit * sub.reach
-    rounding = 400 * EPS * float(np.abs(point.c).sum())
+    gain *= sub.unit * sub.f_unit
+    rounding = 400 * EPS * float(np.abs(iterate.c).sum())
     if not gain >= -rounding * qp.size - abs(surplus) * worst:
         raise Failed
     # A variable that only the sum takes to its limit is not in quadprog's active set.
@@ -141,5 +148,5 @@ def _take(point: Point, which: Indices, sub: Subproblem, step: Floats, worst: fl
         value = target[lone] - surplus - float((target - c).sum())
         ends = (end for end in (lower[lone], upper[lone]) if abs(end - value) <= rounding)
         target[lone] = next(ends, value)
-    point.move(which, np.minimum(np.maximum(target, lower), upper))
+    iterate.move(which, np.minimum(np.maximum(target, lower), upper))
     return gain

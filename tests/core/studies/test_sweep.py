@@ -12,14 +12,14 @@ from marginlab.populations import SIZE
 from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.settings import THETA
 from marginlab.solvers.kernels import DEGREE, FEATURES, SIGMA
-from marginlab.solvers.parameters import REG_GAMMA, REG_LAMBDA, C
+from marginlab.solvers.parameters import REG_C, REG_GAMMA, REG_LAMBDA
 from marginlab.studies.noise_dimensions import NOISE_DIMENSIONS
 from marginlab.studies.sweep import adopt, parameters, sweep
 from support.scenes import Cancelled, cancel_after, drawn, sampled
 
 
 @pytest.mark.parametrize(
-    ("parameter", "kernel"), [(SIGMA, "rbf"), (C, "linear"), (DEGREE, "poly"), (THETA, "rbf")]
+    ("parameter", "kernel"), [(SIGMA, "rbf"), (REG_C, "linear"), (DEGREE, "poly"), (THETA, "rbf")]
 )
 def test_a_row_is_what_adopting_its_value_gives(parameter, kernel):
     document = sampled(size=30, test_size=20, kernel=kernel, C=10)
@@ -101,7 +101,7 @@ def test_a_parameter_without_effect_is_refused():
         sweep(sampled(), SIGMA)
 
 
-@pytest.mark.parametrize("parameter", [C, SIZE, NOISE_DIMENSIONS])
+@pytest.mark.parametrize("parameter", [REG_C, SIZE, NOISE_DIMENSIONS])
 def test_a_sweep_can_be_cancelled(parameter):
     with pytest.raises(Cancelled):
         sweep(sampled(), parameter, cancel_after(20))

@@ -8,7 +8,7 @@ from marginlab.populations import SIZE, TEST_SIZE
 from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.settings import NORM_BOUND, THETA
 from marginlab.solvers.kernels import SIGMA
-from marginlab.solvers.parameters import CONSTRAINT, REG_GAMMA, REG_LAMBDA, C
+from marginlab.solvers.parameters import CONSTRAINT, REG_C, REG_GAMMA, REG_LAMBDA
 from support.data import public_data
 from support.driver import spin
 
@@ -29,7 +29,7 @@ def test_ripleys_points(windows):
     model, results = ui.window.model, ui.sidebar.results
     ui.choose(model.kernel, "rbf")
     ui.type_in(model.sliders[SIGMA].field, "0.35355")
-    ui.type_in(model.sliders[C].field, "1")
+    ui.type_in(model.sliders[REG_C].field, "1")
     ui.settle()
     assert "synth.tr" in ui.window.windowTitle()
     assert results.numbers.value("Support vectors").startswith("96 ")
@@ -64,7 +64,7 @@ def test_with_gamma_held_a_new_point_changes_c(ui):
     ui.push(ui.window.model.holds[REG_GAMMA])
     ui.click((1, 1))
     ui.click((1, -1))
-    assert [sliders[each].field.text() for each in (REG_GAMMA, C)] == ["0.125", "1"]
+    assert [sliders[each].field.text() for each in (REG_GAMMA, REG_C)] == ["0.125", "1"]
 
 
 def test_ridge_by_its_constraint(ui):
