@@ -103,7 +103,7 @@ Candidate = Primal | Dual
 
 @dataclass(frozen=True)
 class Method(Objective):
-    """An objective with its solver. That gives candidates, quickest first, until one is certified."""
+    """An objective with a solver that gives candidates, quickest first, until one is certified."""
 
     solve: Callable[[Problem], Iterator[Candidate]] = field(kw_only=True)
 
