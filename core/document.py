@@ -68,6 +68,7 @@ class Layout:
     layers: Mapping[str, bool] = field(default_factory=dict)  # those switched from their default
     views: tuple[ViewState, ...] = ()  # the teaching views that are open
     slider: str | None = None  # the parameter to present with, and to sweep over
+    notation: str = "standard"  # a key of NOTATIONS
 
 
 @dataclass(frozen=True)

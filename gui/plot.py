@@ -19,6 +19,7 @@ from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.layers import LAYERS
 from marginlab.gui.figure.export import Page, Placed, as_bytes, hidden_plot
 from marginlab.gui.theme import DARK, LIGHT
+from marginlab.notation import NOTATIONS
 from marginlab.studies.leave_one_out import leave_one_out
 
 
@@ -35,7 +36,7 @@ def plot(
     theme, rect = DARK if dark else LIGHT, QRect(0, 0, *size)
     layout = viewport.settled(scene)
     assert layout.box is not None
-    context = Context(scene.document, theme, layout.box)
+    context = Context(scene.document, theme, layout.box, notation=NOTATIONS[layout.notation])
     bare = replace(compose(context, layout), box=layout.box, equal_scales=layout.equal_scales)
     measured = hidden_plot(Placed(bare, rect, legend_inside=True), theme)
     picture_request = picture_request_of(measured, layout)

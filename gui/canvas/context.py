@@ -15,6 +15,7 @@ from marginlab.extras import Extras
 from marginlab.frames import Frame
 from marginlab.gui.figure.marks import Markers, Raster, Shape, Stroke, Symbol
 from marginlab.gui.theme import Theme, translucent
+from marginlab.notation import STANDARD, Notation
 from marginlab.picture import Picture
 from marginlab.solvers.arrays import Floats, Indices
 from marginlab.solvers.model import Task
@@ -35,6 +36,7 @@ class Context:
     extras: Extras | None = None
     cloud: Dataset | None = None  # the population
     left_out: LeftOut | None = None
+    notation: Notation = STANDARD
 
     @property
     def analysis(self) -> Analysis | None:

@@ -16,6 +16,7 @@ from marginlab.gui.state.appearance import THEME_CHOICES, Appearance
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import Store
 from marginlab.gui.views.canvas import Canvas
+from marginlab.notation import NOTATIONS
 
 Standard = QKeySequence.StandardKey
 _ZOOM = 1.4
@@ -32,6 +33,9 @@ def view_menu(
     def is_chosen(theme: str) -> bool:
         return appearance.choice == theme
 
+    def is_written_in(notation: str) -> bool:
+        return store.layout.notation == notation
+
     menu.add("&Fit View", canvas.fit_view, "F", icon="fit", help="Bring every point into view")
     menu.add("Zoom &In", partial(canvas.zoom, 1 / _ZOOM), Standard.ZoomIn, "Ctrl+=")
     menu.add("Zoom &Out", partial(canvas.zoom, _ZOOM), Standard.ZoomOut)
@@ -45,6 +49,10 @@ def view_menu(
         layers.separate()
     for name, title in THEME_CHOICES.items():
         themes.add(title, partial(appearance.choose, name), checked=partial(is_chosen, name))
+    notations = menu.submenu("&Notation")
+    for name, notation in NOTATIONS.items():
+        write_in = partial(store.set_layout, notation=name)
+        notations.add(notation.title, write_in, checked=partial(is_written_in, name))
     menu.add("&Point Table", sidebar.toggle_points, "T")
     menu.separate()
     menu.add("Current Slider &Down", partial(step_current, session, -1), "[", ",")

@@ -12,6 +12,7 @@ from marginlab.document import Document, Layout, Scene
 from marginlab.gui.state.overlay import Overlay
 from marginlab.gui.state.workspace import Edit, Origin, SwapScene, Workspace
 from marginlab.gui.theme import LIGHT, Theme
+from marginlab.notation import NOTATIONS, Notation
 from marginlab.picture import Lattice
 from marginlab.sliders import with_sigma
 from marginlab.solvers.arrays import Indices
@@ -75,6 +76,10 @@ class Store(QObject):
     @property
     def layout(self) -> Layout:
         return self.workspace.layout
+
+    @property
+    def notation(self) -> Notation:
+        return NOTATIONS[self.layout.notation]
 
     @property
     def classifies(self) -> bool:

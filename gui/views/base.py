@@ -67,7 +67,14 @@ class View(Generic[Result]):
     @property
     def context(self) -> Context:
         store, runner = self.store, self.runner
-        return Context(store.document, store.theme, store.lattice.box, runner.frame, runner.extras)
+        return Context(
+            store.document,
+            store.theme,
+            store.lattice.box,
+            runner.frame,
+            runner.extras,
+            notation=store.notation,
+        )
 
     @property
     def stale(self) -> bool:

@@ -19,6 +19,7 @@ from marginlab.document import Document, Layout, Provenance, SampleSpec, Scene, 
 from marginlab.files import limits
 from marginlab.files.errors import FileError, listed, printable, quoted
 from marginlab.files.scene import v1, v2
+from marginlab.notation import NOTATIONS
 from marginlab.solvers.bounds.settings import SETTINGS, BoundSettings
 from marginlab.solvers.fit import METHODS, all_parameters
 from marginlab.solvers.kernels import KERNELS
@@ -39,7 +40,14 @@ def from_scene(scene: Scene) -> v2.Scene:
         bounds=_stored_bounds(document.bounds),
         source=_stored_provenance(document.provenance) if document.provenance else None,
         skipped_rows=document.skipped_rows,
-        view=v2.View(box, view.equal_scales, dict(view.layers), _stored_views(view), view.slider),
+        view=v2.View(
+            box,
+            view.equal_scales,
+            dict(view.layers),
+            _stored_views(view),
+            view.slider,
+            view.notation,
+        ),
         points=_stored_points(document.points),
         test=_stored_points(document.test),
     )
@@ -65,7 +73,10 @@ def to_scene(stored: v2.Scene) -> Scene:
     )
     views = _views(view.views)
     box = _box(view.box) if view.box else None
-    return Scene(document, Layout(box, view.equal_scales, view.layers, views, view.slider))
+    notation = _one_of(NOTATIONS, view.notation, "view.notation")
+    return Scene(
+        document, Layout(box, view.equal_scales, view.layers, views, view.slider, notation)
+    )
 
 
 def wrong(where: str, wanted: str, value: object) -> FileError:

@@ -42,6 +42,7 @@ class View(Record):
     layers: dict[str, bool] = {}
     views: list[OpenView] = []
     slider: str | None = None
+    notation: str = "standard"
 
 
 class Scene(Record):
