@@ -9,10 +9,12 @@ from marginlab.document import Document, SampleSpec
 from marginlab.guarantee import draw
 from marginlab.populations import POPULATIONS
 from marginlab.solvers.bounds import BOUNDS, rounded_up
+from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.model import Model
 from marginlab.studies.repeat import Repeats, Tally, repeat
 
 TIMES = 200
+BOUND_SETTINGS = BoundSettings(delta=0.05)  # `repeat` gives each bound the whole of δ
 SVM = Model(parametrisation="C", strength=10.0)
 RIDGE = Model(task="regress", method="ridge")
 
@@ -34,7 +36,7 @@ SETTINGS: tuple[tuple[str, str, Callable[[int], Model], tuple[int, ...]], ...] =
 
 def measure(population: str, model: Model, size: int) -> Repeats:
     spec = SampleSpec(population, POPULATIONS[population].noise, size, seed=0, test_size=size)
-    return repeat(draw(Document(model=model), spec), times=TIMES)
+    return repeat(draw(Document(model=model, bounds=BOUND_SETTINGS), spec), times=TIMES)
 
 
 def row(*cells: object) -> None:
@@ -43,7 +45,7 @@ def row(*cells: object) -> None:
 
 def table(task: str) -> None:
     names = [name for name, bound in BOUNDS.items() if bound.task == task]
-    row("Setting", "n", "True", *(f"`{name}`" for name in names))
+    row(f"Setting, at δ = {BOUND_SETTINGS.delta:g}", "n", "True", *(f"`{name}`" for name in names))
     row(*["---"] * (3 + len(names)))
     tallies: list[Tally] = []
     for title, population, model, sizes in SETTINGS:

@@ -16,13 +16,17 @@ LEAST_GAP = 1e-12  # of the objective: a smaller duality gap is not believed
 
 
 def compression_bound(inputs: BoundInputs, delta: float) -> BoundValue:
-    n, fit = inputs.n, inputs.solution
-    gap = max(fit.absolute_gap or 0.0, LEAST_GAP * fit.objective)
-    # By strong convexity, f is within η of the exact optimum's.
-    eta = inputs.radius * math.sqrt(2 * gap / (fit.reg_lambda or 1.0))
+    n, eta = inputs.n, _eta(inputs)
     k = round(_in_band(inputs, 2 * eta) * inputs.growth)
     terms = {"complexity": k / n, "confidence": risk(k, n, delta) - k / n}
     return BoundValue.of(terms, {"n": n, "δ": delta, "k": k, "η": eta})
+
+
+def _eta(inputs: BoundInputs) -> float:
+    """η = R·√(2·gap): by strong convexity, f is within η of the exact optimum's."""
+    fit = inputs.solution
+    gap = max(fit.absolute_gap or 0.0, LEAST_GAP * fit.objective)
+    return inputs.radius * math.sqrt(2 * gap / (fit.reg_lambda or 1.0))
 
 
 def _in_band(inputs: BoundInputs, allowance: float) -> int:
@@ -62,7 +66,17 @@ def risk(k: int, n: int, delta: float) -> float:
 def _why_not(inputs: BoundInputs) -> str | None:
     if inputs.solution.model.method not in SVMS:
         return "It counts support vectors, which only the l2 SVMs have."
-    return inexact(inputs) or beyond_radius(inputs)
+    return inexact(inputs) or beyond_radius(inputs) or _too_uncertain(inputs)
+
+
+def _too_uncertain(inputs: BoundInputs) -> str | None:
+    """Unless 2η ≤ 1, a point that f gets wrong may lie outside the exact optimum's band."""
+    if 2 * (eta := _eta(inputs)) <= 1:
+        return None
+    return (
+        f"Rounding leaves f uncertain by η = {eta:.3g}, and the proof needs 2η ≤ 1. "
+        "Scale the points down, or lower C or the kernel's degree."
+    )
 
 
 COMPRESSION = Bound(
@@ -76,16 +90,18 @@ COMPRESSION = Bound(
         r"\delta \, P(\mathrm{Bin}(n, \varepsilon) > k)",
         r"= n \varepsilon \, P(\mathrm{Bin}(n, \varepsilon) = k)",
     ),
-    terms={"complexity": "Leave-one-out estimate k/n", "confidence": "Confidence"},
+    terms={"complexity": "Leave-one-out limit k/n", "confidence": "Confidence"},
     assumptions=(
         IID,
         "The method is an SVM, with the kernel and C chosen before the points were seen.",
         "k counts every point on or inside the band, even one whose multiplier is 0.",
         "To allow for rounding, k also counts points with y·f up to 1 + 2η. Large coordinates make "
         "η large, and then k is well above the number of support vectors: scale the points down.",
+        "2η ≤ 1, so that every point that the fit gets wrong is in the exact optimum's band.",
     ),
     why="Only k of the n points, the support vectors, decide the fit: the others could be removed "
     "and nothing would change. So those others are much like a test that the fit has passed "
-    "(Campi and Garatti). k/n alone is the leave-one-out estimate, and is not a confidence bound.",
+    "(Campi and Garatti). k/n alone is an upper limit on the leave-one-out error, and is not a "
+    "confidence bound.",
     fixes_strength=True,
 )

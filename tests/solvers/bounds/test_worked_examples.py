@@ -1,5 +1,6 @@
 """Bounds whose values were worked out apart from this code."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from marginlab.dataset import Dataset
 from marginlab.extras import unit_ball
 from marginlab.solvers.bounds import BOUNDS, TERMS
 from support.data import public_data
-from support.scenes import drawn
+from support.scenes import drawn, sampled
 
 TWO_SPOTS = [[1, 0, 1], [-1, 0, -1]] * 100
 SIX = [
@@ -154,3 +155,16 @@ def test_every_formula_can_be_typeset_in_a_narrow_panel(bound):
     assert set(bound.terms) <= set(TERMS)
     for line in bound.formula:
         assert ziamath.Latex(line, size=14).getsize()[0] < 260
+
+
+@pytest.mark.parametrize(("C", "applies"), [(1e2, True), (1e4, False)])
+def test_compression_needs_f_to_be_known_to_within_a_half(C, applies):
+    document = sampled("overlapping-blobs", 200, kernel="poly", degree=6, coef0=10.0, C=C)
+    analysis = analyse(document)
+    fit, bound = analysis.solution, analysis.bounds["compression"]
+    assert fit.status == "optimal"
+    radius = (2 + 10) ** 3  # √k(x, x) at a corner of the box
+    eta = radius * math.sqrt(2 * C * max(fit.absolute_gap, 1e-12 * fit.objective))
+    assert (2 * eta <= 1) == applies == (bound.value is not None)
+    if not applies:
+        assert f"η = {eta:.3g}" in bound.reason == analysis.statement()
