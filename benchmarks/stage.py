@@ -1,5 +1,6 @@
 """The real window, moved by real mouse events and timed until it has painted."""
 
+import itertools
 import os
 import sys
 import tempfile
@@ -54,7 +55,7 @@ def scratch_home() -> Iterator[None]:
 def stage() -> Iterator["Stage"]:
     with scratch_home():
         launch.prepare(application())
-        window = launch.open_window(Worker())
+        window = launch.open_window(Worker(), seeds=itertools.count(1))
         window.resize(*SIZE)
         try:
             yield Stage(window)

@@ -65,7 +65,8 @@ class Analysis:
         """A bound in one sentence; by default the leading one."""
         document, bound = self.document, self.bounds[name or self.leading]
         task, delta = document.model.task, document.bounds.delta
-        return bounds.statement(bound, task, delta, self.guarantee_status.guarantee)
+        status = self.guarantee_status
+        return bounds.statement(bound, task, delta, status.guarantee, status.proviso)
 
 
 def analyse(

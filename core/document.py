@@ -30,6 +30,8 @@ class Provenance:
     bounds: BoundSettings  # likewise
     moved: frozenset[str] = frozenset()  # sliders moved since: paid for from δ
     spoiled: str | None = None  # why the numbers are illustrative until the next sample
+    # Whether this window picked the seed, so that nobody can have seen the sample. Never stored.
+    random_seed: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)

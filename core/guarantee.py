@@ -1,7 +1,8 @@
 """When a bound is a guarantee, and how δ is split to pay for tuning on the sample."""
 
 import math
-from collections.abc import Mapping
+import secrets
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from marginlab import populations, sliders
@@ -26,6 +27,10 @@ _CHOICES = {
 }
 _USUAL_METHOD = {"classify": SVM.name, "regress": RIDGE.name}
 _RESAMPLE = "Resample for a guarantee."
+_PROVISO = "provided that the settings were chosen without seeing this sample"
+_SEEDS = range(10**7, 10**8)  # eight digits: too many to meet twice, and few enough to read out
+# Stored in scenes and recognised again, so its words must not change.
+TUNED = "This scene's settings were tuned on its sample."
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,7 @@ class GuaranteeStatus:
     guarantee: bool
     reason: str
     deltas: Mapping[str, float] = field(default_factory=dict)  # by bound; else the whole δ
+    proviso: str = ""  # what a guarantee rests on that only the user can know
 
     @property
     def word(self) -> str:
@@ -63,11 +69,24 @@ def fixed_in_advance(document: Document, spec: SampleSpec) -> Document:
     return replace(document, provenance=replace(provenance, model=document.model))
 
 
-def resample(document: Document) -> Document:
-    """The next sample of the document's population."""
+def as_tuned(document: Document) -> Document:
+    """On record as a scene whose author chose its settings and its seed by looking."""
+    if document.provenance is None:
+        return document
+    return replace(document, provenance=replace(document.provenance, spoiled=TUNED))
+
+
+def resample(document: Document, seed: int | None = None) -> Document:
+    """Another sample of the document's population: by default, that of the next seed."""
     assert document.provenance is not None
     spec = document.provenance.spec
-    return draw(document, replace(spec, seed=spec.seed + 1))
+    return draw(document, replace(spec, seed=spec.seed + 1 if seed is None else seed))
+
+
+def random_seeds() -> Iterator[int]:
+    """Each is independent of the last, so that no window follows in another's steps."""
+    while True:
+        yield secrets.choice(_SEEDS)
 
 
 def track(before: Document, after: Document) -> Document:
@@ -83,14 +102,24 @@ def track(before: Document, after: Document) -> Document:
 class Seen:
     """Every sample that a window has shown. Undo, or an old seed, cannot make one new again."""
 
-    def __init__(self) -> None:
+    def __init__(self, seeds: Iterator[int] | None = None) -> None:
+        self.seeds = seeds or random_seeds()  # tests and screenshots give their own
+        self._picked: set[int] = set()
         self._provenances: dict[str, Provenance] = {}
+
+    def new_seed(self) -> int:
+        """One that no sample of this window has had."""
+        used = {provenance.spec.seed for provenance in self._provenances.values()}
+        seed = next(seed for seed in self.seeds if seed not in used)
+        self._picked.add(seed)
+        return seed
 
     def recall(self, document: Document) -> Document:
         """The document with all that was ever chosen in sight of its sample."""
         if (provenance := document.provenance) is None:
             return document
         key = _identity(provenance)
+        provenance = replace(provenance, random_seed=provenance.spec.seed in self._picked)
         document = _with_provenance(
             document, _merged(self._provenances.get(key, provenance), provenance)
         )
@@ -107,11 +136,20 @@ class Seen:
         return self.recall(document)
 
     def resample(self, document: Document) -> Document:
-        """The next sample that has not been shown yet."""
-        document = resample(document)
-        while document.provenance and _identity(document.provenance) in self._provenances:
-            document = resample(document)
-        return self.recall(document)
+        """A sample that has not been shown, with the document's settings fixed in advance."""
+        assert document.provenance is not None
+        spec = replace(document.provenance.spec, seed=self.new_seed())
+        return self.recall(fixed_in_advance(resample(document, spec.seed), spec))
+
+    def after_edit(self, before: Document, after: Document) -> Document:
+        """`after`, with a new seed if it is a new sample that has inherited a tuned scene's.
+
+        Otherwise a change of size or of population would give everyone the same "fresh" sample.
+        """
+        old, new = before.provenance, after.provenance
+        if old and new and old.spoiled == TUNED != new.spoiled and old.spec.seed == new.spec.seed:
+            return after if _identity(old) == _identity(new) else self.resample(after)
+        return after
 
 
 def status_of(document: Document, inputs: BoundInputs | None) -> GuaranteeStatus:
@@ -128,14 +166,17 @@ def status_of(document: Document, inputs: BoundInputs | None) -> GuaranteeStatus
     shares = {fixed: half / _grid_size(document, provenance, fixed) for fixed in (False, True)}
     deltas = {name: shares[bound.fixes_strength] for name, bound in BOUNDS.items()}
     tuned = [each.symbol for each in _paid_sliders(document.model) if each.name in provenance.moved]
+    proviso = "" if provenance.random_seed else _PROVISO
+    return GuaranteeStatus(True, _why_guaranteed(tuned, proviso), deltas, proviso)
+
+
+def _why_guaranteed(tuned: list[str], proviso: str) -> str:
+    sample = "The points are an untouched random sample"
+    given = f"{sample} from a given seed. The bounds hold {proviso}."
     if not tuned:
-        reason = "The points are an untouched random sample, and the settings were fixed before it."
-    else:
-        reason = (
-            f"The points are an untouched random sample. Tuning {' and '.join(tuned)} on it is "
-            "paid for, by sharing δ among all slider positions."
-        )
-    return GuaranteeStatus(True, reason, deltas)
+        return given if proviso else f"{sample}, and the settings were fixed before it."
+    paid = f"{' and '.join(tuned)} on it is paid for, by sharing δ among all slider positions."
+    return f"{given} Later tuning of {paid}" if proviso else f"{sample}. Tuning {paid}"
 
 
 def _why_illustrative(

@@ -3,6 +3,8 @@
 import signal
 import sys
 import traceback
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
 
@@ -24,10 +26,17 @@ def prepare(app: QApplication) -> None:
     app.setWindowIcon(icon("marginlab", sizes=(32, 64, 256)))
 
 
-def open_window(fitter: Worker, path: Path | None = None) -> Window:
+def open_window(
+    fitter: Worker, path: Path | None = None, seeds: Iterator[int] | None = None
+) -> Window:
+    """`seeds` stand in for the random ones, where the same samples are wanted every time."""
     window = Window(fitter)
+    if seeds:
+        window.store.seen.seeds = seeds
     if path is None:
+        # The example's settings were tuned on its own sample, so only a new one has a guarantee.
         scene = lessons.opening_scene()
+        scene = replace(scene, document=window.store.seen.resample(scene.document))
         window.store.load("Open Example", scene, Origin(scene.document, None, scene.document.title))
         window.store.own.history.clear()
         window.commands.refresh()

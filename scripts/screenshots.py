@@ -1,5 +1,6 @@
 """Regenerates the pictures in docs/images from the real window."""
 
+import itertools
 import os
 import tempfile
 from pathlib import Path
@@ -31,7 +32,7 @@ def open_lesson(window: Window, word: str) -> None:
 
 
 def main() -> None:
-    window = launch.open_window(Worker())
+    window = launch.open_window(Worker(), seeds=itertools.count(1))
     window.resize(1280, 720)
     window.appearance.choose("light")
     capture(window, "window")

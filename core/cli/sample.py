@@ -33,5 +33,5 @@ def run(given: argparse.Namespace) -> int:
     document = settings.laid_over(replace(drawn, model=drawn.model.with_value(SIGMA, None)), given)
     if document.model.task != population.task:
         raise ValueError(f"The population {population.name} is for --task {population.task}.")
-    # Nobody has seen the sample yet, so these settings count as fixed in advance.
+    # Only the user knows whether this seed's sample was seen before: the guarantee will say so.
     return convert.save(Scene(guarantee.fixed_in_advance(document, spec)), given.output)

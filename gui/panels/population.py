@@ -67,8 +67,10 @@ class PopulationPanel(QWidget):
 
     def _draw(self, name: str) -> None:
         document, population = self._store.document, POPULATIONS[name]
-        first = SampleSpec(name, 0, _FIRST_SIZE, 1)
-        old = document.provenance.spec if document.provenance else first
+        if document.provenance:
+            old = document.provenance.spec
+        else:
+            old = SampleSpec(name, 0, _FIRST_SIZE, self._store.seen.new_seed())
         drawing = document.points.unnamed() if population is DRAWING else None
         spec = replace(old, population=name, noise=population.noise, drawing=drawing)
         self._store.edit(f"Draw from {population.title}", guarantee.draw(document, spec))

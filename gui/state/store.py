@@ -116,6 +116,7 @@ class Store(QObject):
     def change(self, document: Document) -> None:
         """With no undo step: for `edit` and gestures."""
         if document != self.document:
+            document = self.seen.after_edit(self.document, document)
             self._show(guarantee.track(self.document, _with_sigma_if_used(document)))
 
     def finish_gesture(self) -> None:

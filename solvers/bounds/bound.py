@@ -108,7 +108,9 @@ def inexact(inputs: BoundInputs) -> str | None:
     return None if inputs.solution.status == "optimal" else reason
 
 
-def statement(bound: BoundValue, task: Task, delta: float, guarantee: bool = False) -> str:
+def statement(
+    bound: BoundValue, task: Task, delta: float, guarantee: bool = False, proviso: str = ""
+) -> str:
     """What the bound says, in one sentence. δ is the whole of it, before any split."""
     if bound.value is None:
         return bound.reason or ""
@@ -127,7 +129,7 @@ def statement(bound: BoundValue, task: Task, delta: float, guarantee: bool = Fal
     )
     confidence = f"ith {_percent(1 - Decimal(repr(float(delta))))} confidence"
     if guarantee:
-        return f"W{confidence}, {claim}."
+        return f"W{confidence}, {claim}{', ' if proviso else ''}{proviso}."
     return f"If its assumptions were met, then w{confidence} {claim}."
 
 

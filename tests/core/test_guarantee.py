@@ -1,5 +1,6 @@
 """No false guarantee: every way of using the sample is either paid for or ends it."""
 
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -144,7 +145,7 @@ def test_returning_to_an_old_seed_forgets_nothing():
 
 
 def test_undo_forgets_nothing_and_resample_skips_what_was_seen():
-    seen = Seen()
+    seen = Seen(itertools.count(1))
     seen.recall(changed(seen.recall(MOONS), sigma=0.5))
     assert deltas(seen.recall(MOONS))["margin-l2"] == pytest.approx(0.025 / WIDTHS)
     seeds = [seen.resample(MOONS).provenance.spec.seed for _ in range(3)]
@@ -190,3 +191,47 @@ def test_a_new_population_gets_a_model_that_suits_it():
     assert (document.model.task, document.model.method) == ("regress", "ridge")
     assert (document.model.value(SIGMA), document.points.columns) == (1 / 3, (None, None))
     assert deltas(document)
+
+
+PROVISO = "provided that the settings were chosen without seeing this sample"
+
+
+def states_the_proviso(document):
+    analysis = analyse(document)
+    assert analysis.guarantee_status.guarantee
+    stated = PROVISO in analysis.guarantee_status.reason
+    assert analysis.statement().endswith(f", {PROVISO}.") == stated
+    return stated
+
+
+def test_only_a_seed_that_the_window_picked_needs_no_proviso():
+    seen = Seen(itertools.count(70))
+    fresh = seen.resample(seen.recall(MOONS))
+    spec = fresh.provenance.spec
+    assert not states_the_proviso(fresh)
+    assert not states_the_proviso(seen.recall(tuned(fresh, C=20)))
+    assert not states_the_proviso(seen.recall(draw(fresh, replace(spec, size=80))))
+    assert states_the_proviso(MOONS) and states_the_proviso(tuned(MOONS, C=20))
+    assert states_the_proviso(seen.recall(draw(fresh, replace(spec, seed=5))))
+    assert states_the_proviso(Seen().opened(fresh))
+
+
+def test_two_windows_on_one_scene_resample_apart():
+    def walk():
+        seen = Seen()
+        document = seen.opened(MOONS)
+        return {(document := seen.resample(document)).provenance.spec.seed for _ in range(3)}
+
+    assert len(walk() | walk()) == 6
+
+
+def test_a_tuned_scene_passes_its_seed_to_no_other_sample():
+    seen = Seen(itertools.count(70))
+    scene = seen.opened(guarantee.as_tuned(MOONS))
+    spec = scene.provenance.spec
+    assert "tuned on its sample" in flaw(scene)
+    assert seen.after_edit(scene, tuned(scene, C=20)).provenance.spec == spec
+    assert seen.after_edit(scene, draw(scene, replace(spec, seed=5))).provenance.spec.seed == 5
+    larger = seen.after_edit(scene, draw(scene, replace(spec, size=80)))
+    assert larger.provenance.spec == replace(spec, size=80, seed=70)
+    assert not states_the_proviso(larger)

@@ -9,7 +9,7 @@ from marginlab import files, lessons, populations, sliders
 from marginlab.analysis import analyse
 from marginlab.box import Box
 from marginlab.extras import extras
-from marginlab.guarantee import resample
+from marginlab.guarantee import as_tuned, resample
 from marginlab.solvers.parameters import REG_LAMBDA
 from marginlab.studies import edits, sweep
 from marginlab.studies.losses import losses
@@ -49,7 +49,11 @@ def test_a_scene_opens_fitted_and_in_view(entry):
     )
     assert entry.title == scene.document.title != ""
     assert analysis.solution.status == "optimal"
-    assert analysis.guarantee_status.guarantee == (scene.document.provenance is not None)
+    assert not analysis.guarantee_status.guarantee
+    if scene.document.provenance:
+        assert scene.document == as_tuned(scene.document)
+        assert scene.document.points == populations.sample(scene.document.provenance.spec)
+        assert analyse(resample(scene.document)).guarantee_status.guarantee
     assert box.left < seen.left < seen.right < box.right
     assert box.bottom < seen.bottom < seen.top < box.top
     sweepable = [each.name for each in sweep.parameters(scene.document)]
@@ -180,7 +184,7 @@ def test_the_fit_to_coin_flips_halves_with_four_times_the_points():
 
 
 def test_the_margin_bound_is_lowest_at_a_middling_theta():
-    document = lesson(11)
+    document = resample(lesson(11))
     analyses = [analyse(document), *(analyse(changed(document, theta=t)) for t in (0.4, 1.0))]
     small, middling, large = (each.bounds["margin-l2"] for each in analyses)
     assert small.terms["complexity"] > middling.terms["complexity"] > large.terms["complexity"]

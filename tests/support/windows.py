@@ -1,6 +1,7 @@
 """Windows for tests. They borrow running workers, since starting four takes seconds."""
 
 import gc
+import itertools
 import threading
 from collections import defaultdict
 
@@ -64,8 +65,9 @@ class Windows:
         monkeypatch.setattr(session, "Worker", self._lend)
         monkeypatch.setattr(prompts, "about_unsaved", self._about_unsaved)
 
-    def open(self, path=None):
-        window = launch.open_window(self._lend(), path)
+    def open(self, path=None, random=False):
+        """Its samples have the seeds 1, 2, 3 and so on, unless they are to be `random`."""
+        window = launch.open_window(self._lend(), path, None if random else itertools.count(1))
         window.resize(1280, 720)
         window.activateWindow()
         for queue in window.session.queues:

@@ -35,6 +35,7 @@ def test_sample_keeps_settings_and_test_points_in_a_scene():
     assert run("sample sine --test-size 9 --kernel rbf --sigma 500 -o out.mlab").status == 0
     result = run("fit out.mlab --json").json
     assert (result["model"]["sigma"], result["n_test"], result["guarantee"]) == (500, 9, True)
+    assert "chosen without seeing this sample" in result["guarantee_reason"]
     assert "training points only" in run("convert out.mlab out.csv").err
 
 

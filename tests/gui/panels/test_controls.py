@@ -1,8 +1,10 @@
+from functools import partial
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QScrollBar
 
-from marginlab import sliders
+from marginlab import lessons, sliders
 from marginlab.gui.views.host import VIEWS
 from marginlab.populations import SIZE, TEST_SIZE
 from marginlab.solvers.bounds import BOUNDS
@@ -233,3 +235,26 @@ def test_presenting_names_the_lesson_and_shows_the_coins_own_numbers(ui):
     ui.key("Shift+N")
     ui.settle()
     assert ui.window.headline.tiles[0][:2] == ("Flips", "101")
+
+
+def test_no_two_windows_show_the_same_sample_as_fresh(windows):
+    seeds = []
+    for ui in (windows.open(random=True), windows.open(random=True)):
+        population, reason = ui.window.population, ui.sidebar.results.reason
+        assert "fixed before" in reason.text()
+        seeds.append(population.seed.text())
+        ui.show(lessons.opening_scene())
+        assert "tuned on its sample" in reason.text()
+        for act in (population.resample, partial(population.choose, "rings")):
+            ui.show(lessons.opening_scene())
+            act()
+            seeds.append(population.seed.text())
+        ui.load()
+        population.choose("blobs")
+        ui.settle()
+        assert "fixed before" in reason.text()
+        seeds.append(population.seed.text())
+        ui.type_in(population.seed, "7")
+        ui.settle()
+        assert "without seeing this sample" in ui.sidebar.results.statement.text()
+    assert len(set(seeds)) == 8
