@@ -1,0 +1,1 @@
+"""The steps of the proofs of the generalisation bounds, each as an experiment."""
