@@ -14,9 +14,9 @@ SAMPLES_ACROSS = 160
 
 
 def pictured_flips(
-    analysis: Analysis, count: int, lattice: Lattice, progress: Progress
+    analysis: Analysis, count: int, norm: str, lattice: Lattice, progress: Progress
 ) -> tuple[Flips, Picture]:
-    result = flips(analysis, count, progress)
+    result = flips(analysis, count, norm, progress)
     return result, _picture(analysis, result.best, lattice, (0.0,))
 
 

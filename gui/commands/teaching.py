@@ -30,7 +30,8 @@ def teach_menu(menu: Menu, store: Store, host: ViewHost) -> None:
     menu.widget.setToolTipsVisible(True)
     for place, (kind, view) in enumerate(VIEWS.items(), 1):
         show, is_open = partial(host.open, kind), partial(host.view_of, kind)
-        menu.add(view.title, show, f"Ctrl+{place}", help=view.help, checked=is_open)
+        keys = [f"Ctrl+{place}"] if place < 10 else []
+        menu.add(view.title, show, *keys, help=view.help, checked=is_open)
     menu.changing_submenu("&Add a View", host.list_additions)
     menu.add("Close the View", close, "Ctrl+0", enabled=lambda: host.views)
     menu.separate()

@@ -10,13 +10,19 @@ from PySide6.QtWidgets import QFrame, QMenu, QSplitter
 from marginlab.document import ViewState
 from marginlab.gui.figure.export import Page, Placed
 from marginlab.gui.state.session import Session
+from marginlab.gui.views.balls import BallsView
 from marginlab.gui.views.chart import ChartView
 from marginlab.gui.views.compare import CompareView
+from marginlab.gui.views.contraction import ContractionView
+from marginlab.gui.views.cross_terms import CrossTermsView
 from marginlab.gui.views.dual import DualView
+from marginlab.gui.views.ghost import GhostView
+from marginlab.gui.views.largest_gap import LargestGapView
 from marginlab.gui.views.losses import LossesView
 from marginlab.gui.views.manual_fit import ManualFitView
 from marginlab.gui.views.rademacher import RademacherView
 from marginlab.gui.views.repeat import RepeatView
+from marginlab.gui.views.replace_one import ReplaceOneView
 from marginlab.gui.views.sweep import SweepView
 from marginlab.gui.widgets.basic import column, holder, icon_button, label, row, scrolling
 
@@ -30,6 +36,12 @@ VIEWS: dict[str, type[ChartView[Any]]] = {
         DualView,
         ManualFitView,
         RepeatView,
+        LargestGapView,
+        GhostView,
+        ContractionView,
+        CrossTermsView,
+        BallsView,
+        ReplaceOneView,
     )
 }
 MOST_VIEWS = 3

@@ -1,6 +1,7 @@
 """The same settings on 200 fresh samples."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,13 +24,17 @@ from marginlab.gui.formats import number
 from marginlab.gui.state.overlay import Overlay, Tile
 from marginlab.gui.theme import translucent
 from marginlab.gui.views.chart import ChartView, span
+from marginlab.gui.views.listed import is_listed
+from marginlab.gui.views.statistics import histogram
 from marginlab.gui.widgets.basic import Part, button, row
 from marginlab.gui.widgets.grid import Grid
+from marginlab.picture import Lattice
 from marginlab.solvers.bounds import rounded_up
 from marginlab.studies.repeat import TIMES, Repeats, Tally, repeat
 from marginlab.worker import Job
 
 _BINS = 24
+_SPARE = 0.3  # of the view, on each side, that the fits are traced over as well
 _TOO_CLOSE = "“Too close” is within the precision of the true error."
 
 
@@ -41,43 +46,65 @@ class RepeatView(ChartView[Repeats]):
     slow = True
 
     def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
+        self._traced: Lattice | None = None
         self.again = button("Run again", "Start the repetitions again", self.run_again)
         self.tallies = Grid(self.session.typesetter, "How often each bound was broken")
         return (row(self.again, None), self.tallies), (self.note,)
 
     def job(self, frame: Frame, state: ViewState) -> Job:
-        return Job(repeat, (self.store.document, self.store.lattice))
+        if self._traced is None or not _serves(self._traced.box, self.store.lattice.box):
+            self._traced = _widened(self.store.lattice)
+        return Job(repeat, (self.store.document, self._traced))
 
-    def subject(self, job: Job) -> object:
-        document = self.store.document
-        return document.provenance and document.provenance.spec, document.model, document.bounds
+    def subject(self, job: Job) -> tuple[object, Lattice | None]:
+        document, lattice = job.arguments
+        spec = document.provenance and document.provenance.spec
+        return (spec, document.model, document.bounds), lattice
+
+    def _current(self, result: Repeats | None) -> Repeats | None:
+        """With only the bounds on show. It stays while the fits are traced over a wider view."""
+        job = Job(repeat, (self.store.document, None))
+        if result is None or self.answered[0] != self.subject(job)[0]:
+            return None
+        return replace(result, tallies=tuple(e for e in result.tallies if self._shows(e.name)))
+
+    def _shows(self, bound: str) -> bool:
+        return is_listed(self.state, "bounds", bound)
 
     def overlay(self, context: Context, result: Repeats | None) -> Overlay | None:
-        if result is None or self.stale:
+        if (result := self._current(result)) is None:
             return None
         paths = [path for outline in result.outlines for path in outline]
         stroke = Stroke(translucent(context.theme.series[4], 0.16))
         return Overlay([Lines(paths, stroke, "Fits to fresh samples")], tiles=list(_tiles(result)))
 
     def figures(self, context: Context, result: Repeats | None) -> Sequence[Figure]:
-        found = None if self.stale else result
+        found = self._current(result)
         self.again.setVisible(bool(self.failure) and self.store.document.provenance is not None)
         self.note.setText(f"{found.note} {_TOO_CLOSE}" if found else "")
         fitted = found is not None and len(found.true_errors) > 0
-        self.tallies.show_cells(_cells(found) if found and fitted else [], self.store.theme.ink)
+        chart = self.option("chart", "")
+        tabled = fitted and chart not in ("errors", "bounds")
+        self.tallies.show_cells(_cells(found) if found and tabled else [], self.store.theme.ink)
         if found is None or not fitted:
             return [Figure(message="No sample admitted a fit.")] if found else []
         across = span([0.0, found.true_errors])
-        return [self._histogram(found, across), self._limits(found, across)]
+        if chart == "errors" or not found.tallies:
+            return [self._histogram(found, across)]
+        limits = self._limits(found, across, result.tallies if result else ())
+        return [limits] if chart == "bounds" else [self._histogram(found, across), limits]
 
     def _histogram(self, found: Repeats, across: tuple[float, float]) -> Figure:
-        counts, edges = np.histogram(np.clip(found.true_errors, *across), _BINS, (0, across[1]))
-        outline = np.column_stack([np.repeat(edges, 2), [0, *np.repeat(counts, 2), 0]])
+        edges = np.linspace(0, across[1], _BINS + 1)
+        outline = histogram(np.clip(found.true_errors, *across), edges)
         bars = Areas([outline], translucent(self.store.theme.accent, 0.6))
-        box = Box(*across, 0, 1.1 * max(counts.max(), 1))
-        return Figure([bars], Scale("true error"), Scale("samples", whole=True), box)
+        box = Box(*across, 0, 1.1 * outline[:, 1].max() or 1.0)
+        return Figure([bars], Scale("true error"), Scale("share"), box)
 
-    def _limits(self, found: Repeats, across: tuple[float, float]) -> Figure:
+    def _limits(
+        self, found: Repeats, across: tuple[float, float], among: Sequence[Tally]
+    ) -> Figure:
+        """A bound has the colour of its place `among` all, whichever of them are drawn."""
         theme = self.store.theme
         low, high = across
         below = np.array([(low, low), (high, high), (high, low - high), (low, low - high)])
@@ -85,11 +112,29 @@ class RepeatView(ChartView[Repeats]):
             Areas([below], translucent(theme.bad, 0.25), "broken"),
             Rule("y", found.line, Stroke(theme.bad, 1, "dashed"), "vacuous"),
         ]
-        for tally, colour in zip(found.tallies, theme.series, strict=False):
+        for tally in found.tallies:
+            turn, place = divmod(among.index(tally), len(theme.series))
+            dot = Symbol("square" if turn else "circle", 3.5, theme.series[place])
             xy = np.column_stack([found.true_errors, tally.values])
-            marks.append(Markers(xy, Symbol("circle", 3.5, colour), tally.title))
+            marks.append(Markers(xy, dot, tally.title))
         heights = span([0.0, found.line, high, *(tally.values for tally in found.tallies)])
-        return Figure(marks, Scale("true error"), Scale("bound"), Box(*across, *heights))
+        broken = ", ".join(f"{each.broken} of {each.applied}" for each in found.tallies)
+        title = "" if self.tallies.cells else f"Broken: {broken}"
+        x, y = Scale("true error"), Scale("bound")
+        return Figure(marks, x, y, Box(*across, *heights), title=title)
+
+
+def _widened(lattice: Lattice) -> Lattice:
+    left, right, bottom, top = box = lattice.box
+    across, up = _SPARE * box.width, _SPARE * box.height
+    return replace(lattice, box=Box(left - across, right + across, bottom - up, top + up))
+
+
+def _serves(traced: Box, view: Box) -> bool:
+    """Whether lines that were traced over one box reach the edges of a view, and look smooth."""
+    across = traced.left <= view.left and view.right <= traced.right
+    up = traced.bottom <= view.bottom and view.top <= traced.top
+    return across and up and traced.width < 5 * view.width
 
 
 def _tiles(found: Repeats) -> Iterator[Tile]:

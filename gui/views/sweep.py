@@ -1,5 +1,6 @@
 """Errors, bounds and weights along one slider."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,8 @@ from marginlab.gui.formats import number
 from marginlab.gui.state import parameter_values
 from marginlab.gui.state.pointer import Pointer
 from marginlab.gui.views.chart import ChartView, span
-from marginlab.gui.widgets.basic import Chooser, Part, button, check_box, label, row
+from marginlab.gui.views.listed import is_listed
+from marginlab.gui.widgets.basic import Chooser, Part, button, check_box, column, holder, label, row
 from marginlab.populations import SIZE
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.fit import METHODS
@@ -41,8 +43,9 @@ class SweepView(ChartView[Sweep]):
         show_bounds = partial(self.set_option, "bounds", True)
         self.with_bounds = check_box("Bounds", "Untick to give the errors more room", show_bounds)
         self.with_weights = check_box("Weights", "Show the path of each weight", self._show_weights)
-        top = row(label("Over"), self.over, self.with_weights, self.with_bounds, grow=self.over)
-        return (top,), (self.again, self.note)
+        top = row(label("Over"), self.over, grow=self.over)
+        self.controls = holder(column(top, row(self.with_weights, self.with_bounds, None)))
+        return (self.controls,), (self.again, self.note)
 
     @property
     def parameter(self) -> Parameter:
@@ -64,7 +67,7 @@ class SweepView(ChartView[Sweep]):
 
     def figures(self, context: Context, found: Sweep | None) -> Sequence[Figure]:
         choices = sweep.parameters(self.store.document)
-        offered = ((p.name, f"{p.symbol}: {p.help.split(',')[0]}", p.help) for p in choices)
+        offered = ((p.name, f"{self._symbol(p)}: {_gist(p.help)}", p.help) for p in choices)
         self.over.offer(offered, self.parameter.name)
         self.again.setVisible(bool(self.failure))
         self.with_bounds.setChecked(self.option("bounds", True))
@@ -75,17 +78,19 @@ class SweepView(ChartView[Sweep]):
             return []
         hint = "" if found.parameter == NOISE_DIMENSIONS else "Click a chart to adopt a value."
         self.note.setText(f"{found.note} {hint}".strip())
-        errors = _filled(found, found.errors)
-        figures = [self._figure(found, errors, *_heights("error", errors, found.line, []))]
+        errors, figures = _filled(found, found.errors), []
+        if drawn := [e for e in errors if is_listed(self.state, "errors", e.key.split("_")[0])]:
+            axis = _heights("error", drawn, found.line, [])
+            figures.append(self._figure(found, drawn, *axis, among=errors))
         weights = _filled(found, found.weights)
         self.with_weights.setEnabled(bool(weights))
         if weights and self.with_weights.isChecked():
             heights = span([0.0, *(each.values for each in weights)])
             paths = self._with_values(weights)
             figures.append(self._figure(found, paths, Scale("weight"), heights))
-        if self.with_bounds.isChecked():
+        if any(self._shows(each.key) for each in found.bounds):
             figures.append(self._bounds(found, _filled(found, found.bounds)))
-        return figures
+        return figures or [Figure(message="There is no curve to draw at any position.")]
 
     def press(self, context: Context, at: Pointer) -> None:
         """Adopts the nearest value."""
@@ -97,9 +102,17 @@ class SweepView(ChartView[Sweep]):
             document = sweep.adopt(self.store.document, self.parameter, value)
             self.store.edit(f"Adopt {found.parameter.symbol}", document)
 
-    def _bounds(self, found: Sweep, bounds: list[Curve]) -> Figure:
+    def _shows(self, bound: str) -> bool:
+        return is_listed(self.state, "bounds", bound)
+
+    def _symbol(self, parameter: Parameter) -> str:
+        return self.store.notation.written(parameter.symbol)
+
+    def _bounds(self, found: Sweep, every: list[Curve]) -> Figure:
+        bounds = [each for each in every if self._shows(each.key)]
         line = Rule("y", found.line, Stroke(self.store.theme.bad, 1, "dashed"), "vacuous")
-        figure = self._figure(found, bounds, *_heights("bound", bounds, found.line, [found.line]))
+        axis = _heights("bound", bounds, found.line, [found.line])
+        figure = self._figure(found, bounds, *axis, among=every)
         return replace(figure, marks=[*figure.marks, line])
 
     def _with_values(self, weights: list[Curve]) -> list[Curve]:
@@ -121,10 +134,16 @@ class SweepView(ChartView[Sweep]):
         self.set_option("weights", self._is_sparse, on)
 
     def _figure(
-        self, found: Sweep, curves: list[Curve], y: Scale, heights: tuple[float, float]
+        self,
+        found: Sweep,
+        curves: list[Curve],
+        y: Scale,
+        heights: tuple[float, float],
+        among: Sequence[Curve] = (),
     ) -> Figure:
+        """A curve has the colour of its place `among` the others, whichever of them are drawn."""
         xs = _places(found)
-        marks = list(self._curves(xs, curves))
+        marks = list(self._curves(xs, curves, among or curves))
         if (now := self._value_now(found, self.store.document)) is not None:
             marks.append(Rule("x", now, Stroke(self.store.theme.ink, 1.5)))
         if logarithmic := _is_logarithmic(found):
@@ -133,16 +152,17 @@ class SweepView(ChartView[Sweep]):
             left, right = span([xs], 0.02)
         return Figure(
             marks,
-            Scale(found.parameter.symbol, logarithmic, found.parameter.integer),
+            Scale(self._symbol(found.parameter), logarithmic, found.parameter.integer),
             y,
             Box(left, right, *heights),
             message="" if curves else f"No {y.label} exists at any position.",
             footnote="Out of date: updating…" if self.stale else "",
         )
 
-    def _curves(self, xs: Floats, curves: list[Curve]) -> Iterator[Mark]:
+    def _curves(self, xs: Floats, curves: list[Curve], among: Sequence[Curve]) -> Iterator[Mark]:
         series = self.store.theme.series
-        for place, curve in enumerate(curves):
+        for curve in curves:
+            place = among.index(curve)
             colour, xy = series[place % len(series)], np.column_stack([xs, curve.values])
             stroke = Stroke(colour, 1.8, "solid" if place < len(series) else "dashed")
             yield Lines([xy], stroke, curve.title if len(curves) <= _MOST_IN_LEGEND else "")
@@ -157,13 +177,20 @@ class SweepView(ChartView[Sweep]):
         return parameter_values.value_of(found.parameter, document, self.runner.analysis)
 
 
+def _gist(help: str) -> str:
+    """Its first clause, which fits in the list."""
+    return re.split("[,:]", help)[0]
+
+
 def _heights(
     noun: str, curves: list[Curve], line: float, also: list[float]
 ) -> tuple[Scale, tuple[float, float]]:
     """Logarithmic where a wild fit at one end would flatten the rest."""
     values = np.concatenate([also, *(each.values for each in curves)])
     positive = values[values > 0]
-    if not len(positive) or positive.max() <= 5 * line:
+    if not len(positive):
+        return Scale(noun), span([0.0, line or 1.0])
+    if positive.max() <= 5 * line:
         return Scale(noun), span([0.0, values])
     low, high = span([np.log10(positive)])
     low = max(low, np.log10(line or positive.min()) - 4)

@@ -42,7 +42,7 @@ class Pool:
         weights = np.broadcast_to(signs, samples.shape).astype(self.table.dtype).ravel()
         rows = weights, samples.ravel(), n * np.arange(trials + 1)
         sums = scipy.sparse.csr_array(rows, shape=(trials, POOL)) @ self.table
-        return np.asarray(sums, dtype=np.float64) / n
+        return np.asarray(sums.astype(np.float64) / n)
 
 
 def pool_of(document: Document, class_name: str = "") -> Pool:

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.optimize import linprog
 
 from marginlab.analysis import analyse
 from marginlab.studies.rademacher import flips
@@ -29,6 +30,18 @@ def test_the_best_w_points_along_the_walk():
     assert flips(analyse(drawn([[0, 0, 1]])), 1).best is None
 
 
+@pytest.mark.parametrize("features", [1, 3])
+def test_an_l1_method_gets_the_l1_ball(features):
+    analysis = analyse(sampled(size=12, method="l1-svm", features=features, norm_bound=2.0))
+    found, X = flips(analysis, 3000), analysis.solution.X
+    sums = found.signs @ analysis.solution.space.features(X) / 12
+    best = linprog(np.r_[-sums, sums], np.ones((1, 2 * len(sums))), [2.0])
+    assert found.correlations[-1] == pytest.approx(-best.fun)
+    assert np.mean(found.signs * found.best.decision(X)) == pytest.approx(-best.fun)
+    assert found.running_mean[-1] == pytest.approx(found.chain.empirical, rel=0.04)
+    assert flips(analysis, 3000, "l2").running_mean[-1] > found.running_mean[-1]
+
+
 def test_it_can_be_cancelled():
     with pytest.raises(Cancelled):
-        flips(analyse(sampled()), 10**6, cancel_after(1))
+        flips(analyse(sampled()), 10**6, progress=cancel_after(1))
