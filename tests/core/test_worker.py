@@ -20,13 +20,14 @@ def test_a_warm_job_starts_from_the_last_warm_result(worker):
     assert [run(worker, job) for job in (warm, warm, cold, warm)] == [1, 2, 1, 3]
 
 
-def test_cancelling_stops_one_job_and_spares_the_process_and_the_next_job(worker):
-    shares = []
+def test_cancelling_stops_one_job_and_spares_the_process_and_the_next_job(worker, tmp_path):
+    shares, stop = [], tmp_path / "stop"
     with pytest.raises(Cancelled):
-        run(worker, Job(toil, (60,)), shares.append, lambda: len(shares) > 1)
+        run(worker, Job(toil, (stop,)), shares.append, lambda: len(shares) > 1)
     pid = worker.pid
-    assert shares == sorted(shares) and shares[-1] < 0.5
-    assert run(worker, Job(toil, (0.3,))) == "done" and worker.pid == pid
+    assert shares == sorted(shares)
+    assert run(worker, Job(toil, (stop,)), lambda share: stop.touch()) == "done"
+    assert worker.pid == pid
 
 
 def test_a_value_error_is_a_refusal_only_where_one_is_expected(worker):
@@ -36,9 +37,9 @@ def test_a_value_error_is_a_refusal_only_where_one_is_expected(worker):
         run(worker, Job(refuse))
 
 
-def test_a_killed_worker_is_replaced_but_a_closed_one_is_not(worker):
+def test_a_killed_worker_is_replaced_but_a_closed_one_is_not(worker, tmp_path):
     with pytest.raises(WorkerLost):
-        run(worker, Job(toil, (60,)), lambda share: worker.kill())
+        run(worker, Job(toil, (tmp_path / "stop",)), lambda share: worker.kill())
     assert run(worker, Job(count_runs)) == 1
     worker.close()
     with pytest.raises(WorkerLost):

@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -17,25 +17,22 @@ from support.drawings import model_of
 
 LEFT, RIGHT, MIDDLE = Qt.LeftButton, Qt.RightButton, Qt.MiddleButton
 SQUARE = Box(-2, 2, -2, 2)
+PATIENCE_SECONDS = 180  # only a failing test waits this long, however busy the machine
 
 
-def spin(seconds=0.0):
-    """Unlike QTest.qWait, it lets the queues' threads run."""
-    end = time.monotonic() + seconds
-    while True:
-        QApplication.processEvents(QEventLoop.AllEvents)
-        QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
-        if time.monotonic() >= end:
-            return
-        time.sleep(0.002)
+def spin():
+    """Handles the events that are due now. For anything later, wait for its condition."""
+    QApplication.processEvents(QEventLoop.AllEvents)
+    QApplication.sendPostedEvents(None, QEvent.DeferredDelete)
 
 
-def wait_until(condition, seconds=60):
-    end = time.monotonic() + seconds
+def wait_until(condition):
+    end = time.monotonic() + PATIENCE_SECONDS
     spin()
     while not condition():
         assert time.monotonic() < end, "waited in vain"
-        spin(0.002)
+        time.sleep(0.002)  # noqa: TID251  # unlike QTest.qWait, it lets the queues' threads run
+        spin()
 
 
 def rgb(colour):
@@ -75,6 +72,15 @@ class Driver:
         queues = queues or self.session.queues
         wait_until(lambda: self.runner.at_rest and all(queue.idle for queue in queues))
         spin()
+
+    def run_down(self):
+        """Until every queue is empty and every delayed action has happened: nothing is to come."""
+
+        def is_over():
+            delays = [each for each in self.window.findChildren(QTimer) if each.isSingleShot()]
+            return self.session.idle and not any(each.isActive() for each in delays)
+
+        wait_until(is_over)
 
     def load(self, xy=(), labels=1, box=SQUARE, layout=None, **model):
         document = Document(

@@ -1,6 +1,6 @@
 """Jobs for workers, which must be able to import them."""
 
-import time
+import itertools
 
 
 def allocate(size, progress):
@@ -11,10 +11,12 @@ def count_runs(progress, start=None):
     return (start or 0) + 1
 
 
-def toil(seconds, progress):
-    for step in range(int(100 * seconds)):
-        progress(step / (100 * seconds))
-        time.sleep(0.01)
+def toil(stop, progress):
+    """Until it is cancelled, or the file `stop` appears."""
+    for step in itertools.count(1):
+        if stop.exists():
+            break
+        progress(1 - 1 / step)
     return "done"
 
 

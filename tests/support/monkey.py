@@ -17,7 +17,7 @@ from marginlab.gui.widgets.basic import Chooser
 from marginlab.gui.widgets.numbers import NumberField, StepSlider
 from marginlab.populations import SIZE, TEST_SIZE
 from marginlab.solvers.bounds import BOUNDS
-from support.driver import LEFT, MIDDLE, RIGHT, spin
+from support.driver import LEFT, MIDDLE, RIGHT, spin, wait_until
 
 MOST_POINTS = 400  # large fits are the benchmarks' business, and would slow this down
 _KEYS = [
@@ -72,13 +72,18 @@ class Monkey:
             (move,) = self.random.choices(list(self._moves), list(self._moves.values()))
             self.log = [*self.log[-30:], move.__name__]
             move()
-            spin(self.random.choice([0, 0, 0, 0.004, 0.02]))
+            self.random.choice([spin, spin, spin, spin, self._let_a_fit_end])()
             self._answer_dialogs()
             if len(self.ui.xy) + len(self.ui.document.test) > MOST_POINTS:
                 self.ui.command("Clear")
             if self.random.random() < 0.04:
                 self.rest()
         self.rest()
+
+    def _let_a_fit_end(self):
+        queue = self.ui.session.fit_queue
+        running = queue.running
+        wait_until(lambda: queue.idle or queue.running is not running)
 
     def rest(self):
         """Studies can take long and change no fit, so they are left running."""

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 from marginlab.gui import launch
 from marginlab.gui.dialogs import prompts
-from marginlab.gui.state import session
+from marginlab.gui.state import session, workspace
+from marginlab.gui.widgets import toast
 from marginlab.gui.window import Window
 from marginlab.worker import Worker, WorkerLost
 from support.driver import Driver, spin
@@ -64,6 +65,9 @@ class Windows:
             launch.prepare(app)
         monkeypatch.setattr(session, "Worker", self._lend)
         monkeypatch.setattr(prompts, "about_unsaved", self._about_unsaved)
+        # On a busy machine too, keys come in quick succession and a message is read before it goes.
+        monkeypatch.setattr(workspace, "_MERGE_SECONDS", 3600)
+        monkeypatch.setattr(toast, "_LINGER_MILLISECONDS", 3_600_000)
 
     def open(self, path=None, random=False):
         """Its samples have the seeds 1, 2, 3 and so on, unless they are to be `random`."""

@@ -166,8 +166,7 @@ def test_a_late_result_never_comes_back_after_clear(ui):
     for signal in (ui.runner.fitted, ui.runner.drawn):
         signal.connect(lambda: seen.append(ui.runner.frame and ui.runner.frame.picture))
     ui.command("Clear")
-    ui.settle()
-    spin(0.05)
+    ui.run_down()
     assert seen and not any(seen)
     assert [ui.picture().side(xy) for xy in ((-0.5, 0.6), (0.3, -0.6))] == [0, 0]
     assert "Click to add" in ui.canvas.figure.message

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from support.driver import MIDDLE, RIGHT, spin
+from support.driver import MIDDLE, RIGHT, wait_until
 
 CORNERS = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
 
@@ -130,7 +130,7 @@ def test_the_table_takes_typed_coordinates_and_names_a_slip(four):
         editor = table.indexWidget(table.model().index(2, 1))
         QTest.keyClicks(editor, text)
         QTest.keyClick(editor, Qt.Key_Return)
-        spin(0.02)
+        wait_until(lambda: table.indexWidget(table.model().index(2, 1)) is None)
     assert four.xy[2].tolist() == [1, 0.25]
     assert any("1O" in text for text in four.window.toasts.cards)
 

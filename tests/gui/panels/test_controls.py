@@ -12,7 +12,7 @@ from marginlab.solvers.bounds.settings import NORM_BOUND, THETA
 from marginlab.solvers.kernels import SIGMA
 from marginlab.solvers.parameters import CONSTRAINT, REG_C, REG_GAMMA, REG_LAMBDA
 from support.data import public_data
-from support.driver import spin
+from support.driver import spin, wait_until
 
 
 def visible_symbols(ui):
@@ -221,7 +221,7 @@ def test_presenting_leaves_the_canvas_one_slider_and_the_numbers(ui):
 def test_after_enter_in_a_field_the_windows_keys_work_again(ui):
     field = ui.window.model.sliders[SIGMA].field
     ui.click(ui.spot_in(field))
-    spin(0.02)
+    wait_until(field.hasSelectedText)
     for key in ("0", ".", "5", "Return", "R"):
         ui.key(key)
     assert ui.steps == ["Change σ", "Resample"] and field.text() == "0.5"

@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import textwrap
-import time
 
 import numpy as np
 import psutil
@@ -16,7 +15,7 @@ from marginlab.gui.dialogs.crash import CrashDialog
 from marginlab.gui.state import job_queue
 from marginlab.gui.state.job_queue import Request
 from marginlab.worker import Job
-from support.driver import wait_until
+from support.driver import PATIENCE_SECONDS, wait_until
 from support.jobs import allocate
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it uses signals")
@@ -129,7 +128,7 @@ def launch(home, tmp_path, script):
     )
     pipe = subprocess.PIPE
     return psutil.Popen(
-        [sys.executable, program], cwd=tmp_path, stdout=pipe, stderr=pipe, text=True
+        [sys.executable, program], cwd=tmp_path, stdin=pipe, stdout=pipe, stderr=pipe, text=True
     )
 
 
@@ -156,18 +155,25 @@ def assert_all_end(family):
         except psutil.NoSuchProcess:
             return False
 
-    wait_until(lambda: not any(map(alive, family)), 30)
+    wait_until(lambda: not any(map(alive, family)))
 
 
 def test_quitting_during_a_fit_exits_cleanly_and_leaves_nothing(qapp, home, tmp_path):
     quit_soon = """
     from marginlab.gui.dialogs import prompts
     prompts.about_unsaved = lambda *arguments: "discard"
-    QTimer.singleShot(700, window.commands["Quit"].trigger)
+    queue = window.session.fit_queue
+
+    def quit_in_mid_fit():
+        if queue.running and queue.running.share is not None:
+            sys.stdin.readline()  # until the test has listed the workers
+            window.commands["Quit"].trigger()
+
+    queue.ticked.connect(quit_in_mid_fit)
     """
     process = launch(home, tmp_path, _LONG_FIT + quit_soon)
     family = family_of(process)
-    errors = process.communicate(timeout=60)[1]
+    errors = process.communicate(timeout=PATIENCE_SECONDS)[1]
     assert process.returncode == 0 and "Traceback" not in errors
     assert_all_end(family)
     assert list(home.glob("recovery/*")) == []
@@ -178,26 +184,27 @@ def test_quitting_during_a_fit_exits_cleanly_and_leaves_nothing(qapp, home, tmp_
 def test_a_killed_window_leaves_no_process_and_its_work_is_offered(windows, home, tmp_path, name):
     process = launch(home, tmp_path, _LONG_FIT)
     family = family_of(process)
-    wait_until(lambda: list(home.glob("recovery/*.mlab")))
-    time.sleep(0.2)
+    wait_until(lambda: list(home.glob("recovery/*.mlab")))  # it gets that name once it is whole
     process.send_signal(getattr(signal, name))
-    process.communicate(timeout=60)
+    process.communicate(timeout=PATIENCE_SECONDS)
     assert_all_end(family)
     assert told(windows.open(), "unsaved work")
 
 
 def test_an_unexpected_exception_gives_a_dialog_and_the_work_survives(home, tmp_path):
     script = """
+    from marginlab.gui.dialogs.crash import CrashDialog
+
     def look():
-        from marginlab.gui.dialogs.crash import CrashDialog
-        dialog = window.findChild(CrashDialog)
+        if not (dialog := window.findChild(CrashDialog)):
+            return QTimer.singleShot(0, look)
         print(dialog.isVisible(), "ZeroDivisionError" in dialog.details.toPlainText())
         print(len(window.store.document.points))
         window.commands["Quit"].trigger()
 
     QTimer.singleShot(0, lambda: 1 / 0)
-    QTimer.singleShot(500, look)
+    look()
     """
     process = launch(home, tmp_path, script)
-    assert process.communicate(timeout=60)[0] == "True True\n50\n"
+    assert process.communicate(timeout=PATIENCE_SECONDS)[0] == "True True\n50\n"
     assert process.returncode == 0
