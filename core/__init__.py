@@ -1,6 +1,6 @@
 """Exact kernel-method fits, and the bounds on their error."""
 
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # not imported: under python -m, the working folder is still on the path
 
 if TYPE_CHECKING:
     from marginlab.api import Fit, fit

@@ -2,7 +2,11 @@
 
 import sys
 
-from marginlab.cli import main
-
 if __name__ == "__main__":
+    if not sys.flags.safe_path:
+        # -m put the working folder first, where a student's signal.py would be taken for Python's.
+        del sys.path[0]
+
+    from marginlab.cli import main
+
     sys.exit(main())

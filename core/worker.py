@@ -58,6 +58,8 @@ class Worker:
 
     def __init__(self, *preload: str, low_priority: bool = False) -> None:
         """`preload` names modules to import at once. At low priority it yields the processor."""
+        # The process starts as `python -c`, which would import from the working folder first.
+        os.environ["PYTHONSAFEPATH"] = "1"
         self._setup = preload, low_priority
         self._lock = threading.Lock()
         self._running: tuple[multiprocessing.process.BaseProcess, _Channel] | None = None

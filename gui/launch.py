@@ -1,5 +1,6 @@
 """The application around the window: its style, its last line of defence, and its signals."""
 
+import gc
 import signal
 import sys
 import traceback
@@ -52,6 +53,7 @@ def run(fitter: Worker, path: Path | None) -> int:
     assert isinstance(app, QApplication)
     prepare(app)
     window = open_window(fitter, path)
+    gc.freeze()  # all this lives to the end, and searching it for garbage would stall a drag
 
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None

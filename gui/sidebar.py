@@ -28,6 +28,7 @@ class Sidebar(QTabWidget):
         self.addTab(self.points, "Points")
         self.addTab(self.host, "")
         self.close_views = icon_button("close", "Close this tab", self._close_tab)
+        self.close_views.setParent(self.tabBar())  # not every PySide hands it to the tab bar
         self.close_views.setFixedSize(18, 18)
         self.tabBar().setTabButton(_VIEWS_TAB, QTabBar.ButtonPosition.RightSide, self.close_views)
         self.setTabVisible(_VIEWS_TAB, False)

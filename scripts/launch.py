@@ -3,10 +3,12 @@
 import fcntl
 import hashlib
 import os
+import re
 import runpy
 import shutil
 import subprocess
 import sys
+import tomllib
 from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,6 +17,7 @@ from typing import NoReturn
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
+LOWEST = VENV / "lowest"  # a second environment, with the oldest versions that are allowed
 SOURCE = ("core", "gui", "solvers", "resources")
 WITHOUT_QT = {"fit", "convert", "sample", "sweep", "-h", "--help", "--version"}
 
@@ -29,6 +32,10 @@ def run(arguments: list[str]) -> NoReturn:
 
 
 def test(arguments: list[str]) -> NoReturn:
+    global VENV, PYTHON
+    if "--lowest" in arguments:
+        arguments.remove("--lowest")
+        VENV, PYTHON = LOWEST, LOWEST / "bin" / "python"
     set_up_system()
     set_up_python("test")
     arguments = [
@@ -115,11 +122,26 @@ def install(extra: str) -> None:
         if not succeeds(create):
             fail(f"Could not create {VENV}.")
     command = [*installer(), "--editable", f".[{extra}]" if extra else "."]
+    if VENV == LOWEST:
+        (pins := VENV / "constraints.txt").write_text("\n".join(lowest_versions()))
+        if not succeeds([*command, "--constraint", pins]):
+            fail("Could not install the lowest allowed versions. The cause is given above.")
+        return
     if succeeds([*command, "--constraint", "constraints.txt"]):
         return
     say("The tested versions could not be installed here. Trying the newest that can.")
     if not succeeds(command):
         fail("Could not install Marginlab's Python packages. The cause is given above.")
+
+
+def lowest_versions() -> list[str]:
+    """Each package that users install, pinned to its lower limit in pyproject.toml."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    wanted = project["dependencies"]
+    for extra, packages in project["optional-dependencies"].items():
+        wanted += [] if extra in ("test", "lint") else packages
+    limits = (re.match(r"([\w.-]+).*?>=\s*([\w.]+)", each) for each in wanted)
+    return [f"{limit[1]}=={limit[2]}" for limit in limits if limit]
 
 
 def installer() -> Command:

@@ -64,3 +64,21 @@ def test_the_install_is_repeated_only_when_something_changed(launch, tmp_path):
     assert installs("")
     (tmp_path / "constraints.txt").write_text("numpy==2.0")
     assert installs("")
+
+
+def test_lowest_has_its_own_environment_pinned_to_every_lower_limit(launch, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    launch.ROOT, launch.LOWEST = tmp_path, tmp_path / "lowest"
+    launch.LOWEST.mkdir()
+    (tmp_path / "constraints.txt").touch()
+    (tmp_path / "pyproject.toml").write_text("""
+        [project]
+        dependencies = ["numpy>=2.0", "Qt-Kit!=6.9.1,>=6.9"]
+        optional-dependencies = { formats = ["h5[all] >= 3.1"], test = ["pytest>=7"] }
+    """)
+    started = []
+    launch.set_up_system = lambda: None
+    monkeypatch.setattr("os.execv", lambda python, words: started.extend([python, words[-1]]))
+    launch.test(["-q", "--lowest"])
+    assert started == [tmp_path / "lowest/bin/python", "-q"]
+    assert launch.ran[-1][-1].read_text().split() == ["numpy==2.0", "Qt-Kit==6.9", "h5==3.1"]

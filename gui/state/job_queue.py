@@ -68,6 +68,8 @@ class JobQueue(QObject):
         self.last_duration = 0.0  # seconds that the last job took, however busy the interface was
         self._waiting: dict[str, Request] = {}
         self._handed: SimpleQueue[Request | None] = SimpleQueue()
+        # A request refers to widgets, so the thread must never be the last to let go of one.
+        self._last_carried: Request | None = None
         self._closed = False
         self._clock = QTimer(self, interval=_TICK_MILLISECONDS)
         self._clock.timeout.connect(self._watch)
@@ -102,11 +104,11 @@ class JobQueue(QObject):
     def close(self) -> None:
         self._closed = True
         self._waiting.clear()
-        self.running = None
         self._clock.stop()
         self.worker.close()
         self._handed.put(None)
         self._thread.join()
+        self.running = self._last_carried = None
 
     def _start_next(self) -> None:
         if self.running is None and self._waiting:
@@ -161,7 +163,7 @@ class JobQueue(QObject):
     def _finish(self, request: Request, outcome: object) -> None:
         if self._closed:
             return
-        self.running = None
+        self.running, self._last_carried = None, request
         self._clock.stop()
         wanted = not request.abandoned
         if wanted and isinstance(outcome, WorkerLost):

@@ -1,5 +1,6 @@
 """The parts that every panel, view and command works with."""
 
+from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QObject, Signal
 
 from marginlab.gui.state.job_queue import JobQueue
@@ -18,6 +19,9 @@ class Session(QObject):
 
     def __init__(self, fitter: Worker, parent: QObject) -> None:
         super().__init__(parent)
+        # Python collects garbage on whichever thread allocates, but a Qt object may be freed only
+        # on its own. So before any thread starts, collecting is handed to a timer on this one.
+        self._collector = GarbageCollector(interval=0.25)
         self.store, self.preferences = Store(self), Preferences()
         self.fit_queue = JobQueue(fitter, self)
         self.extras_queue = JobQueue(Worker(low_priority=True), self)  # what follows a fit
@@ -46,6 +50,7 @@ class Session(QObject):
     def close(self) -> None:
         for queue in self.queues:
             queue.close()
+        self._collector.timer.stop()
 
     def _start_typesetting(self) -> None:
         if self.runner.frame or self.runner.late or self.runner.failure:

@@ -22,3 +22,7 @@ def toil(stop, progress):
 
 def refuse(progress):
     raise ValueError("Not like that.")
+
+
+def many_lists(count, progress):
+    return [[] for _ in range(count)]

@@ -94,6 +94,7 @@ class Windows:
         self._drivers.clear()
         spin()
         gc.collect()
+        gc.enable()  # the windows switched it off, and their threads have now ended
         assert not self.faults, self.faults[0]
         assert not [each for each in QApplication.topLevelWidgets() if isinstance(each, Window)]
 

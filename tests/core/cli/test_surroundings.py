@@ -92,3 +92,11 @@ def test_a_missing_library_is_named_with_its_package(arguments, monkeypatch):
     assert run.status == 2
     assert "libabsent.so.1" in run.err
     assert "apt-get install libabsent1" in run.err
+
+
+def test_python_m_imports_nothing_from_the_working_folder(monkeypatch):
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    for name in ("argparse", "typing", "signal", "numpy"):
+        Path(f"{name}.py").write_text("raise SystemExit(9)")
+    command = [sys.executable, "-m", "marginlab", "fit", "two.csv"]
+    assert b"optimal" in subprocess.check_output(command)

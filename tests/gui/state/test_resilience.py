@@ -1,22 +1,26 @@
 """Workers that die, hang or run out of memory; faults; and what is left when the app ends."""
 
+import gc
 import os
 import signal
 import subprocess
 import sys
 import textwrap
+import threading
+import weakref
 
 import numpy as np
 import psutil
 import pytest
 from PySide6.QtGui import QGuiApplication
+from scipy.io import savemat
 
 from marginlab.gui.dialogs.crash import CrashDialog
 from marginlab.gui.state import job_queue
 from marginlab.gui.state.job_queue import Request
 from marginlab.worker import Job
 from support.driver import PATIENCE_SECONDS, wait_until
-from support.jobs import allocate
+from support.jobs import allocate, count_runs, many_lists
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it uses signals")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it limits a process's memory")
@@ -98,6 +102,42 @@ def test_a_fault_in_a_worker_gives_details_to_copy(ui, windows):
     dialog.copy.click()
     assert "TypeError" in QGuiApplication.clipboard().text() and len(ui.xy) == 50
     windows.faults.clear()
+
+
+def test_garbage_is_collected_only_on_the_interface_thread(ui):
+    threads = set()
+
+    def note(phase, info):
+        threads.add(threading.current_thread())
+
+    gc.callbacks.append(note)
+    try:  # unpickling the result allocates enough to set off many a collection
+        ui.session.study_queue.submit(Request("test", "", Job(many_lists, (50_000,)), [].append))
+        ui.settle()
+        kept = many_lists(50_000, None)
+        wait_until(lambda: kept and threads)
+    finally:
+        gc.callbacks.remove(note)
+    assert threads == {threading.main_thread()}
+
+
+@pytest.mark.parametrize("closing", [False, True])
+def test_what_a_request_refers_to_is_freed_on_the_interface_thread(ui, closing):
+    queue, threads = ui.session.study_queue, []
+
+    def done(result):
+        pass
+
+    weakref.finalize(done, lambda: threads.append(threading.current_thread()))
+    queue.submit(Request("test", "", Job(count_runs), done))
+    del done
+    ui.settle()
+    if closing:
+        queue.close()
+    else:
+        queue.submit(Request("test", "", Job(count_runs), print))
+    wait_until(lambda: threads)
+    assert threads == [threading.main_thread()]
 
 
 def launch(home, tmp_path, script):
@@ -208,3 +248,53 @@ def test_an_unexpected_exception_gives_a_dialog_and_the_work_survives(home, tmp_
     process = launch(home, tmp_path, script)
     assert process.communicate(timeout=PATIENCE_SECONDS)[0] == "True True\n50\n"
     assert process.returncode == 0
+
+
+_ON_FIRST_FIT = """
+    import sys
+    from PySide6.QtWidgets import QApplication
+    from marginlab.gui import launch
+
+    def open_and_watch(*arguments, open_window=launch.open_window):
+        window = open_window(*arguments)
+        runner = window.session.runner
+
+        def leave(words):
+            print(words)
+            QApplication.exit()
+
+        def look():
+            if runner.current and len(runner.analysis.solution.y):
+                leave(runner.analysis.solution.status)
+
+        runner.fitted.connect(look)
+        window.session.notice.connect(leave)
+        return window
+
+    launch.open_window = open_and_watch
+"""
+_STARTS = {
+    "console script": "from marginlab.cli import main; sys.exit(main())",
+    "python -m": (
+        "import os, runpy; sys.path.insert(0, os.getcwd()); "
+        "runpy.run_module('marginlab', run_name='__main__', alter_sys=True)"
+    ),
+}
+
+
+@pytest.mark.parametrize("start", _STARTS)
+def test_no_process_imports_from_the_working_folder(home, tmp_path, monkeypatch, start):
+    """A MATLAB file takes the fitter, the reading worker and its isolated reader."""
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    (folder := tmp_path / "homework").mkdir()
+    for name in ("signal", "pickle", "numpy", "scipy", "quadprog", "threading"):
+        (folder / f"{name}.py").write_text("open('imported', 'w'); raise SystemExit(1)")
+    savemat(folder / "two.mat", {"X": [[0, 0], [2, 0], [3, 1]], "y": [[-1], [1], [1]]})
+    hook = textwrap.indent(textwrap.dedent(_ON_FIRST_FIT), "    ")
+    (program := tmp_path / "program.py").write_text(
+        f"if __name__ == '__main__':{hook}    {_STARTS[start]}"
+    )
+    command = [sys.executable, program, "two.mat"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, timeout=PATIENCE_SECONDS)
+    assert done.stdout.split()[:1] == [b"optimal"], done
+    assert not (folder / "imported").exists()
