@@ -104,9 +104,7 @@ class Window(QMainWindow):
         event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._closed or all(
-            self.saving.may_close(each) for each in self.store.unsaved_workspaces
-        ):
+        if self._closed or self.saving.may_close(*self.store.unsaved_workspaces):
             self._remember_layout()
             self.shut_down()
         else:

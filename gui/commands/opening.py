@@ -48,7 +48,7 @@ class Opening:
         self._session, self._store, self.preferences = session, session.store, session.preferences
         self._saving, self._course, self._recovery = saving, course, recovery
         self._canvas, self._toasts, self._parent = canvas, toasts, canvas.window()
-        self._abandoned: AbandonedCopy | None = None
+        self._offered: list[AbandonedCopy] = []  # their locks keep them from being offered again
         self._store.replaced.connect(lambda: toasts.dismiss(_STANDARDISE))
 
     def new(self) -> None:
@@ -96,8 +96,9 @@ class Opening:
         self._session.io_queue.submit(Request("open", "Reading", job, done, failed))
 
     def offer_recovery(self) -> None:
-        self._abandoned = abandoned = newest_abandoned(self._recovery.folder)
-        if abandoned:
+        """Offers the newest copy that a killed window left. Each answer brings the next."""
+        if abandoned := newest_abandoned(self._recovery.folder):
+            self._offered.append(abandoned)
             when = f"{abandoned.written:%d %B, %H:%M}"
             text = f"There is unsaved work on “{abandoned.name}” from {when}."
             restore, discard = partial(self._restore, abandoned), partial(self._discard, abandoned)
@@ -105,8 +106,8 @@ class Opening:
 
     def release_recovery(self) -> None:
         """An offer that went unanswered is made again at the next start."""
-        if self._abandoned:
-            self._abandoned.lock.unlock()
+        for abandoned in self._offered:
+            abandoned.lock.unlock()
 
     def _restore(self, abandoned: AbandonedCopy) -> None:
         try:
@@ -114,12 +115,12 @@ class Opening:
         except files.FileError as error:
             what = f"The work in {abandoned.path} could not be restored."
             prompts.warn(self._parent, what, str(error))
-            return
-        self._abandoned = None
-        if self._replace("Restore Work", scene, Origin(None, None, abandoned.name)):
-            self._recovery.adopt(abandoned)
         else:
-            abandoned.lock.unlock()
+            if self._replace("Restore Work", scene, Origin(None, None, abandoned.name)):
+                self._recovery.adopt(abandoned)
+            else:
+                abandoned.lock.unlock()
+        self.offer_recovery()
 
     def _discard(self, abandoned: AbandonedCopy) -> None:
         abandoned.discard()

@@ -39,6 +39,11 @@ class Saving:
     def save(self, workspace: Workspace | None = None, *, rename: bool = False) -> bool:
         self._store.finish_gesture()
         workspace = workspace or self._store.workspace
+        if not rename and workspace.origin.has_changed_on_disk():
+            answer = prompts.about_changed_file(self._parent, workspace.origin.name)
+            if answer == "cancel":
+                return False
+            rename = answer == "rename"
         path = None if rename else workspace.origin.path
         path = path or self._ask("Save Scene", _titles(SUFFIX), workspace.origin, "")
         scene = workspace.scene
@@ -50,13 +55,19 @@ class Saving:
         self._session.preferences.remember_file(path)
         return True
 
-    def may_close(self, workspace: Workspace) -> bool:
-        """Whether the workspace may go: it is saved, or the user has given it up."""
+    def may_close(self, *workspaces: Workspace) -> bool:
+        """Whether the workspaces may go: each is saved, or the user has given it up."""
         self._store.finish_gesture()
-        if not workspace.unsaved:
-            return True
-        answer = prompts.about_unsaved(self._parent, workspace.origin.name)
-        return self.save(workspace) if answer == "save" else answer == "discard"
+        left = [each for each in workspaces if each.unsaved]
+        while left:
+            workspace = left.pop(0)
+            others = [each.origin.name for each in left]
+            answer = prompts.about_unsaved(self._parent, workspace.origin.name, others)
+            if answer == "discard all":
+                break
+            if answer == "cancel" or (answer == "save" and not self.save(workspace)):
+                return False
+        return True
 
     def export_points(self) -> None:
         kinds = _titles(*(suffix for suffix in files.WRITERS if suffix != SUFFIX))

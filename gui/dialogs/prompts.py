@@ -1,6 +1,6 @@
 """Short questions, warnings and forms. Their text is always plain."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -20,7 +20,7 @@ from marginlab.gui.formats import exact, parsed
 from marginlab.gui.state.store import Store
 from marginlab.gui.widgets.basic import column, label
 
-Answer = Literal["save", "discard", "cancel"]
+Answer = Literal["save", "discard", "discard all", "cancel"]
 _Button = QMessageBox.StandardButton
 
 
@@ -37,12 +37,37 @@ def warn(parent: QWidget, what: str, why: str) -> None:
     _box(parent, what, why, _Button.Ok).open()
 
 
-def about_unsaved(parent: QWidget, name: str) -> Answer:
+def about_unsaved(parent: QWidget, name: str, others: Sequence[str] = ()) -> Answer:
+    """`others` are the names that will be asked about next, unless all are given up at once."""
+    more = "They are not in any file yet."
     buttons = _Button.Save | _Button.Discard | _Button.Cancel
-    box = _box(parent, f"Save the changes to “{name}”?", "They are not in any file yet.", buttons)
+    if others:
+        more += f" Nor are the changes to {', '.join(f'“{each}”' for each in others)}."
+        buttons |= _Button.NoToAll
+    box = _box(parent, f"Save the changes to “{name}”?", more, buttons)
     box.setDefaultButton(_Button.Save)
-    answers: dict[int, Answer] = {_Button.Save: "save", _Button.Discard: "discard"}
+    if others:
+        box.button(_Button.Discard).setText("Discard")  # some desktops say "Close without Saving"
+        box.button(_Button.NoToAll).setText("Discard All")
+    answers: dict[int, Answer] = {
+        _Button.Save: "save",
+        _Button.Discard: "discard",
+        _Button.NoToAll: "discard all",
+    }
     return answers.get(box.exec(), "cancel")
+
+
+def about_changed_file(parent: QWidget, name: str) -> Literal["rename", "replace", "cancel"]:
+    what = f"“{name}” has been changed by another window or program."
+    why = "Replacing it would lose those changes. Save under another name to keep both."
+    box = _box(parent, what, why, _Button.Save | _Button.Discard | _Button.Cancel)
+    box.button(_Button.Save).setText("Save As…")
+    box.button(_Button.Discard).setText("Replace")
+    box.setDefaultButton(_Button.Save)
+    answer = box.exec()
+    if answer == _Button.Save:
+        return "rename"
+    return "replace" if answer == _Button.Discard else "cancel"
 
 
 def file_to_open(parent: QWidget, title: str, folder: str, patterns: str) -> Path | None:

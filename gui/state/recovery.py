@@ -11,7 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from marginlab import files
-from marginlab.document import Document, Scene
+from marginlab.document import Scene
 from marginlab.gui.state.store import Store
 from marginlab.gui.state.workspace import Workspace
 
@@ -61,7 +61,8 @@ def newest_abandoned(folder: Path) -> AbandonedCopy | None:
 class _Copy:
     path: Path
     lock: QLockFile
-    document: Document | None = None
+    scene: Scene | None = None  # the newest
+    written: Scene | None = None
 
 
 class Recovery(QObject):
@@ -77,7 +78,9 @@ class Recovery(QObject):
         self._writer = ThreadPoolExecutor(1)  # in order, and no waiting on a slow disk
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
         self._timer.timeout.connect(self.keep_up)
-        store.history_changed.connect(self._soon)
+        self._signals = store.changed, store.history_changed  # a gesture has no history yet
+        for signal in self._signals:
+            signal.connect(self._soon)
 
     def keep_up(self) -> None:
         wanted = set(self._store.unsaved_workspaces)
@@ -89,9 +92,9 @@ class Recovery(QObject):
                 path = self.folder / f"{uuid.uuid4().hex}-{name}.mlab"
                 self._copies[workspace] = _Copy(path, _lock_on(path))
             copy = self._copies[workspace]
-            if copy.document is not workspace.document:
-                copy.document = workspace.document
-                self._writer.submit(self._write, copy, workspace.scene)
+            if copy.scene is None or copy.scene.document is not workspace.document:
+                copy.scene = workspace.scene
+                self._writer.submit(self._write, copy)
 
     def adopt(self, abandoned: AbandonedCopy) -> None:
         """Its work is now this window's. The old copy goes once the new one is written."""
@@ -100,7 +103,8 @@ class Recovery(QObject):
 
     def close(self, *, keep: bool = False) -> None:
         self._timer.stop()
-        self._store.history_changed.disconnect(self._soon)
+        for signal in self._signals:
+            signal.disconnect(self._soon)
         if keep:
             self.keep_up()
         else:
@@ -114,12 +118,16 @@ class Recovery(QObject):
         if not self._timer.isActive():
             self._timer.start()
 
-    def _write(self, copy: _Copy, scene: Scene) -> None:
+    def _write(self, copy: _Copy) -> None:
+        """Always the newest scene, so that a slow disk cannot fall ever further behind a stroke."""
+        if (scene := copy.scene) is None or scene is copy.written:
+            return
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             if not copy.lock.isLocked():
                 copy.lock.tryLock(0)
             files.save(scene, copy.path)
+            copy.written = scene
         except (OSError, files.FileError) as error:
             if not self._warned:
                 self._warned = True

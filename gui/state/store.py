@@ -92,9 +92,8 @@ class Store(QObject):
 
     @property
     def unsaved_workspaces(self) -> list[Workspace]:
-        """Those with changes that must not be lost. A built-in lesson that was left is not one."""
-        with_files = (each for each in self._visited if each.origin.path)
-        kept = dict.fromkeys((self.workspace, self.own, *with_files))
+        """Those with changes that are in no file, the one on show first."""
+        kept = dict.fromkeys((self.workspace, self.own, *self._visited))
         return [each for each in kept if each.unsaved]
 
     def edit(self, name: str, document: Document, *, repeats: bool = False) -> None:

@@ -1,7 +1,9 @@
 """One document with its history and its file. The user's work is one, and so is each lesson."""
 
+import hashlib
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -20,6 +22,23 @@ class Origin:
     document: Document | None = field(default_factory=Document)  # None: nothing is
     path: Path | None = None
     name: str = "Untitled"
+    digest: bytes | None = None  # of the file, as this window last read or wrote it
+
+    def __post_init__(self) -> None:
+        if self.digest is None:
+            object.__setattr__(self, "digest", _digest_of(self.path))
+
+    def has_changed_on_disk(self) -> bool:
+        """Whether saving would destroy something that this window has never read."""
+        return _digest_of(self.path) not in (b"", self.digest)
+
+
+def _digest_of(path: Path | None) -> bytes:
+    """Empty if there is no file to read. Unlike a date, it changes only with the contents."""
+    with suppress(OSError):
+        if path and path.is_file():
+            return hashlib.sha256(path.read_bytes()).digest()
+    return b""
 
 
 class Workspace:

@@ -15,6 +15,8 @@ from marginlab.gui.window import Window
 from marginlab.worker import Worker, WorkerLost
 from support.driver import Driver, spin
 
+_ABOUT_UNSAVED = prompts.about_unsaved
+
 
 class Borrowed:
     """One that is handed back busy is retired: the next window would report it as crashed."""
@@ -81,6 +83,10 @@ class Windows:
         self._drivers[-1].settle()
         return self._drivers[-1]
 
+    def ask_for_real(self):
+        """From now on the question about unsaved work is the window's own dialog."""
+        self._monkeypatch.setattr(prompts, "about_unsaved", _ABOUT_UNSAVED)
+
     def pick(self, path):
         """What the next file dialogs answer."""
         for name in ("file_to_open", "file_to_save", "folder_to_open"):
@@ -102,6 +108,6 @@ class Windows:
         self._lent += 1
         return self._spares.number(self._lent - 1)
 
-    def _about_unsaved(self, parent, name):
+    def _about_unsaved(self, parent, name, others):
         self.asked.append(name)
         return self.answer
