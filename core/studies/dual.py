@@ -51,13 +51,17 @@ class Dual:
 
 def dual(analysis: Analysis) -> Dual:
     solution = analysis.solution
-    classes = solution.y if solution.model.task == "classify" else np.zeros(len(solution.y))
-    shown = np.lexsort((solution.X[:, 0], classes))[evenly(len(classes), MOST_SHOWN)]
-    if len(shown) <= MOST_WRITTEN_OUT:
-        shown = np.sort(shown)  # as in the system that is written out
+    shown = rows_shown(solution)
     with np.errstate(over="ignore", invalid="ignore"):
         gram = solution.space.gram(solution.X[shown])
     return Dual(shown, gram, _multipliers(solution), _system(solution), _note(solution, len(shown)))
+
+
+def rows_shown(solution: Solution) -> Indices:
+    """The points of a picture of K: by class and then by x, or by number if there are few."""
+    classes = solution.y if solution.model.task == "classify" else np.zeros(len(solution.y))
+    shown = np.lexsort((solution.X[:, 0], classes))[evenly(len(classes), MOST_SHOWN)]
+    return np.sort(shown) if len(shown) <= MOST_WRITTEN_OUT else shown
 
 
 def _multipliers(solution: Solution) -> tuple[Multipliers, ...]:
@@ -103,16 +107,41 @@ def _system(solution: Solution) -> System | None:
     if alpha is None or not _is_ridge(solution) or n > MOST_WRITTEN_OUT:
         return None
     matrix = solution.space.gram(solution.X) + solution.reg_lambda / 2 * np.eye(n)
-    names = tuple(f"α{'₁₂₃₄₅₆₇₈'[index]}" for index in range(n))
+    names = tuple(f"α{subscript(index + 1)}" for index in range(n))
     if not solution.model.offset:
         return System(r"(K + \gamma I) \alpha = y", matrix, names, alpha, solution.y)
     return System(
-        r"(K + \gamma I) \alpha + b = y, \quad \sum \alpha_i = 0",
+        _blocks(r"K + \gamma I & 1 \\ 1' & 0", r"\alpha \\ b", r"y \\ 0"),
         np.block([[matrix, np.ones((n, 1))], [np.ones((1, n)), np.zeros((1, 1))]]),
         (*names, "b"),
         np.append(alpha, solution.fitted_b),
         np.append(solution.y, 0.0),
     )
+
+
+def normal_equations(solution: Solution) -> System | None:
+    """Where the gradient of ‖y − Xw − 1b‖² + γ‖w‖² is 0. None for any other objective."""
+    X, w = solution.space.features(solution.X), solution.fitted_w
+    is_squared = isinstance(solution.loss, Squared) and solution.method.penalty != "l1"
+    if X is None or w is None or not is_squared:
+        return None
+    names = ("w",) if len(w) == 1 else tuple(f"w{subscript(k + 1)}" for k in range(len(w)))
+    ridge = np.full(len(w), solution.reg_lambda / 2)
+    corner = r"X'X + \gamma I" if solution.reg_lambda else "X'X"
+    formula = rf"({corner}) w = X'y"
+    if solution.model.offset:
+        X, w = np.column_stack([X, np.ones(len(X))]), np.append(w, solution.fitted_b)
+        names, ridge = (*names, "b"), np.append(ridge, 0.0)
+        formula = _blocks(rf"{corner} & X'1 \\ 1'X & n", r"w \\ b", r"X'y \\ 1'y")
+    return System(formula, X.T @ X + np.diag(ridge), names, w, X.T @ solution.y)
+
+
+def subscript(count: int) -> str:
+    return str(count).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def _blocks(*matrices: str) -> str:
+    return "{} {} = {}".format(*(rf"\begin{{bmatrix}} {m} \end{{bmatrix}}" for m in matrices))
 
 
 def _note(solution: Solution, shown: int) -> str:

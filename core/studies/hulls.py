@@ -27,7 +27,7 @@ def hulls(points: Dataset, offset: bool = True) -> Hulls | None:
     slack = 1e-9 * np.ptp(np.vstack([negative, positive]), axis=0)
     overlap = negative
     for start, normal in _sides(positive):
-        overlap = _clipped(overlap, (overlap - start) @ normal + np.abs(normal) @ slack)
+        overlap = clipped(overlap, (overlap - start) @ normal + np.abs(normal) @ slack)
     return Hulls(negative, positive, overlap) if len(overlap) else None
 
 
@@ -52,7 +52,7 @@ def _sides(polygon: Floats) -> list[tuple[Floats, Floats]]:
     return sides + [(polygon.max(axis=0), -axis) for axis in np.eye(2)]
 
 
-def _clipped(polygon: Floats, heights: Floats) -> Floats:
+def clipped(polygon: Floats, heights: Floats) -> Floats:
     """The part of a convex polygon whose height above a line is not negative."""
     kept = []
     for index, (corner, height) in enumerate(zip(polygon, heights, strict=True)):

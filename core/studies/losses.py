@@ -7,10 +7,13 @@ import numpy as np
 from marginlab.analysis import Analysis
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.bounds.margin import ramp, within
-from marginlab.solvers.losses import Hinge, Logistic, Squared
+from marginlab.solvers.losses import Hinge, Logistic, Loss, Squared
 from marginlab.studies import evenly
 
 SAMPLES, MOST_STEPS = 240, 1000
+ZERO_ONE, RAMP = "zero-one", "ramp"  # these and the keys below are stored in scenes
+CONVEX: dict[str, Loss] = {"squared": Squared(), "hinge": Hinge(), "logistic": Logistic()}
+TITLES = {ZERO_ONE: "0-1", **{key: loss.title for key, loss in CONVEX.items()}, RAMP: "Ramp"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +78,9 @@ def _curves(analysis: Analysis, places: Floats) -> tuple[LossCurve, ...]:
     corners = [0.0, 1e-12, 1.0, level]
     axis = np.unique(np.concatenate([whole, np.linspace(-2, 3, SAMPLES), corners]))
     both = np.concatenate([axis, places])
-    heights = {"0-1": np.where(both > 0, 0.0, 1.0)}
-    heights |= {
-        loss.title: loss(np.ones(len(both)), both) for loss in (Squared(), Hinge(), Logistic())
-    }
-    heights["Ramp at θ"] = ramp(both / level)
+    heights = {TITLES[ZERO_ONE]: np.where(both > 0, 0.0, 1.0)}
+    heights |= {loss.title: loss(np.ones(len(both)), both) for loss in CONVEX.values()}
+    heights[TITLES[RAMP]] = ramp(both / level)
     own = analysis.solution.method.loss.title
     return tuple(
         LossCurve(
