@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab.analysis import Analysis
+from marginlab.notation import Notation
 from marginlab.solvers.arrays import Floats, Indices
 from marginlab.solvers.losses import Squared
+from marginlab.solvers.parameters import REG_GAMMA
 from marginlab.solvers.solution import Solution
 from marginlab.studies import evenly
 
@@ -27,6 +29,10 @@ class Multipliers:
     balance: float  # 0 at the optimum, if there is an offset
     primal: float
     dual: float | None
+
+    def objective_in(self, notation: Notation) -> str:
+        is_gamma = notation.strength == REG_GAMMA
+        return self.objective.replace("λ·½", "γ") if is_gamma else self.objective
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,7 +147,8 @@ def subscript(count: int) -> str:
 
 
 def _blocks(*matrices: str) -> str:
-    return "{} {} = {}".format(*(rf"\begin{{bmatrix}} {m} \end{{bmatrix}}" for m in matrices))
+    spaced = (each.replace("&", r"\ & \ ") for each in matrices)
+    return "{} {} = {}".format(*(rf"\begin{{bmatrix}} {m} \end{{bmatrix}}" for m in spaced))
 
 
 def _note(solution: Solution, shown: int) -> str:

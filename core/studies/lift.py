@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab.analysis import Analysis, values_at
-from marginlab.box import Box
 from marginlab.document import Document
-from marginlab.picture import Lattice, Paths
+from marginlab.picture import Paths
 from marginlab.solvers import messages, monomials
 from marginlab.solvers.arrays import Floats, Progress, unwatched
 from marginlab.solvers.fit import fit
@@ -19,7 +18,8 @@ from marginlab.solvers.solution import Solution
 from marginlab.studies.contours import level_lines
 
 FIT = "fit"  # the third feature is f itself
-WIRES, _STEPS = 13, 48  # across the sheet, and along each wire
+FLOOR = -1.0  # of the cube
+_WIRES, _STEPS, _CELLS = 11, 36, 90  # across the sheet, along each wire, and to trace the cut
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,6 @@ class Lift:
     sheet: Lifted  # the wires of the plane of inputs
     cut: Lifted  # where the separating plane meets the sheet
     boundary: Paths  # the same in the units of the points
-    floor: float  # the height in the cube at which the third feature is 0
     plane: Floats | None  # (4,): it is where plane·(p, 1) = 0 in the cube
     errors: int  # points on the plane's wrong side
 
@@ -113,34 +112,35 @@ def lift(analysis: Analysis, feature: str, progress: Progress = unwatched) -> Li
     def phi(Z: Floats) -> Floats:
         return np.column_stack([Z, values_at(solution, Z)]) if feature == FIT else MAPS[feature](Z)
 
-    middle, half = (X.min(axis=0) + X.max(axis=0)) / 2, 0.53 * np.ptp(X, axis=0).max() or 1.0
-    xs, ys = Lattice(Box(*(middle[:, None] + (-half, half)).ravel()), _STEPS, _STEPS).axes()
-    grid = np.stack(np.meshgrid(xs, ys), axis=-1)
-    sheet = phi(grid.reshape(-1, 2))
+    middle = (X.min(axis=0) + X.max(axis=0)) / 2
+    half = 1.05 * float(np.hypot(*(X - middle).T).max()) or 1.0
+    wires = middle + half * _disc()
+    sheet = np.vstack([phi(wires.reshape(-1, 2)), phi(X)])
     low, high = sheet.min(axis=0), sheet.max(axis=0)
     low[2], high[2] = min(low[2], 0), max(high[2], 0)
     centre, scale = (low + high) / 2, np.where(high > low, (high - low) / 2, 1.0)
-    floor = float(-centre[2] / scale[2])
 
     def lifted(*lines: Floats) -> Lifted:
         Z = np.vstack([np.empty((0, 2)), *lines])
-        flat = np.column_stack([(Z - middle) / half, np.full(len(Z), floor)])
+        flat = np.column_stack([(Z - middle) / half, np.full(len(Z), FLOOR)])
         breaks = np.cumsum([len(each) for each in lines[:-1]], dtype=np.intp)
         both = flat, (phi(Z) - centre) / scale
         return Lifted(*(np.insert(each, breaks, np.nan, axis=0) for each in both))
 
     points = lifted(X)
-    plane = np.array([0, 0, 1, -floor]) if feature == FIT else _widest(points.raised, y, progress)
+    level = np.array([0, 0, 1, centre[2] / scale[2]])  # f = 0
+    plane = level if feature == FIT else _widest(points.raised, y, progress)
     boundary: Paths = ()
     errors = 0
     if plane is not None:
-        sides = ((sheet - centre) / scale @ plane[:3] + plane[3]).reshape(len(ys), len(xs))
-        boundary = level_lines(xs, ys, sides, [0.0])
+        xs, ys = middle[:, None] + 1.5 * half * np.linspace(-1, 1, _CELLS)
+        grid = (phi(np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)) - centre) / scale
+        boundary = level_lines(xs, ys, (grid @ plane[:3] + plane[3]).reshape(_CELLS, -1), [0.0])
         errors = int(np.count_nonzero(y * (points.raised @ plane[:3] + plane[3]) <= 0))
-    every = _STEPS // (WIRES - 1)
-    wires = lifted(*grid[::every], *grid.transpose(1, 0, 2)[::every])
     cut = lifted(*boundary)
-    return Lift(analysis.document, feature, points, wires, cut, boundary, floor, plane, errors)
+    off_sheet = np.hypot(*cut.flat[:, :2].T) > 1
+    cut.flat[off_sheet] = cut.raised[off_sheet] = np.nan
+    return Lift(analysis.document, feature, points, lifted(*wires), cut, boundary, plane, errors)
 
 
 def pair(solution: Solution, feature: str, first: int, second: int) -> Pair:
@@ -154,6 +154,14 @@ def pair(solution: Solution, feature: str, first: int, second: int) -> Pair:
         every = monomials.evaluate(space.inputs(both), kernel.degree) * np.sqrt(weights)
         features = every[:, weights > 0]
     return Pair(features, float(space.gram(both)[0, 1]))
+
+
+def _disc() -> Floats:
+    """Wires (k, m, 2) over the unit disc: chords in both directions, and its rim in two halves."""
+    across, along = np.linspace(-1, 1, _WIRES + 2)[1:-1, None], np.linspace(-1, 1, _STEPS)
+    chords = np.stack([across + 0 * along, np.sqrt(1 - across**2) * along], axis=-1)
+    rim = np.column_stack([np.cos(np.pi / 2 * along), np.sin(np.pi / 2 * along)])
+    return np.concatenate([chords, chords[..., ::-1], [rim, -rim]])
 
 
 def _widest(places: Floats, y: Floats, progress: Progress) -> Floats | None:

@@ -48,6 +48,8 @@ class Losses:
     places: Floats  # of each point along the axis
     curves: tuple[LossCurve, ...]
     distribution: Distribution | None  # None for regression, and where w = 0
+    level: float = 1.0  # the y·f at which the ramp ends
+    norm: float = 1.0  # y·f over this is in the units of θ
 
 
 def losses(analysis: Analysis) -> Losses:
@@ -69,12 +71,14 @@ def losses(analysis: Analysis) -> Losses:
         )
         return Losses("y − f", residuals, curves, None)
     places = solution.y * solution.values
-    return Losses("y·f", places, _curves(analysis, places), _distribution(analysis, places))
+    level, spread = analysis.theta_level or 1.0, _distribution(analysis, places)
+    norm = solution.norm_w if spread and analysis.document.bounds.norm_bound is None else 1.0
+    return Losses("y·f", places, _curves(analysis, places, level), spread, level, norm)
 
 
-def _curves(analysis: Analysis, places: Floats) -> tuple[LossCurve, ...]:
-    level = analysis.theta_level or 1.0
-    whole = np.linspace(min(places.min(), -2), max(places.max(), 3), SAMPLES)
+def _curves(analysis: Analysis, places: Floats, level: float) -> tuple[LossCurve, ...]:
+    low, high = min(places.min(), -2, -level), max(places.max(), 3, 2 * level)
+    whole = np.linspace(low - 0.06 * (high - low), high + 0.06 * (high - low), SAMPLES)
     corners = [0.0, 1e-12, 1.0, level]
     axis = np.unique(np.concatenate([whole, np.linspace(-2, 3, SAMPLES), corners]))
     both = np.concatenate([axis, places])

@@ -35,7 +35,9 @@ def partial_sum(
     c = _coefficients(solution)
     order, task = np.flatnonzero(c), solution.model.task
     count = len(order) if count is None else min(count, len(order))
-    found = PartialSum(analysis.document, order, count, solution.kinds is not None and task == "classify")
+    found = PartialSum(
+        analysis.document, order, count, solution.kinds is not None and task == "classify"
+    )
     w, features = solution.fitted_w, solution.space.features(solution.X)
     if task == "classify" and w is not None and features is not None and len(w) == 2:
         arrows = c[order, None] * features[order]

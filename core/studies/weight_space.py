@@ -46,6 +46,12 @@ class Slice:
         losses = self.y * f <= 0 if self.loss is None else self.loss(self.y, f)
         return np.asarray(losses.sum(axis=1) + self.reg_lambda * (norm if self.l1 else norm**2 / 2))
 
+    def between(self, start: Floats, end: Floats) -> tuple[Floats, Floats, Floats]:
+        """Shares of the way, the objective at each, and the chord between its ends."""
+        shares = np.linspace(0, 1, int(np.clip(200_000 // len(self.y), 9, 301)))
+        values = self.at(start + np.outer(shares, end - start))
+        return shares, values, values[0] + shares * (values[-1] - values[0])
+
     def gradient(self, v: Floats) -> Floats:
         """On a kink, the shortest subgradient: so it is 0 at the optimum of every loss."""
         if self.loss is None:
@@ -137,7 +143,9 @@ def slice_of(solution: Solution, loss: str = "", penalty: bool = True) -> Slice:
         raise ValueError(solution.message)
     if (count := features.shape[1]) > 2:
         advice = "1 or 2" if regresses else "1"
-        raise ValueError(f"There are {count} weights, and a plane has room for 2. Set D to {advice}.")
+        raise ValueError(
+            f"There are {count} weights, and a plane has room for 2. Set D to {advice}."
+        )
     if count == 1 and not solution.model.offset:
         raise ValueError("There is only one weight. Turn the offset b on, or set D to 2.")
     if regresses and (loss == ZERO_ONE or (loss in CONVEX and loss != "squared")):

@@ -9,19 +9,24 @@ import numpy as np
 from marginlab.document import Layout
 from marginlab.frames import PROBABILITY_LEVELS, Frame, gives_chances
 from marginlab.gui.canvas.context import MOST_MARKED, Context, groups, point_size, shading, shape_of
+from marginlab.gui.canvas.model_names import told_apart
 from marginlab.gui.figure.marks import Areas, Lines, Mark, Markers, Segments, Stroke, Symbol, Text
+from marginlab.gui.figure.shapes import rectangle
 from marginlab.gui.formats import number
+from marginlab.gui.loss_colours import loss_colour
 from marginlab.gui.theme import translucent
 from marginlab.picture import Paths
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.losses import Hinge
+from marginlab.solvers.losses import Hinge, Squared
 from marginlab.solvers.model import Task
 from marginlab.solvers.solution import BOUNDED, FREE, Solution
 from marginlab.solvers.svr import EpsilonInsensitive
+from marginlab.studies.squares import largest_loss, squares, true_curve
 
 Draw = Callable[[Context, Frame], Iterable[Mark]]
 _CROWD = 800
 _ARROW_PIXELS = 56
+_MOST_FILLED = 60  # squares
 
 
 @dataclass(frozen=True)
@@ -121,6 +126,47 @@ def _residuals(context: Context, frame: Frame) -> Iterator[Mark]:
         yield Segments(xy, np.column_stack([xy[:, 0], solution.values]), stroke, "Residuals")
 
 
+def _squares(context: Context, frame: Frame) -> Iterator[Mark]:
+    """Square on the screen, whatever the scales, and on the side where the fit is not."""
+    solution, colour = frame.analysis.solution, loss_colour(Squared.title, context.theme)
+    if frame.picture is None or len(solution.y) > MOST_MARKED:
+        return
+    (across, up), (curve,) = frame.picture.lattice.pixel, frame.picture.outline
+    x, residuals = solution.X[:, 0], solution.y - solution.values
+    rises = np.interp(x + across, *curve.T) >= np.interp(x - across, *curve.T)
+    outlines = squares(
+        x, solution.y, solution.values, np.where(rises, -1, 1) * residuals * across / up
+    )
+    largest = np.argsort(-np.abs(residuals))[:_MOST_FILLED]
+    yield Areas(list(outlines[largest]), translucent(colour, 0.2), "Squared errors")
+    yield Lines(list(outlines), Stroke(colour))
+
+
+def _largest_loss(context: Context, frame: Frame) -> Iterator[Mark]:
+    """The box of the points, the reach of the class, and the largest square between the two."""
+    if frame.picture is None or (found := largest_loss(frame.analysis)) is None:
+        return
+    theme, (across, up), box = context.theme, frame.picture.lattice.pixel, found.box
+    colour, upper, lower = loss_colour(Squared.title, theme), found.reach, found.reach * (1, -1)
+    yield Areas([np.vstack([upper, lower[::-1]])], translucent(theme.accent, 0.1))
+    yield Lines([upper, lower], Stroke(theme.accent, 1.4), "Every f with ‖w‖² ≤ c")
+    yield Lines([rectangle(*box)], Stroke(theme.faint, 1.4, "dotted"), "Every point")
+    width = (found.top - box.bottom) * across / up * (1 if found.x == box.right else -1)
+    outline = rectangle(found.x, found.x + width, box.bottom, found.top)
+    yield Areas([outline], translucent(colour, 0.2))
+    yield Lines([outline], Stroke(colour, 2), f"M = {number(found.M, 3)}")
+    for end, name in ((found.top, "√c·R"), (box.bottom, "R_y")):
+        ends = np.array([(found.x, 0), (found.x, end)])
+        yield Segments(ends[:1], ends[1:], Stroke(theme.ink, 1.6), heads="ruler")
+        yield Text((found.x, end / 2), name, theme.ink, (np.sign(width) * 24, 0))
+    yield Text((found.x + width / 2, (found.top + box.bottom) / 2), "M", theme.ink)
+
+
+def _truth(context: Context, frame: Frame) -> Iterator[Mark]:
+    if (curve := true_curve(context.document)) is not None:
+        yield Lines([curve], Stroke(context.theme.good, 1.8, "dashed"), "True curve")
+
+
 def _tube(context: Context, frame: Frame) -> Iterator[Mark]:
     if frame.picture and isinstance(loss := frame.analysis.solution.loss, EpsilonInsensitive):
         (curve,), half = frame.picture.outline, np.array([0.0, loss.epsilon])
@@ -141,9 +187,9 @@ def _fit(context: Context, frame: Frame) -> Iterator[Mark]:
     theme, analysis = context.theme, frame.analysis
     name = "Boundary" if analysis.solution.model.task == "classify" else "Fit"
     if frame.pinned and analysis.pinned:
-        name = analysis.solution.method.title
+        pinned, name = told_apart(analysis.pinned, analysis.solution)
         stroke = Stroke(theme.series[4], 2.4, "dashed")
-        yield Lines(frame.pinned.outline, stroke, f"Pinned: {analysis.pinned.method.title}")
+        yield Lines(frame.pinned.outline, stroke, f"Pinned: {pinned}")
     if frame.picture:
         yield Lines(frame.picture.outline, Stroke(theme.ink, 2.2), name)
 
@@ -235,6 +281,9 @@ LAYERS = {
         Layer("radius", "Circle of Radius R", _radius, _BOTH, default=False),
         Layer("slack", "Slack Segments", _slack),
         Layer("tube", "Tube f ± ε", _tube, ("regress",)),
+        Layer("largest-loss", "Largest Loss M", _largest_loss, ("regress",), default=False),
+        Layer("squares", "Residuals as Squares", _squares, ("regress",), default=False),
+        Layer("truth", "True Curve", _truth, ("regress",)),
         Layer("residuals", "Residuals", _residuals, ("regress",)),
         Layer("theta", "θ Band", _theta, default=False),
         Layer("band", "Margins f = ±1", _band, front_from=_CROWD),

@@ -2,57 +2,61 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
-from marginlab import sliders
 from marginlab.analysis import Analysis, Scores
 from marginlab.document import Document
 from marginlab.extras import Extras, TrueError
 from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.layers import is_straight
-from marginlab.gui.figure.marks import Figure
+from marginlab.gui.canvas.model_names import settings_of, told_apart
 from marginlab.gui.formats import MISSING, number
 from marginlab.gui.panels.readings import PENDING, scores
-from marginlab.gui.views.chart import ChartView, against
+from marginlab.gui.views.chart import against
+from marginlab.gui.views.demonstration import Board, Demonstration
 from marginlab.gui.widgets.basic import Part, button, row
 from marginlab.gui.widgets.grid import Grid
-from marginlab.solvers.fit import parameters_of
 from marginlab.solvers.solution import Solution
 
 
-class CompareView(ChartView[None]):
+class CompareView(Demonstration[None]):
     kind, title = "compare", "Compare"
     help = "Pin a model and choose another; both follow the same points"
     chart_names = ("Each point under both models",)
 
-    def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
+    def make_controls(self) -> Sequence[Part]:
         self.pin = button("Pin this model", "Keep it on the canvas, and choose another", self._pin)
         self.swap = button("Swap", "Edit the pinned model, and pin this one", self._swap)
         unpin = partial(self.store.revise, "Unpin Model", pinned=None)
         self.unpin = button("Unpin", "Remove the pinned model", unpin)
-        self.numbers = Grid(self.session.typesetter, "The two models' numbers")
-        buttons = row(self.pin, self.swap, self.unpin, None)
-        return (buttons, self.numbers, self.note), ()
+        return (row(self.pin, self.swap, self.unpin, None),)
 
-    def figures(self, context: Context, result: None) -> Sequence[Figure]:
+    def make_readings(self) -> Sequence[Part]:
+        self.numbers = Grid(self.session.typesetter, "The two models' numbers")
+        return (self.numbers,)
+
+    def board(self, context: Context, result: None) -> Board:
         analysis, pinned = context.analysis, context.document.pinned
         for control in (self.swap, self.unpin):
             control.setEnabled(pinned is not None)
-        self.note.clear()
-        self.numbers.show_cells(self._cells(analysis) if analysis else [], self.store.theme.ink)
+        cells = self._cells(analysis) if analysis and self.roomy else []
+        self.numbers.show_cells(cells, context.theme.ink)
         if pinned is None:
-            return [Figure(message="Pin this model, then choose another one on the left.")]
+            return Board.saying("Pin this model, then choose another one on the left.")
         if analysis is None or analysis.document.pinned is None:
-            return []
+            return Board()
         if analysis.pinned is None:
-            return [Figure(message="The pinned method cannot do this task. Pin another.")]
+            return Board.saying("The pinned method cannot do this task. Pin another.")
         both = analysis.pinned, analysis.solution
         if unfit := next((each for each in both if not each.has_fit), None):
-            return [Figure(message=unfit.message)]
+            return Board.saying(unfit.message)
+        names = told_apart(*both)
+        names = ("pinned", "current") if names[0] == names[1] else names
+        figure = against(analysis, [each.values for each in both], names, context.theme)
         if all(is_straight(each) for each in both):
-            self.note.setText(f"The two boundaries meet at {_angle(*both):.1f}°.")
-        values = [each.values for each in both]
-        return [against(analysis, values, ("pinned", "current"), context.theme)]
+            figure = replace(figure, title=f"The boundaries meet at {_angle(*both):.1f}°")
+        return Board({"points": figure})
 
     def _cells(self, analysis: Analysis) -> list[list[str]]:
         extras = self.runner.extras or Extras()
@@ -77,13 +81,9 @@ def _numbers(
     document: Document, solution: Solution, found: Scores, true: TrueError | None
 ) -> Iterator[tuple[str, str]]:
     model = solution.model
-    settings = [
-        f"{each.symbol} = {number(sliders.value_of(each, Document(model=model)), 3)}"
-        for each in parameters_of(model)
-    ]
     yield "Method", solution.method.title
     yield "Kernel", solution.space.kernel.title + ("" if model.offset else ", no offset")
-    yield "Settings", ", ".join(settings) or MISSING
+    yield "Settings", ", ".join(settings_of(solution)) or MISSING
     yield "Status", solution.status.replace("-", " ")
     if not solution.has_fit:
         return

@@ -16,14 +16,20 @@ from marginlab.gui.views.compare import CompareView
 from marginlab.gui.views.contraction import ContractionView
 from marginlab.gui.views.cross_terms import CrossTermsView
 from marginlab.gui.views.dual import DualView
+from marginlab.gui.views.dual_play import PlayDualView
 from marginlab.gui.views.ghost import GhostView
+from marginlab.gui.views.kernelising import KerneliseView
 from marginlab.gui.views.largest_gap import LargestGapView
+from marginlab.gui.views.lift import LiftView
 from marginlab.gui.views.losses import LossesView
 from marginlab.gui.views.manual_fit import ManualFitView
+from marginlab.gui.views.partial_sums import SumView
+from marginlab.gui.views.projection import ProjectionView
 from marginlab.gui.views.rademacher import RademacherView
 from marginlab.gui.views.repeat import RepeatView
 from marginlab.gui.views.replace_one import ReplaceOneView
 from marginlab.gui.views.sweep import SweepView
+from marginlab.gui.views.weight_space import WeightSpaceView
 from marginlab.gui.widgets.basic import column, holder, icon_button, label, row, scrolling
 
 VIEWS: dict[str, type[ChartView[Any]]] = {
@@ -42,6 +48,12 @@ VIEWS: dict[str, type[ChartView[Any]]] = {
         CrossTermsView,
         BallsView,
         ReplaceOneView,
+        WeightSpaceView,
+        ProjectionView,
+        SumView,
+        KerneliseView,
+        PlayDualView,
+        LiftView,
     )
 }
 MOST_VIEWS = 3

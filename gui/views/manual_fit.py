@@ -9,11 +9,13 @@ from marginlab.document import ViewState
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.tools import GRAB_PIXELS
-from marginlab.gui.figure.marks import Figure, Lines, Mark, Markers, Stroke, Symbol
+from marginlab.gui.figure.marks import Lines, Mark, Markers, Stroke, Symbol
+from marginlab.gui.figure.shapes import straight
 from marginlab.gui.formats import MISSING, number
 from marginlab.gui.state.overlay import Overlay, Tile
 from marginlab.gui.state.pointer import Drag, Pointer
-from marginlab.gui.views.chart import ChartView, against
+from marginlab.gui.views.chart import against
+from marginlab.gui.views.demonstration import Board, Demonstration
 from marginlab.gui.widgets.basic import Part, button, row
 from marginlab.gui.widgets.grid import Grid
 from marginlab.solvers.arrays import Floats
@@ -34,14 +36,13 @@ class _LineDrag(Drag):
         self._put(self._handles + np.outer(self._held, pointer.xy - self._start))
 
 
-class ManualFitView(ChartView[ManualFit]):
+class ManualFitView(Demonstration[ManualFit]):
     kind, title = "beat", "Try to Beat It"
     help = "Drag a line by hand, and see its objective and smallest margin beside the optimum's"
     chart_names = ("Each point under both lines",)
 
-    def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
-        self.handles: Floats | None = None
-        self.numbers = Grid(self.session.typesetter, "Your line beside the optimum")
+    def make_controls(self) -> Sequence[Part]:
+        self._opening: Floats | None = None
         buttons = row(
             button("↺", "Turn the line anticlockwise", lambda: self._turn(1)),
             button("↻", "Turn the line clockwise", lambda: self._turn(-1)),
@@ -50,11 +51,21 @@ class ManualFitView(ChartView[ManualFit]):
             None,
             button("New line", "Put the line back in the middle", lambda: self._put(None)),
         )
-        return (buttons, self.numbers, self.note), ()
+        return (buttons,)
+
+    def make_readings(self) -> Sequence[Part]:
+        self.numbers = Grid(self.session.typesetter, "Your line beside the optimum")
+        return (self.numbers,)
+
+    @property
+    def handles(self) -> Floats | None:
+        """Two points of the line, (2, 2)."""
+        given = self.amounts("handles", 4)
+        return self._opening if given is None else given.reshape(2, 2)
 
     def job(self, frame: Frame, state: ViewState) -> Job:
-        if self.handles is None:
-            self.handles = opening_handles(self.store.lattice.box)
+        if self._opening is None:
+            self._opening = opening_handles(self.store.lattice.box)
         return Job(score_line, (frame.analysis, self._shown_handles().tolist()))
 
     def overlay(self, context: Context, result: ManualFit | None) -> Overlay | None:
@@ -86,16 +97,17 @@ class ManualFitView(ChartView[ManualFit]):
             return _LineDrag(handles, np.ones(2), pointer, self._put)
         return None
 
-    def figures(self, context: Context, result: ManualFit | None) -> Sequence[Figure]:
-        self.note.setText(f"{result.verdict} {result.note}".strip() if result else "")
-        self.numbers.show_cells(_cells(result) if result else [], context.theme.ink)
+    def board(self, context: Context, result: ManualFit | None) -> Board:
+        self.numbers.show_cells(_cells(result) if result and self.roomy else [], context.theme.ink)
         if result is None:
-            return []
+            return Board()
         if result.best is None:
-            return [Figure(message="There is no optimum to compare with.")]
+            return Board.saying(f"There is no optimum to compare with. {result.verdict}")
         analysis, _ = self.answered
         values = [line.decision(analysis.solution.X) for line in (result.best, result.yours)]
-        return [against(analysis, values, ("the optimum", "your line"), context.theme)]
+        figure = against(analysis, values, ("the optimum", "your line"), context.theme)
+        formula = analysis.solution.method.formula()
+        return Board({"points": figure}, [formula], f"{result.verdict} {result.note}".strip())
 
     def _shown_handles(self) -> Floats:
         """Without an offset the line must pass through the origin."""
@@ -108,7 +120,9 @@ class ManualFitView(ChartView[ManualFit]):
         return through
 
     def _put(self, handles: Floats | None) -> None:
-        self.handles = handles
+        if handles is None:
+            self._opening = None
+        self.put(handles=None if handles is None else handles.ravel().tolist())
         self.keep_up()
 
     def _turn(self, direction: int) -> None:
@@ -131,12 +145,7 @@ def _across(line: Line, box: Box) -> Floats:
     if len(line.w) == 1:
         xs = np.array([[box.left], [box.right]])
         return np.column_stack([xs, line.decision(xs)])
-    middle = np.array([box.left + box.right, box.bottom + box.top]) / 2
-    length = float(np.hypot(*line.w)) or np.nan
-    unit = line.w / length
-    foot = middle - line.decision(middle) / length * unit
-    ends: Floats = foot + np.outer([-1, 1], (unit[1], -unit[0])) * (box.width + box.height)
-    return ends
+    return straight(line.w, line.b, box)
 
 
 def _cells(found: ManualFit) -> list[list[str]]:

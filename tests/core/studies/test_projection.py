@@ -30,7 +30,9 @@ def test_fishers_peak_is_ridge_on_the_labels(offset):
     found = projection(analyse(sampled("moons", 25, method="fisher", strength=4.0, offset=offset)))
     X, y = found.sample.X, found.sample.y
     ridge = Ridge(alpha=2, fit_intercept=offset).fit(X, y)
-    assert found.sample.least_squares(found.fisher.peak) == pytest.approx(ridge.predict(X), abs=1e-4)
+    assert found.sample.least_squares(found.fisher.peak) == pytest.approx(
+        ridge.predict(X), abs=1e-4
+    )
     assert found.fisher.peak == pytest.approx(found.fitted, abs=0.01)
 
 

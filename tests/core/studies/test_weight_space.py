@@ -32,12 +32,16 @@ def test_a_contour_keeps_one_mean_hinge_loss_and_touches_the_disc_at_the_fit():
 
 
 def test_the_zero_one_loss_is_flat_along_rays_and_not_convex():
-    found = seen(sampled("overlapping-blobs", 30, offset=False), "zero-one")
+    document = sampled("overlapping-blobs", 30, offset=False)
+    found = seen(document, "zero-one")
     X, y, w = found.solution.X, found.solution.y, found.fit
     errors = np.sum(np.sign(X @ w) != y)
     assert found.objective.at(np.outer([0.1, 1, 7], w)).tolist() == [errors] * 3
-    near, middle, far = found.objective.at(np.outer([0.1, -0.45, -1], w))
-    assert middle > (near + far) / 2
+    _, values, chord = found.objective.between(w, -w)
+    assert (values - chord).max() > 5
+    for loss in ("squared", "hinge", "logistic"):
+        _, values, chord = seen(document, loss).objective.between(w, -w)
+        assert np.all(values[1:-1] < chord[1:-1])
 
 
 @pytest.mark.parametrize("offset", [True, False])

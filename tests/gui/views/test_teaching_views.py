@@ -89,10 +89,9 @@ def test_coin_flips_settle_below_the_trace_bound(ui):
 def test_the_dual_writes_out_a_system_that_checks_by_hand(ui):
     ui.load([(-1, 0), (0, 1), (1, 0.5)], task="regress", method="ridge", kernel="rbf", sigma=1.0)
     view = ui.open_view("dual")
-    numbers = [
-        [float(c.replace("−", "-")) for c in line[1:] if c] for line in view.system.cells[1:]
-    ]
-    system, unknowns = np.array(numbers[:-1]), np.array(numbers[-1])
+    written = view.system.accessibleDescription().replace("−", "-")
+    numbers = np.array([line.split() for line in written.split(";")], dtype=float)
+    system, unknowns = np.delete(numbers, -2, axis=1), numbers[:, -2]
     assert system[:, :-1] @ unknowns == pytest.approx(system[:, -1], abs=0.01)
     assert view.numbers.value("Primal") == view.numbers.value("Dual")
     ui.click((0, 1))
