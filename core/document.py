@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from marginlab.box import Box
 from marginlab.dataset import Dataset
@@ -45,11 +46,25 @@ class Document:
     skipped_rows: int = 0  # rows of the imported file that had a missing value
     title: str = ""
     note: str = ""
+    lesson: "Lesson | None" = None
+    place: int = 0  # of the lesson's step that is on show
 
     def __post_init__(self) -> None:
         """The test points always have the columns and classes of the training points."""
         test = self.test.named_like(self.points) if len(self.test) else self.points.emptied()
         object.__setattr__(self, "test", test)
+
+    @property
+    def step(self) -> "Step | None":
+        return self.lesson.steps[self.place] if self.lesson else None
+
+    @property
+    def taught_bounds(self) -> tuple[str, ...] | None:
+        """The only bounds that may be shown. None sets no limit."""
+        return self.lesson.bounds_at(self.place) if self.lesson else None
+
+    def shows(self, bound: str) -> bool:
+        return self.taught_bounds is None or bound in self.taught_bounds
 
 
 @dataclass(frozen=True)
@@ -77,3 +92,35 @@ class Layout:
 class Scene:
     document: Document = field(default_factory=Document)
     layout: Layout = field(default_factory=Layout)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One slide of a lesson. Its text, question and answer are Markdown with $LaTeX$."""
+
+    title: str = ""
+    text: str = ""
+    formula: tuple[str, ...] = ()  # lines of LaTeX, shown large
+    patch: Mapping[str, Any] = field(default_factory=dict)  # see files/scene/patches.py
+    numbers: tuple[str, ...] = ()  # shown when presenting
+    controls: tuple[str, ...] = ()  # likewise
+    bounds: tuple[str, ...] | None = None  # those taught so far; None: as in the step before
+    question: str = ""
+    answer: str = ""
+    hide_fit: bool = False  # with its numbers, until the answer is revealed
+
+    @property
+    def has_secret(self) -> bool:
+        return bool(self.answer) or self.hide_fit
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Step k shows the scene with the patches of steps 1 to k applied."""
+
+    scene: Scene
+    steps: tuple[Step, ...]
+
+    def bounds_at(self, place: int) -> tuple[str, ...] | None:
+        limits = (step.bounds for step in self.steps[place::-1])
+        return next((each for each in limits if each is not None), None)

@@ -7,16 +7,23 @@ import msgspec
 from marginlab.document import Scene
 from marginlab.files import jsontext
 from marginlab.files.content import Content, Format
-from marginlab.files.errors import FileError, printable
-from marginlab.files.scene import migrate, records
+from marginlab.files.errors import FileError
+from marginlab.files.scene import migrate, records, steps, v1, v2
 
 NAME = "marginlab-scene"
 _SIGNATURE = re.compile(rf'"format"\s*:\s*"{NAME}"')
 
 
 def scene_to_text(scene: Scene) -> str:
-    stored = migrate.oldest(records.from_scene(scene))
-    return jsontext.readable(msgspec.to_builtins(stored, enc_hook=lambda n: n.item())) + "\n"
+    stored = migrate.oldest(steps.from_scene(scene))
+    entries = msgspec.to_builtins(stored, enc_hook=lambda n: n.item())
+    written = [f"    {jsontext.readable(step, '    ')}" for step in entries.pop("steps", ())]
+    if not entries.get("resume"):
+        entries.pop("resume", None)
+    text = jsontext.readable(entries)
+    if written:
+        text = text.removesuffix("\n}") + ',\n  "steps": [\n' + ",\n".join(written) + "\n  ]\n}"
+    return text + "\n"
 
 
 def scene_from_text(text: str) -> Scene:
@@ -31,13 +38,8 @@ def scene_from_text(text: str) -> Scene:
             f"The scene was saved by a newer Marginlab, in version {version} of the format. "
             f"This one reads up to version {max(migrate.SCHEMAS)}, so update Marginlab to open it."
         )
-    try:
-        stored = msgspec.convert(entries, migrate.SCHEMAS[version])
-    except (msgspec.ValidationError, UnicodeError) as error:
-        problem, _, where = str(error).replace("`", '"').partition(' - at "$.')
-        where = printable(where.rstrip('"')) or "top level"
-        raise FileError(f"In the scene's {where}: {printable(problem, 100)}.") from None
-    return records.to_scene(migrate.newest(stored))
+    stored: v1.Scene | v2.Scene = records.converted(entries, migrate.SCHEMAS[version])
+    return steps.to_scene(migrate.newest(stored))
 
 
 def _is_scene(content: Content) -> bool:

@@ -49,6 +49,7 @@ def _v2_to_v1(new: v2.Scene) -> v1.Scene:
     entries, view = _with_models(new, model, v1.Source), asdict(new.view)
     del view["notation"]
     opened = next((each.kind for each in view.pop("views")), None)
+    del entries["steps"], entries["resume"]
     entries |= {"version": 1, "view": v1.View(opened=opened, **view)}
     return v1.Scene(**entries)
 

@@ -7,8 +7,9 @@ import math
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import cast
+from typing import TypeVar, cast
 
+import msgspec
 import numpy as np
 from msgspec.structs import asdict
 
@@ -25,6 +26,8 @@ from marginlab.solvers.fit import METHODS, all_parameters
 from marginlab.solvers.kernels import KERNELS
 from marginlab.solvers.model import Model, Task
 from marginlab.solvers.parameters import PARAMETRISATIONS
+
+Record = TypeVar("Record", bound=msgspec.Struct)
 
 
 def from_scene(scene: Scene) -> v2.Scene:
@@ -57,12 +60,12 @@ def to_scene(stored: v2.Scene) -> Scene:
     names, view = stored.names, stored.view
     document = Document(
         points=replace(
-            _points(stored.points, "points"),
+            dataset(stored.points, "points"),
             columns=(names.x, names.y),
             classes=(names.negative, names.positive),
             label_column=names.label,
         ),
-        test=_points(stored.test, "test"),
+        test=dataset(stored.test, "test"),
         model=_model(stored.model, "model"),
         pinned=_model(stored.pinned, "pinned") if stored.pinned else None,
         bounds=_bounds(stored.bounds, "bounds"),
@@ -79,6 +82,16 @@ def to_scene(stored: v2.Scene) -> Scene:
     )
 
 
+def converted(entries: object, schema: type[Record]) -> Record:
+    """Parsed JSON as a record of the format."""
+    try:
+        return msgspec.convert(entries, schema)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        problem, _, where = str(error).replace("`", '"').partition(' - at "$.')
+        where = printable(where.rstrip('"')) or "top level"
+        raise FileError(f"In the scene's {where}: {printable(problem, 100)}.") from None
+
+
 def wrong(where: str, wanted: str, value: object) -> FileError:
     """The refusal of a value. `where` is its path in the file, such as model.sigma."""
     shown = quoted(value) if isinstance(value, str) else printable(repr(value))
@@ -89,7 +102,7 @@ def _stored_points(points: Dataset) -> v1.Rows:
     return list(zip(*points.values.T.tolist(), map(int, points.signs), strict=True))
 
 
-def _points(rows: v1.Rows, where: str) -> Dataset:
+def dataset(rows: v1.Rows, where: str) -> Dataset:
     limits.check_extent(len(rows), 3)
     table = np.array(rows, dtype=np.float64).reshape(-1, 3)
     for row in np.flatnonzero(~np.isfinite(table).all(axis=1) | (np.abs(table[:, 2]) != 1)):
@@ -130,7 +143,7 @@ def _model(stored: v2.Model, where: str) -> Model:
     given = {
         parameters[_one_of(parameters, k, f"{where}.params")]: v for k, v in stored.params.items()
     }
-    with _within(where):
+    with inside(where):
         PARAMETRISATIONS[model.parametrisation].checked(model.strength)
         for parameter, value in given.items():
             model = model.with_value(parameter, parameter.checked(value))
@@ -146,7 +159,7 @@ def _stored_bounds(bounds: BoundSettings) -> v1.Bounds:
 
 
 def _bounds(stored: v1.Bounds, where: str) -> BoundSettings:
-    with _within(where):
+    with inside(where):
         for name, value in asdict(stored).items():
             if value is not None:
                 SETTINGS[name].checked(value)
@@ -167,18 +180,22 @@ def _stored_provenance(provenance: Provenance) -> v2.Source:
     )
 
 
-def _provenance(stored: v2.Source) -> Provenance:
-    given, where = stored.recipe, "source.recipe"
+def sample_spec(given: v1.Recipe, where: str) -> SampleSpec:
     spec = SampleSpec(
         given.population,
         given.noise,
         _count(given.size, f"{where}.size"),
         _count(given.seed, f"{where}.seed"),
-        None if given.drawing is None else _points(given.drawing, f"{where}.drawing"),
+        None if given.drawing is None else dataset(given.drawing, f"{where}.drawing"),
         _count(given.test_size, f"{where}.test_size"),
     )
-    with _within(where):
+    with inside(where):
         populations.check(spec)
+    return spec
+
+
+def _provenance(stored: v2.Source) -> Provenance:
+    spec = sample_spec(stored.recipe, "source.recipe")
     model, bounds = _model(stored.model, "source.model"), _bounds(stored.bounds, "source.bounds")
     return Provenance(spec, model, bounds, frozenset(stored.moved), stored.spoiled)
 
@@ -216,7 +233,8 @@ def _one_of(allowed: Collection[str], value: str, where: str) -> str:
 
 
 @contextmanager
-def _within(where: str) -> Iterator[None]:
+def inside(where: str) -> Iterator[None]:
+    """Turns a ValueError into a refusal that names the entry."""
     try:
         yield
     except ValueError as error:

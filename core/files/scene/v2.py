@@ -1,7 +1,7 @@
 """Version 2 of the .mlab format. Once released, nothing here may change.
 
 A model keeps the numbers of its kernel and loss by name, so it can hold any method's, and several
-views can be open. Everything else is as in version 1.
+views can be open. A scene with steps is a lesson. Everything else is as in version 1.
 """
 
 from typing import Any, Literal
@@ -45,6 +45,44 @@ class View(Record):
     notation: str = "standard"
 
 
+class Sample(Record):
+    population: str | None = None
+    noise: float | None = None
+    size: Whole | None = None
+    seed: Whole | None = None
+    drawing: Rows | None = None
+    test_size: Whole | None = None
+
+
+class PointEdits(Record):
+    """What a patch may hold besides the entries of a scene. Points are numbered from 1."""
+
+    sample: Sample | None = None
+    move_points: list[tuple[int, float, float]] = []
+    remove_points: list[int] = []
+    add_points: Rows = []
+
+
+class Step(Record, omit_defaults=True):
+    title: str = ""
+    text: str = ""
+    formula: str | list[str] = []
+    patch: dict[str, Any] = {}
+    numbers: list[str] = []
+    controls: list[str] = []
+    bounds: list[str] | None = None
+    question: str = ""
+    answer: str = ""
+    hide_fit: bool = False
+
+
+class Resume(Record):
+    """The scene as it was when a lesson was saved, if it had changes that no step holds."""
+
+    step: int
+    scene: "Scene"
+
+
 class Scene(Record):
     format: Literal["marginlab-scene"] = "marginlab-scene"
     version: Literal[2] = 2
@@ -59,3 +97,5 @@ class Scene(Record):
     view: View = field(default_factory=View)
     points: Rows = []
     test: Rows = []
+    steps: list[dict[str, Any]] = []  # each a Step, read by itself so that a refusal can number it
+    resume: Resume | None = None

@@ -1,4 +1,4 @@
-"""The built-in examples and lessons, and folders of a lecturer's own."""
+"""The built-in examples and courses, and folders of a lecturer's own."""
 
 import re
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from marginlab.document import Scene
 
 OPENING_EXAMPLE = "moons"
 SUFFIX = ".mlab"
+TITLE_FILE = "course.txt"  # its first line names the course in its folder
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,45 @@ class Entry:
         return content
 
 
+@dataclass(frozen=True)
+class Course:
+    """A folder of lessons."""
+
+    folder: Path
+
+    @property
+    def title(self) -> str:
+        try:
+            with (self.folder / TITLE_FILE).open(encoding="utf-8-sig", errors="replace") as file:
+                return file.readline(200).strip() or self.folder.name
+        except OSError:
+            return self.folder.name
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return in_folder(self.folder)
+
+
 def examples() -> tuple[Entry, ...]:
     """The opening example first."""
     found = in_folder(_built_in("examples"))
     return tuple(sorted(found, key=lambda entry: entry.name != OPENING_EXAMPLE))
 
 
+def courses() -> tuple[Course, ...]:
+    """The built-in ones: the folder of lessons and each folder in it, if it holds scenes."""
+    root = _built_in("lessons")
+    folders = root, *sorted(filter(Path.is_dir, root.iterdir()), key=_natural_order)
+    return tuple(Course(each) for each in folders if any(map(_is_scene, each.iterdir())))
+
+
 def lessons() -> tuple[Entry, ...]:
-    return in_folder(_built_in("lessons"))
+    """Those of the first built-in course."""
+    return courses()[0].entries
+
+
+def is_built_in(path: Path) -> bool:
+    return path.is_relative_to(_built_in("lessons"))
 
 
 def opening_scene() -> Scene:
