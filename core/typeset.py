@@ -14,6 +14,7 @@ _LARGEST = 200 * SIZE
 _SHAPES = {"svg", "g", "path", "rect", "ellipse", "line"}
 # ziamath gives ∑, ∏ and ∫ no height while they may stretch, and brackets round them grow endless.
 _BIG_OPERATOR = re.compile(r"<mo>(&#x0(?:2211|220F|222B);|[∑∏∫])")
+_HAT = re.compile(r"(<mrow><mi[^>]*>[^<]*</mi></mrow>|</mi>)<mo>&#x00302;")  # or it would be wide
 _NESTING = re.compile(r"(\{|\\left\b|\\begin\b)|\}|\\right\b|\\end\b")
 
 
@@ -42,6 +43,7 @@ def strictly(latex: str) -> str:
     source, inline = latex.removeprefix(_INLINE), latex.startswith(_INLINE)
     try:
         mathml = _BIG_OPERATOR.sub(r'<mo stretchy="false">\1', tex2mml(source, inline))
+        mathml = _HAT.sub(r'\1<mo stretchy="false">&#710;', mathml)
         formula = ziamath.Math(mathml.replace("<math ", f'<math mathcolor="{INK}" ', 1), SIZE)
         svg: str = formula.svg()
     except Exception as error:  # the library has no error of its own for bad LaTeX

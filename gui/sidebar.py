@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QTabBar, QTabWidget
 from marginlab.document import ViewState
 from marginlab.gui.panels.points import PointsPanel
 from marginlab.gui.panels.results import ResultsPanel
+from marginlab.gui.panels.step_results import StepResults
 from marginlab.gui.state.session import Session
 from marginlab.gui.views.host import ViewHost
-from marginlab.gui.widgets.basic import icon_button, link, scrolling
+from marginlab.gui.widgets.basic import column, holder, icon_button, link, scrolling
 
 _VIEWS_TAB = 2
 
@@ -24,7 +25,8 @@ class Sidebar(QTabWidget):
         self.results, self.points = ResultsPanel(session), PointsPanel(session)
         self.host = ViewHost(session)
         self._set_aside: tuple[ViewState, ...] = ()
-        self.addTab(scrolling(self.results), "Results")
+        self.step_results = StepResults(session)
+        self.addTab(scrolling(holder(column(self.results, self.step_results))), "Results")
         self.addTab(self.points, "Points")
         self.addTab(self.host, "")
         self.close_views = icon_button("close", "Close this tab", self._close_tab)
@@ -41,6 +43,9 @@ class Sidebar(QTabWidget):
         self.currentChanged.connect(self._tab_chosen)
         self.host.arranged.connect(self._follow_host)
         self._store.replaced.connect(lambda: self.setTabVisible(_VIEWS_TAB, False))
+        for signal in (self._store.stepped, self._store.theme_changed):
+            signal.connect(self._follow_step)
+        self._follow_step()
 
     @property
     def room(self) -> int:
@@ -50,9 +55,20 @@ class Sidebar(QTabWidget):
     def toggle_points(self) -> None:
         if self.currentWidget() is self.points:
             self.setCurrentIndex(0)
-        else:
+        elif not self._store.concealed:
             self.setCurrentWidget(self.points)
             self.points.table.setFocus()
+
+    def _follow_step(self) -> None:
+        store = self._store
+        withholds = store.concealed or store.document.taught_bounds is not None
+        self.results.setVisible(not withholds)
+        self.step_results.setVisible(withholds)
+        if store.concealed and self.currentWidget() is self.points:
+            self.setCurrentIndex(0)
+        self.setTabEnabled(self.indexOf(self.points), not store.concealed)
+        self.tabBar().setVisible(not store.theme.presenting)
+        self.add_view.setVisible(bool(self.host.views) and not store.theme.presenting)
 
     def _close_tab(self) -> None:
         self._store.set_layout(views=())
@@ -74,5 +90,5 @@ class Sidebar(QTabWidget):
         elif self.currentIndex() == _VIEWS_TAB:
             self.setCurrentIndex(0)
             self.setTabVisible(_VIEWS_TAB, False)
-        self.add_view.setVisible(bool(views))
+        self._follow_step()
         self.arranged.emit()

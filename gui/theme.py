@@ -30,6 +30,7 @@ class Theme:
     bad: str
     series: tuple[str, ...]
     scale: float = 1.0  # of type, lines and markers in figures
+    presenting: bool = False
 
     def of_class(self, label: float) -> str:
         return self.positive if label > 0 else self.negative
@@ -83,11 +84,22 @@ def translucent(colour: str, opacity: float) -> str:
     return f"#{round(255 * opacity):02x}{colour[-6:]}"
 
 
-def apply_theme(theme: Theme) -> None:
+@cache
+def _system_font() -> QFont:
+    return QApplication.font()
+
+
+def apply_theme(theme: Theme, text_size: float = 1.0) -> None:
+    """`text_size` multiplies the system's size of type."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
-    sheet = _style_sheet(theme)
-    if app.styleSheet() != sheet:
+    sheet, font = _style_sheet(theme), QFont(_system_font())
+    if font.pointSizeF() > 0:
+        font.setPointSizeF(font.pointSizeF() * text_size)
+    else:
+        font.setPixelSize(round(font.pixelSize() * text_size))
+    if app.styleSheet() != sheet or app.font() != font:
+        app.setFont(font)
         app.setPalette(_palette(theme))
         app.setStyleSheet(sheet)
 
@@ -182,6 +194,7 @@ def _style_sheet(theme: Theme) -> str:
     QFrame[role="toast"] {{ background: {theme.field}; border: 1px solid {theme.accent};
         border-radius: 8px; }}
     QFrame[role="sheet"] {{ background: {theme.panel}; }}
+    QFrame[role="paper"] {{ background: {theme.paper}; }}
     QFrame[role="above"] {{ border-bottom: 1px solid {theme.rule}; }}
     QFrame[role="below"] {{ border-top: 1px solid {theme.rule}; }}
     """

@@ -5,11 +5,19 @@ from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
+    QFontMetrics,
     QResizeEvent,
     QShortcut,
     QShowEvent,
 )
-from PySide6.QtWidgets import QMainWindow, QSplitter, QToolBar
+from PySide6.QtWidgets import (
+    QApplication,
+    QGraphicsOpacityEffect,
+    QMainWindow,
+    QSplitter,
+    QTabWidget,
+    QToolBar,
+)
 
 from marginlab.gui.commands import editing, filing, teaching, toolbar, viewing
 from marginlab.gui.commands.opening import Opening
@@ -23,10 +31,14 @@ from marginlab.gui.panels.explanation import Explanation
 from marginlab.gui.panels.headline import Headline
 from marginlab.gui.panels.model import ModelPanel
 from marginlab.gui.panels.note import NoteBanner
+from marginlab.gui.panels.parameter_slider import ParameterSlider
 from marginlab.gui.panels.population import PopulationPanel
 from marginlab.gui.panels.presenter_slider import PresenterSlider
+from marginlab.gui.panels.slide import Slide, TitleBar
 from marginlab.gui.panels.status import StatusBar
+from marginlab.gui.panels.step_editor import StepEditor
 from marginlab.gui.sidebar import Sidebar
+from marginlab.gui.state import parameter_values
 from marginlab.gui.state.appearance import Appearance
 from marginlab.gui.state.course import Course
 from marginlab.gui.state.preferences import home
@@ -35,6 +47,7 @@ from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import NOTHING
 from marginlab.gui.views.canvas import Canvas
 from marginlab.gui.widgets.basic import Section, column, holder, scrolling
+from marginlab.gui.widgets.ink import Ink
 from marginlab.gui.widgets.toast import Toasts
 from marginlab.worker import Worker
 
@@ -42,6 +55,8 @@ _FIRST_SIZE, _TITLE_BAR = QSize(1280, 720), 60
 _SMALLEST = QSize(1024, 560)
 _SIDEBAR_WIDTHS = 330, 440, 560  # for each `Sidebar.room`
 _SIDEBAR_SHARES = 0.36, 0.36, 0.44  # of the window, at most
+_CANVAS_SHARES = 0.56, 0.5  # of the screen when presenting: beside words alone, and beside views
+_OF_THE_FIT = "Copy Results", "Export Results", "Export Per-Point Table"
 
 
 class Window(QMainWindow):
@@ -62,6 +77,7 @@ class Window(QMainWindow):
         self._crash: CrashDialog | None = None
         self._closed = False
         self._state_before_presenting = self.windowState()
+        self._widths_before_presenting: list[int] = []
         self.setAcceptDrops(True)
         self.setMinimumSize(_SMALLEST.boundedTo(self.screen().availableSize()))
         self._connect()
@@ -92,6 +108,7 @@ class Window(QMainWindow):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.shortcuts.setGeometry(self.rect())
+        self._share_room()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
@@ -122,38 +139,53 @@ class Window(QMainWindow):
             Section("Bound settings", self.assumptions, unfolded=False),
         )
         self.controls = scrolling(holder(column(*self.sections, None, margin=10, spacing=8)))
-        self.controls.setMinimumWidth(22 * self.fontMetrics().horizontalAdvance("M") + 50)
-        self.note = NoteBanner(self.store, self.course)
+        self.editor = StepEditor(session, self.course, self._preview)
+        self._editor_page = scrolling(self.editor)
+        self.left = QTabWidget(tabBarAutoHide=True)
+        self.left.setAccessibleName("The model, and the steps of a lesson")
+        self.left.tabBar().setAccessibleName("Tabs")
+        self.left.addTab(self.controls, "Model")
+        self._editor_page.setParent(self.left)
+        self._editor_page.hide()
+        self.note, self.slide = NoteBanner(session, self.course), Slide(session)
+        self.title_bar = TitleBar(self.store, self.course)
         self.headline, self.presenter_slider = Headline(session), PresenterSlider(session)
         self.explanation = Explanation(session)
         self.sidebar = Sidebar(session)
-        self.sidebar.setMinimumWidth(_SIDEBAR_WIDTHS[0])
+        self._right = holder(column(self.slide, self.sidebar, spacing=0))
+        self._right.setMinimumWidth(_SIDEBAR_WIDTHS[0])
         below = self.explanation, self.headline, self.presenter_slider
         middle = column(self.note, self.canvas, *below, spacing=0, grow=self.canvas)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for part in (self.controls, holder(middle), self.sidebar):
+        for part in (self.left, holder(middle), self._right):
             self.splitter.addWidget(part)
         self.splitter.setStretchFactor(1, 1)
-        self.setCentralWidget(self.splitter)
+        stage = holder(column(self.splitter))
+        self.ink = Ink(self.store, stage)
+        self.setCentralWidget(holder(column(self.title_bar, stage, spacing=0, grow=stage)))
         self.toolbar, self.status = QToolBar("Toolbar"), StatusBar(session)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self._sidebar_widths = list(_SIDEBAR_WIDTHS)
         self._room = 0
+        self._veiled = False
 
     def _make_menus(self) -> None:
         self.commands = Commands(self)
         menu, session, store = self.commands.menu, self.session, self.store
         canvas, host = self.canvas, self.sidebar.host
-        filing.file_menu(menu("&File"), self.opening, self.saving, canvas, host)
+        filing.file_menu(menu("&File"), session, self.opening, self.saving, canvas, host)
         editing.edit_menu(menu("&Edit"), store, self.opening, self.saving, canvas, host)
         editing.points_menu(menu("&Points"), session, canvas, self.population)
-        viewing.view_menu(menu("&View"), session, canvas, self.sidebar, self.appearance)
+        viewing.view_menu(view := menu("&View"), session, canvas, self.sidebar, self.appearance)
+        viewing.add_ink(view, self.ink)
         teaching.teach_menu(menu("&Teach"), store, host)
-        teaching.lessons_menu(menu("&Lessons"), self.course, self.preferences)
+        teaching.lessons_menu(menu("&Lessons"), session, self.course, self._write_steps)
         viewing.help_menu(menu("&Help"), self.toggle_shortcuts)
         toolbar.fill(self.toolbar, self.commands, self.store)
-        self.commands.rules.append(self._hint)
+        for name in ("Pointer", "Pen", "Back", "Forward"):
+            self.title_bar.add_button(self.commands[name])
+        self.commands.rules += [self._hint, self._withhold_results]
 
     def _connect(self) -> None:
         store, results = self.store, self.sidebar.results
@@ -161,6 +193,8 @@ class Window(QMainWindow):
             store.history_changed,
             store.layout_changed,
             store.selection_changed,
+            store.stepped,
+            self.ink.changed,
             self.course.moved,
         ):
             signal.connect(self.commands.refresh)
@@ -169,9 +203,16 @@ class Window(QMainWindow):
         store.theme_changed.connect(lambda: self.commands.paint_icons(store.theme))
         self.sidebar.arranged.connect(self._arrange)
         self.canvas.hovered.connect(self.status.spot.setText)
-        self.course.moved.connect(self._announce_lesson)
-        results.explain.connect(self.explanation.toggle)
-        self.explanation.topic_changed.connect(results.bars.select)
+        for signal in (store.stepped, store.theme_changed, self.course.moved):
+            signal.connect(self._arrange)
+        for signal in (store.stepped, store.changed):
+            signal.connect(self._veil_sliders)
+        store.overlaid.connect(self._show_numbers)
+        store.turned.connect(lambda: self.explanation.show_topic(None))
+        for signal in (results.explain, self.sidebar.step_results.bars.picked):
+            signal.connect(self.explanation.toggle)
+        for bars in (results.bars, self.sidebar.step_results.bars):
+            self.explanation.topic_changed.connect(bars.select)
         self.explanation.topic_changed.connect(self._make_room)
         store.replaced.connect(lambda: self.explanation.show_topic(None))
         self.session.notice.connect(self.toasts.say)
@@ -187,6 +228,8 @@ class Window(QMainWindow):
         """Backs out of the innermost thing."""
         if not self.shortcuts.isHidden():
             self.shortcuts.hide()
+        elif self.ink.mode:
+            self.ink.toggle(self.ink.mode)
         elif self.canvas.escape() or self.session.cancel():
             return
         elif self.appearance.presenting:
@@ -219,21 +262,60 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{name}[*] – Marginlab")
         self.setWindowModified(workspace.unsaved)
 
-    def _announce_lesson(self) -> None:
-        shown = self.appearance.presenting and self.course.active
-        self.canvas.set_heading(self.note.title.text() if shown else "")
+    def _write_steps(self, add: bool) -> None:
+        if self.appearance.presenting:
+            self.appearance.toggle_presenting()
+        if self.left.count() == 1:
+            self.left.addTab(self._editor_page, "Steps")
+        self.left.setCurrentWidget(self._editor_page)
+        if add:
+            self.editor.add_step()
+
+    def _preview(self) -> None:
+        self.store.reveal(False)
+        self.appearance.toggle_presenting()
+
+    def _withhold_results(self) -> None:
+        for name in _OF_THE_FIT:
+            self.commands[name].setEnabled(not self.store.concealed)
+
+    def _veil_sliders(self) -> None:
+        """A slider that is not held shows what its value comes to, which is a number of the fit."""
+        store = self.store
+        if store.concealed or self._veiled:
+            self._veiled = store.concealed
+            for each in self.findChildren(ParameterSlider):
+                derived = parameter_values.value_of(each.parameter, store.document, None) is None
+                for part in (each.slider, each.field):
+                    veil = (
+                        QGraphicsOpacityEffect(part, opacity=0)
+                        if self._veiled and derived
+                        else None
+                    )
+                    part.setGraphicsEffect(veil)  # type: ignore[arg-type]
 
     def _arrange(self) -> None:
         presenting = self.appearance.presenting
-        for part in (self.menuBar(), self.toolbar, self.status, self.controls, self.sidebar):
+        if presenting and not self._widths_before_presenting:
+            self._widths_before_presenting = self.splitter.sizes()
+        self.left.setMinimumWidth(
+            22 * QFontMetrics(QApplication.font()).horizontalAdvance("M") + 50
+        )
+        for part in (self.menuBar(), self.toolbar, self.status, self.left):
             part.setVisible(not presenting)
-        self._make_room()
-        self.presenter_slider.setVisible(presenting)
-        self._announce_lesson()
+        self.title_bar.setVisible(presenting)
+        self.slide.setVisible(presenting and self.note.wanted and self.slide.has_words)
+        self.sidebar.setVisible(not presenting or bool(self.sidebar.host.views))
+        self._right.setVisible(not (self.slide.isHidden() and self.sidebar.isHidden()))
+        self.presenter_slider.setVisible(presenting and self.presenter_slider.wanted)
         results_hidden = presenting or self.sidebar.room > 0
-        self.headline.setVisible(results_hidden)
-        if results_hidden:
+        self._show_numbers()
+        if results_hidden or self.store.concealed:
             self.explanation.show_topic(None)
+        self._share_room()
+        if not presenting and self._widths_before_presenting:
+            self.splitter.setSizes(self._widths_before_presenting)
+            self._widths_before_presenting = []
         if not presenting and self.sidebar.room != self._room:
             left, _, right = self.splitter.sizes()
             if self.isVisible() and right:
@@ -241,11 +323,23 @@ class Window(QMainWindow):
             self._room = self.sidebar.room
             self._set_widths(left)
 
+    def _show_numbers(self) -> None:
+        presenting = self.appearance.presenting
+        self.headline.setVisible(self.headline.wanted if presenting else self.sidebar.room > 0)
+
+    def _share_room(self) -> None:
+        self._make_room()
+        if self.appearance.presenting:
+            views = len(self.sidebar.host.views)
+            canvas = round(_CANVAS_SHARES[bool(views)] * self.width())
+            self.splitter.setSizes([0, canvas, self.width() - canvas - 1])
+            self.slide.share(self.height() - self.title_bar.sizeHint().height(), views)
+
     def _make_room(self) -> None:
         self.note.allow(not self.appearance.presenting and self.explanation.topic is None)
 
     def _set_widths(self, left: int) -> None:
-        left, right = max(left, self.controls.minimumWidth()), self._sidebar_widths[self._room]
+        left, right = max(left, self.left.minimumWidth()), self._sidebar_widths[self._room]
         right = min(right, round(_SIDEBAR_SHARES[self._room] * self.width()))
         self.splitter.setSizes([left, self.width() - left - right - 2, right])
 

@@ -52,7 +52,8 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
         elif language in ("sh", "bash"):
             for words in commands_in(text):
                 # Drawing starts a Qt application, of which a process can have only one.
-                run = python("-m", "marginlab", *words) if "plot" in words else marginlab(*words)
+                draws = words[0] in ("plot", "handout")
+                run = python("-m", "marginlab", *words) if draws else marginlab(*words)
                 assert run.status == 0, f"{shlex.join(words)}: {run.err}"
 
 

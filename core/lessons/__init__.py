@@ -1,7 +1,7 @@
 """The built-in examples and courses, and folders of a lecturer's own."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files as package_files
 from pathlib import Path
 
@@ -77,6 +77,11 @@ def lessons() -> tuple[Entry, ...]:
 
 def is_built_in(path: Path) -> bool:
     return path.is_relative_to(_built_in("lessons"))
+
+
+def titled(scene: Scene, name: str) -> Scene:
+    """With this name for a title, if it has none."""
+    return replace(scene, document=replace(scene.document, title=scene.document.title or name))
 
 
 def opening_scene() -> Scene:

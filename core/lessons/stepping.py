@@ -6,6 +6,7 @@ from dataclasses import replace
 from marginlab.document import Document, Lesson, Scene, Step
 from marginlab.files import FileError
 from marginlab.files.scene.patches import between, patched, scene_at, scenes_of, within
+from marginlab.guarantee import Seen
 
 
 def lesson_of(document: Document) -> Lesson:
@@ -26,6 +27,14 @@ def following(scene: Scene) -> Scene:
     lesson, place = scene.document.lesson, scene.document.place + 1
     assert lesson is not None
     return within(lesson, place, patched(scene, lesson.steps[place].patch))
+
+
+def with_own_seed(scene: Scene, seen: Seen) -> Scene:
+    """With a sample that nobody has seen, if the step on show asks for one."""
+    step = scene.document.step
+    if step and scene.document.provenance and (step.patch.get("sample") or {}).get("random"):
+        return replace(scene, document=seen.resample(scene.document))
+    return scene
 
 
 def reworded(document: Document, step: Step) -> Document:

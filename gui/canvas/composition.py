@@ -1,6 +1,7 @@
 """The canvas as a figure. The window, the exports and `marginlab plot` all draw this."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from marginlab.document import Layout
 from marginlab.frames import PictureRequest
@@ -16,6 +17,7 @@ EMPTY_CANVAS = {
     "regress": "Click to add points, and a curve will be fitted through them.",
 }
 _OTHER_WAYS = "\nOr drop a data file here, or choose a population on the left."
+_WITHOUT_A_FIT = ("population", "origin", "radius", "test")  # the layers that give none away
 _UNEQUAL = "The axes have different scales, so angles and distances look distorted."
 
 
@@ -49,6 +51,11 @@ def compose(context: Context, layout: Layout, overlays: Sequence[Overlay] = ()) 
     )
 
 
+def for_export(overlays: Iterable[Overlay]) -> list[Overlay]:
+    """Their remarks are for whoever holds the mouse, unless they explain a whole other picture."""
+    return [each if each.alone else replace(each, remark="") for each in overlays]
+
+
 def _layers(context: Context, layout: Layout, *, in_front: bool) -> list[Mark]:
     if context.frame is None:
         return []
@@ -59,12 +66,13 @@ def _layers(context: Context, layout: Layout, *, in_front: bool) -> list[Mark]:
         if (len(context.document.points) >= layer.front_from) == in_front
         and task in layer.tasks
         and layer.is_on(layout)
+        and (not context.concealed or layer.name in _WITHOUT_A_FIT)
         for mark in layer.draw(context, context.frame)
     ]
 
 
 def _remarks(context: Context, layout: Layout) -> Iterable[str]:
-    if context.frame and len(context.document.points):
+    if context.frame and len(context.document.points) and not context.concealed:
         solution = context.frame.analysis.solution
         if solution.status != "optimal":
             yield solution.message
@@ -73,7 +81,7 @@ def _remarks(context: Context, layout: Layout) -> Iterable[str]:
         support = 0 if solution.support is None else len(solution.support)
         if max(support, context.frame.analysis.scores.train_errors or 0) > MOST_MARKED:
             yield f"Rings and crosses are left out where there are over {MOST_MARKED:,}."
-    if context.left_out:
+    if context.left_out and not context.concealed:
         yield context.left_out.text
     if not layout.equal_scales and context.document.model.task == "classify":
         yield _UNEQUAL

@@ -36,6 +36,7 @@ class Context:
     extras: Extras | None = None
     cloud: Dataset | None = None  # the population
     left_out: LeftOut | None = None
+    concealed: bool = False  # a lesson hides the fit for now
     notation: Notation = STANDARD
 
     @property

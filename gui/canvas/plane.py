@@ -54,8 +54,10 @@ class Plane(Plot):
         self.viewport().setAcceptDrops(False)
         self.setAccessibleName("Canvas")
         self.setAccessibleDescription("The points and the fit. The Points tab lists the points.")
-        self.runner.fitted.connect(self._hover)
-        self.store.replaced.connect(self._end_drag)
+        for signal in (self.runner.fitted, self.store.stepped):
+            signal.connect(self._hover)
+        for signal in (self.store.replaced, self.store.turned):
+            signal.connect(self._end_drag)
         self.store.hover_changed.connect(self._follow_hover)
 
     def redraw(self) -> None:
@@ -201,7 +203,7 @@ class Plane(Plot):
             self.redraw()
 
     def _hover(self) -> None:
-        at, analysis = self._at, self.runner.analysis
+        at, analysis = self._at, None if self.store.concealed else self.runner.analysis
         if at is None or not self.frame.contains(at):
             self._card.hide()
             self.hovered.emit("")

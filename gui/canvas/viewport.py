@@ -16,9 +16,9 @@ _HEADROOM = 0.08  # for the legend
 
 
 def fitted(document: Document) -> tuple[Box, bool]:
-    """A box around everything, and whether equal scales suit it."""
+    """A box around everything, and whether equal scales suit it. A lesson's points fill it."""
     xy = np.vstack([document.points.values, document.test.values])
-    if document.provenance:
+    if document.provenance and not document.lesson:
         left, right, bottom, top = populations.box(document.provenance.spec)
         xy = np.vstack([xy, [(left, bottom), (right, top)]])
     if not len(xy):
@@ -30,7 +30,8 @@ def fitted(document: Document) -> tuple[Box, bool]:
     equal &= document.model.task == "classify"  # a regression's axes have different units
     size = np.maximum(np.where(size > 0, size, size.max() or 2.0), 100 * _narrowest(centre))
     low, high = centre - size * (0.5 + _PADDING), centre + size * (0.5 + _PADDING)
-    return _box(low, high + np.array([0, _HEADROOM * size[1]])), bool(equal)
+    headroom = 0.0 if document.lesson else _HEADROOM * size[1]
+    return _box(low, high + np.array([0, headroom])), bool(equal)
 
 
 def settled(scene: Scene) -> Layout:

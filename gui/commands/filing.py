@@ -6,17 +6,21 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from marginlab import lessons
+from marginlab.gui.commands.exporting import ask_for_figure
 from marginlab.gui.commands.opening import Opening
 from marginlab.gui.commands.registry import Menu
 from marginlab.gui.commands.saving import Saving
 from marginlab.gui.formats import menu_text
+from marginlab.gui.state.session import Session
 from marginlab.gui.views.canvas import Canvas
 from marginlab.gui.views.host import ViewHost
 
 Standard = QKeySequence.StandardKey
 
 
-def file_menu(menu: Menu, opening: Opening, saving: Saving, canvas: Canvas, host: ViewHost) -> None:
+def file_menu(
+    menu: Menu, session: Session, opening: Opening, saving: Saving, canvas: Canvas, host: ViewHost
+) -> None:
     def list_recent(into: QMenu) -> None:
         for path in opening.preferences.recent_files():
             title = menu_text(f"{path.name}  —  {path.parent}", 90)
@@ -45,6 +49,9 @@ def file_menu(menu: Menu, opening: Opening, saving: Saving, canvas: Canvas, host
     help = "The canvas as PNG, SVG or PDF"
     menu.add("&Export Figure…", export, "Ctrl+E", icon="export", help=help)
     menu.add("Export Teaching &View…", export_views, "Ctrl+Shift+E", enabled=lambda: host.views)
+    with_options = partial(ask_for_figure, menu.parent, session, host, saving)
+    help = "The canvas, a view or one chart, at a size and in a theme of your choice"
+    menu.add("Export Figure &with Options…", with_options, "Ctrl+Alt+E", help=help)
     menu.add("Export &Points…", saving.export_points)
     menu.add("Export Per-Point Ta&ble…", saving.export_point_table)
     menu.add("Export Res&ults…", saving.export_results)

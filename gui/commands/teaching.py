@@ -1,21 +1,24 @@
 """The Teach and Lessons menus."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
 from marginlab import lessons
 from marginlab.gui.canvas.layers import LAYERS
+from marginlab.gui.commands.exporting import ask_for_handout
 from marginlab.gui.commands.registry import Menu
 from marginlab.gui.commands.viewing import add_layer
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.formats import menu_text
 from marginlab.gui.state import edits
 from marginlab.gui.state.course import Course
-from marginlab.gui.state.preferences import Preferences
+from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import Store
 from marginlab.gui.views.host import VIEWS, ViewHost
 from marginlab.gui.views.rademacher import RademacherView
+from marginlab.gui.widgets.basic import refilled
 
 
 def teach_menu(menu: Menu, store: Store, host: ViewHost) -> None:
@@ -42,26 +45,62 @@ def teach_menu(menu: Menu, store: Store, host: ViewHost) -> None:
     add_layer(menu, store, LAYERS["leave-one-out"], "Overlay Leave-One-Out Fits")
 
 
-def lessons_menu(menu: Menu, course: Course, preferences: Preferences) -> None:
-    def list_lessons(into: QMenu) -> None:
-        entries = lessons.lessons()
+def lessons_menu(
+    menu: Menu, session: Session, course: Course, write: Callable[[bool], None]
+) -> None:
+    """`write` opens the editor of steps, and with True adds one."""
+    store = session.store
+
+    def list_lessons(entries: Sequence[lessons.Entry], into: QMenu) -> None:
         for place, entry in enumerate(entries):
             title = menu_text(f"{place + 1}.  {entry.title}")
             into.addAction(title, partial(course.open, place, entries))
 
+    def list_courses(into: QMenu) -> None:
+        for old in into.findChildren(QMenu):
+            old.deleteLater()
+        found = {each: each.entries for each in lessons.courses()}
+        found.setdefault(lessons.Course(course.entries[0].path.parent), tuple(course.entries))
+        for each, entries in found.items():
+            refilled(into.addMenu(menu_text(each.title)), partial(list_lessons, entries))
+        into.addSeparator()
+        last = menu_text(course.entries[course.place].title)
+        into.addAction(f"Resume at “{last}”", course.resume).setEnabled(not course.active)
+
+    def list_steps(into: QMenu) -> None:
+        lesson = store.document.lesson
+        for place, step in enumerate(lesson.steps if lesson else ()):
+            title = menu_text(f"{place + 1}.  {step.title}")
+            action = into.addAction(title, partial(course.go_to_step, place))
+            action.setCheckable(True)
+            action.setChecked(place == store.document.place)
+        if lesson is None:
+            into.addAction("This scene has no steps").setEnabled(False)
+
     def open_folder() -> None:
-        start = preferences.text("folder")
+        start = session.preferences.text("folder")
         if folder := prompts.folder_to_open(menu.parent, "Open a Folder of Scenes", start):
             course.open_folder(folder)
 
-    def in_lesson() -> bool:
+    def in_course() -> bool:
         return course.active
 
-    forward, back = partial(course.step, 1), partial(course.step, -1)
-    menu.changing_submenu("&Go to Lesson", list_lessons)
-    menu.add("&Next Lesson", forward, "PgDown", icon="next")
-    menu.add("&Previous Lesson", back, "PgUp", icon="previous", enabled=in_lesson)
-    menu.add("&Reset Lesson", course.reset, "Home", icon="reset", enabled=in_lesson)
-    menu.add("&Back to My Work", course.leave, enabled=in_lesson)
+    def in_lesson() -> bool:
+        return course.active or store.document.lesson is not None
+
+    menu.changing_submenu("&Go to Lesson", list_courses)
+    menu.changing_submenu("Go to &Step", list_steps)
+    help = "Reveal the answer, or go to the next step, or to the next lesson"
+    menu.add("&Forward", course.forward, "PgDown", icon="next", help=help)
+    menu.add("&Back", course.back, "PgUp", icon="previous", enabled=in_lesson)
+    menu.add("&Next Lesson", partial(course.skip, 1), "Shift+PgDown")
+    menu.add("&Previous Lesson", partial(course.skip, -1), "Shift+PgUp", enabled=in_course)
+    menu.add("&Reset Lesson or Step", course.reset, "Home", icon="reset", enabled=in_lesson)
+    menu.add("Back to &My Work", course.leave, enabled=in_course)
     menu.separate()
-    menu.add("Open a &Folder of Scenes…", open_folder)
+    help = "The scene as it stands becomes the next step of a lesson"
+    menu.add("&Add Step", partial(write, True), "Ctrl+K", help=help)
+    menu.add("&Edit Steps", partial(write, False), "Ctrl+Shift+K")
+    menu.add("Export &Handout…", partial(ask_for_handout, menu.parent, session, course))
+    menu.separate()
+    menu.add("&Open a Folder of Scenes…", open_folder)

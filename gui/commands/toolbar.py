@@ -21,7 +21,7 @@ _CLASSES = {"Class +1": 1, "Class −1": 0}
 _MENUS = (
     ("Layers", "Layers", "layers", "Choose what the canvas draws"),
     ("Teach", "Teach", "teach", "Open a teaching view"),
-    ("Lessons", "Go to Lesson", "lessons", "A course on margins, in short lessons"),
+    ("Lessons", "Go to Lesson", "lessons", "Courses on margins, step by step"),
 )
 
 

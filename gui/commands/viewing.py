@@ -7,15 +7,17 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMessageBox
 
 import marginlab
+from marginlab.files.scene import steps
 from marginlab.gui.canvas import viewport
 from marginlab.gui.canvas.layers import LAYERS, Layer
 from marginlab.gui.commands.registry import Menu
 from marginlab.gui.panels.parameter_slider import step_current
 from marginlab.gui.sidebar import Sidebar
-from marginlab.gui.state.appearance import THEME_CHOICES, Appearance
+from marginlab.gui.state.appearance import TEXT_SIZES, THEME_CHOICES, Appearance
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import Store
 from marginlab.gui.views.canvas import Canvas
+from marginlab.gui.widgets.ink import Ink
 from marginlab.notation import NOTATIONS
 
 Standard = QKeySequence.StandardKey
@@ -36,6 +38,16 @@ def view_menu(
     def is_written_in(notation: str) -> bool:
         return store.layout.notation == notation
 
+    def is_size(size: int) -> bool:
+        return appearance.text_size == size
+
+    def slide(direction: int) -> None:
+        step = store.document.step
+        named = [name for name in step.controls if name in steps.sliders()] if step else []
+        if appearance.presenting and named and store.layout.slider not in named:
+            store.set_layout(slider=named[0])
+        step_current(session, direction)
+
     menu.add("&Fit View", canvas.fit_view, "F", icon="fit", help="Bring every point into view")
     menu.add("Zoom &In", partial(canvas.zoom, 1 / _ZOOM), Standard.ZoomIn, "Ctrl+=")
     menu.add("Zoom &Out", partial(canvas.zoom, _ZOOM), Standard.ZoomOut)
@@ -53,15 +65,34 @@ def view_menu(
     for name, notation in NOTATIONS.items():
         write_in = partial(store.set_layout, notation=name)
         notations.add(notation.title, write_in, checked=partial(is_written_in, name))
+    sizes = menu.submenu("Text &Size")
+    sizes.add("&Larger Text", partial(appearance.step_text_size, 1), "Ctrl+]")
+    sizes.add("&Smaller Text", partial(appearance.step_text_size, -1), "Ctrl+[")
+    sizes.separate()
+    for size in TEXT_SIZES:
+        sizes.add(
+            f"{size}%", partial(appearance.set_text_size, size), checked=partial(is_size, size)
+        )
     menu.add("&Point Table", sidebar.toggle_points, "T")
     menu.separate()
-    menu.add("Current Slider &Down", partial(step_current, session, -1), "[", ",")
-    menu.add("Current Slider &Up", partial(step_current, session, 1), "]", ".")
+    menu.add("Current Slider &Down", partial(slide, -1), "[", ",")
+    menu.add("Current Slider &Up", partial(slide, 1), "]", ".")
     menu.add("Fit &Again", session.runner.refit, "F5")
     menu.separate()
     keys, help = ("P", Standard.FullScreen, "F11"), "Full screen, with large type"
     toggle, presenting = appearance.toggle_presenting, lambda: appearance.presenting
     menu.add("P&resent", toggle, *keys, icon="present", help=help, checked=presenting)
+
+
+def add_ink(menu: Menu, ink: Ink) -> None:
+    pointer, pen = partial(ink.toggle, "pointer"), partial(ink.toggle, "pen")
+    help = "A bright dot that follows the mouse, and edits nothing"
+    menu.add(
+        "Poi&nter", pointer, "Q", icon="pointer", help=help, checked=lambda: ink.mode == "pointer"
+    )
+    help = "Write over the window. The right button wipes it"
+    menu.add("Pe&n", pen, "W", icon="pen", help=help, checked=lambda: ink.mode == "pen")
+    menu.add("&Wipe the Pen's Marks", ink.wipe, "Shift+W", enabled=lambda: ink.strokes)
 
 
 def add_layer(menu: Menu, store: Store, layer: Layer, title: str = "") -> None:

@@ -35,10 +35,10 @@ class Axis(pg.AxisItem):
         self.setVisible(not scale.hidden)
         if self.orientation == "left":
             self._pixels_apart = 44 * theme.scale
-            self.setWidth((52 + labelled) * theme.scale)
+            self.setWidth(((38 if theme.presenting else 52) + labelled) * theme.scale)
         else:
-            self._pixels_apart = 58 * theme.scale
-            self.setHeight((22 + labelled) * theme.scale)
+            self._pixels_apart = (48 if theme.presenting else 58) * theme.scale
+            self.setHeight(((18 if theme.presenting else 22) + labelled) * theme.scale)
 
     @property
     def caption(self) -> str:

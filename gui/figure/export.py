@@ -1,18 +1,19 @@
 """Figures as PNG, SVG and PDF. pyqtgraph's own SVG exporter fails on current Qt."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from shiboken6 import delete
 
-from marginlab.gui.figure.marks import Figure
+from marginlab.gui.figure.marks import Figure, Markers, Raster, Text
 from marginlab.gui.figure.plot import Plot
 from marginlab.gui.theme import Theme
 
 PNG_SCALE = 2
+MOST_NUMBERED = 300  # more numbers would hide their points
 _DOTS_PER_INCH = 96
 
 
@@ -55,8 +56,36 @@ def hidden_plot(placed: Placed, theme: Theme) -> Plot:
     plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     plot.resize(placed.rect.size())
     plot.show()
-    plot.show_figure(placed.figure, theme)
+    marks = [mark for mark in placed.figure.marks if not mark.hint]
+    plot.show_figure(replace(placed.figure, marks=marks, hint="", draft=False), theme)
     return plot
+
+
+def without_legend(figure: Figure) -> Figure:
+    marks = [m if isinstance(m, Raster | Text) else replace(m, label="") for m in figure.marks]
+    return replace(figure, marks=marks)
+
+
+def with_numbers(figure: Figure, theme: Theme) -> Figure:
+    """Each of the document's points gets its number in the table."""
+    places = {
+        int(index): (float(x), float(y))
+        for mark in figure.marks
+        if isinstance(mark, Markers) and mark.points is not None
+        for index, (x, y) in zip(mark.points, mark.xy, strict=True)
+    }
+    if len(places) > MOST_NUMBERED:
+        return figure
+    numbers = [Text(at, str(index + 1), theme.ink, (15, -11)) for index, at in places.items()]
+    first = next(
+        (
+            at
+            for at, m in enumerate(figure.marks)
+            if isinstance(m, Markers) and m.points is not None
+        ),
+        0,
+    )
+    return replace(figure, marks=[*figure.marks[:first], *numbers, *figure.marks[first:]])
 
 
 def as_image(page: Page) -> QImage:

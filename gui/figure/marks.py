@@ -1,7 +1,7 @@
 """What a figure shows, in the units of its data. The screen and every export draw these."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from marginlab.box import Box
@@ -30,7 +30,12 @@ class Symbol:
 
 
 @dataclass(frozen=True, eq=False)
-class Raster:
+class _Mark:
+    hint: bool = field(default=False, kw_only=True)  # a handle or a prompt, which no export shows
+
+
+@dataclass(frozen=True, eq=False)
+class Raster(_Mark):
     """An image: each of the (rows, columns) cells is an index into `colours`."""
 
     box: Box  # to the outer edges of the cells
@@ -40,14 +45,14 @@ class Raster:
 
 
 @dataclass(frozen=True, eq=False)
-class Lines:
+class Lines(_Mark):
     paths: Sequence[Floats]  # each (n, 2); NaN leaves a gap
     stroke: Stroke
     label: str = ""  # a mark with a label is in the legend
 
 
 @dataclass(frozen=True, eq=False)
-class Segments:
+class Segments(_Mark):
     starts: Floats  # (n, 2)
     ends: Floats
     stroke: Stroke
@@ -56,7 +61,7 @@ class Segments:
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class Rule(_Mark):
     """A line across the whole figure, where `axis` has the value `at`."""
 
     axis: Literal["x", "y"]
@@ -66,14 +71,14 @@ class Rule:
 
 
 @dataclass(frozen=True, eq=False)
-class Areas:
+class Areas(_Mark):
     outlines: Sequence[Floats]
     fill: str
     label: str = ""
 
 
 @dataclass(frozen=True, eq=False)
-class Markers:
+class Markers(_Mark):
     xy: Floats  # (n, 2)
     symbol: Symbol
     label: str = ""
@@ -81,7 +86,7 @@ class Markers:
 
 
 @dataclass(frozen=True, eq=False)
-class Text:
+class Text(_Mark):
     at: tuple[float, float]
     text: str
     colour: str
@@ -114,3 +119,4 @@ class Figure:
     message: str = ""  # in the middle, in place of something that is missing
     footnote: str = ""
     draft: bool = False  # it is in motion, so speed counts for more than flawless joints
+    hint: str = ""  # a footnote about what to do with the mouse, which no export shows

@@ -16,6 +16,8 @@ from marginlab.gui.figure.mapping import Mapping, Surface
 from marginlab.gui.figure.marks import Figure
 from marginlab.gui.theme import Theme
 
+_TIGHTER = 0.85  # the canvas's legend when presenting, which leaves more room for the points
+
 
 class Plot(pg.GraphicsView):
     """A PlotItem with an item for each mark, under a title and a legend.
@@ -109,10 +111,11 @@ class Plot(pg.GraphicsView):
         layout = theme, figure.x, figure.y, bool(figure.title), bool(figure.marks), self.size()
         if (dress := (layout, entries, figure.title, figure.draft)) == self._dressed:
             return
-        row, room, fresh = ROW * theme.scale, self.width() - 24, layout != self._dressed[0]
+        row = ROW * theme.scale * (_TIGHTER if theme.presenting and self.legend_inside else 1)
+        room, fresh = self.width() - 24, layout != self._dressed[0]
         self._dressed = dress
         if self.legend_inside:
-            self._legend_rows = 2 if self.width() > 480 * theme.scale else 3
+            self._legend_rows = 2 if self.width() > 480 * theme.scale or theme.presenting else 3
         elif not figure.draft or (fresh and not self._legend_rows):
             self._legend_rows = len(rows_of(entries, theme, room))
         height = min(row * self._legend_rows, self.height() / 2)
@@ -124,7 +127,7 @@ class Plot(pg.GraphicsView):
         gap = (6 * theme.scale if height else 4) + 2 * bool(figure.title)
         self._chart.layout.setContentsMargins(2, band.bottom() + gap, 14 * theme.scale, 2)
         self._chart.layout.activate()
-        if self.legend_inside:
+        if self.legend_inside and not theme.presenting:
             band.setLeft(self.frame.left())
         self.legend.draw(entries, theme, band)
         self._caption()
@@ -151,6 +154,7 @@ class Plot(pg.GraphicsView):
         narrow = min(room, 554 * theme.scale)
         self._message.wrap(figure.message, 14, theme, narrow, align.AlignHCenter)
         self._message.setPos(frame.center())
-        self._footnote.wrap(figure.footnote, 12, theme, room, align.AlignRight)
+        footnote = "\n".join(filter(None, (figure.footnote, figure.hint)))
+        self._footnote.wrap(footnote, 12, theme, room, align.AlignRight)
         self._footnote.setPos(frame.bottomRight() - self._footnote.padding - QPointF(3, 3))
         self.painted = figure

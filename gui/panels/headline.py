@@ -1,15 +1,18 @@
 """The leading numbers in one strip, for when the results panel is out of sight."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
 
 from marginlab.analysis import Analysis
+from marginlab.document import Document
 from marginlab.extras import Extras
 from marginlab.gui.formats import number
 from marginlab.gui.panels import Panel
-from marginlab.gui.panels.readings import PENDING, bound_value, margin_bound
+from marginlab.gui.panels.readings import PENDING, margin_bound
+from marginlab.gui.panels.step_numbers import bound_tile, concealed_tiles, named_tiles
 from marginlab.gui.state.overlay import Tile
 from marginlab.gui.state.session import Session
 from marginlab.gui.theme import Theme
@@ -23,13 +26,18 @@ class Headline(Panel):
         super().__init__(session, session.runner.extras_ready, session.store.theme_changed)
         self.tiles: list[Tile] = []
         self.setAccessibleName("The leading numbers")
-        self._store.overlaid.connect(self._refresh_if_visible)
+        for signal in (self._store.overlaid, self._store.stepped):
+            signal.connect(self._refresh_if_visible)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self._store.theme
-        small, large = theme.font(10.5), theme.font(17, bold=True)
-        widths = {tile: _width(tile, small, large) + 6 * theme.scale for tile in self.tiles}
-        for tile in sorted(self.tiles[:-1], key=lambda tile: not tile.optional):
+        while True:  # the numbers that a step names are made smaller, and never left out
+            small, large = theme.font(10.5), theme.font(17, bold=True)
+            widths = {tile: _width(tile, small, large) + 6 * theme.scale for tile in self.tiles}
+            if not self._are_named or sum(widths.values()) <= self.width() or theme.scale < 0.8:
+                break
+            theme = replace(theme, scale=0.94 * theme.scale)
+        for tile in sorted(list(widths)[:-1], key=lambda tile: not tile.optional):
             if sum(widths.values()) > self.width():
                 del widths[tile]
         spare = (self.width() - sum(widths.values())) / max(1, len(widths))
@@ -49,12 +57,35 @@ class Headline(Panel):
                     painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
                 x += width + spare
 
+    @property
+    def wanted(self) -> bool:
+        """When presenting: whether there is anything to show."""
+        step = self._store.document.step
+        if step is None or set(step.numbers) - {"view"}:
+            return True
+        return bool(step.numbers) and any(each.tiles for each in self._store.overlays.values())
+
+    @property
+    def _are_named(self) -> bool:
+        step = self._store.document.step
+        return step is not None and bool(step.numbers) and self.wanted
+
     def _refresh(self) -> None:
         runner, theme = self._runner, self._store.theme
         analysis = None if runner.late else runner.analysis
         laid = [each.tiles for each in self._store.overlays.values() if each.tiles]
-        own = _tiles(analysis, runner.extras, theme) if analysis else ()
-        self.tiles = list(laid[-1] if laid else own)
+        document, of_views = self._store.document, laid[-1] if laid else ()
+        if analysis and self._are_named:
+            self.tiles = list(
+                named_tiles(
+                    document, analysis, runner.extras, theme, self._store.notation, of_views
+                )
+            )
+        else:
+            own = _tiles(document, analysis, runner.extras, theme) if analysis else ()
+            self.tiles = list(of_views or own)
+        if self._store.concealed:
+            self.tiles = list(concealed_tiles(document))
         self.setFixedHeight(round(_HEIGHT * theme.scale))
         self.setAccessibleDescription("; ".join(" ".join(tile[:3]) for tile in self.tiles))
         self.update()
@@ -66,7 +97,9 @@ def _width(tile: Tile, small: QFont, large: QFont) -> float:
     return max(QFontMetricsF(font).horizontalAdvance(text) for text, font in texts)
 
 
-def _tiles(analysis: Analysis, extras: Extras | None, theme: Theme) -> Iterator[Tile]:
+def _tiles(
+    shown: Document, analysis: Analysis, extras: Extras | None, theme: Theme
+) -> Iterator[Tile]:
     solution, scores, document = analysis.solution, analysis.scores, analysis.document
     if not solution.has_fit:
         yield Tile("No fit", solution.status.replace("-", " "))
@@ -91,17 +124,11 @@ def _tiles(analysis: Analysis, extras: Extras | None, theme: Theme) -> Iterator[
         yield Tile(f"True {noun}", value, remark)
     elif scores.test is not None:
         yield Tile(f"Test {noun}", number(scores.test, 3))
-    if analysis.rademacher:
+    if analysis.rademacher and shown.shows(margin_bound(analysis)):
         trace = analysis.rademacher.trace * (document.bounds.norm_bound or 1.0)
         yield Tile("Rademacher", number(trace, 3), "trace bound")
-    for name in dict.fromkeys((margin_bound(analysis), analysis.leading)):
-        bound, status = analysis.bounds[name], analysis.guarantee_status
-        remark, colour = status.word, theme.good if status.guarantee else theme.caution
-        if solution.status != "optimal":
-            remark, colour = "inexact fit", theme.bad
-        elif bound.value is None or bound.vacuous:
-            remark, colour = "vacuous" if bound.vacuous else "does not apply", theme.bad
-        elif status.guarantee and document.provenance and document.provenance.moved:
-            remark = "guarantee, tuned"
-        title = BOUNDS[name].title + (" bound" if name == margin_bound(analysis) else "")
-        yield Tile(title, bound_value(bound), remark, colour)
+    taught = shown.taught_bounds
+    names = (margin_bound(analysis), analysis.leading) if taught is None else taught[:2]
+    for name in dict.fromkeys(names):
+        tile = bound_tile(name, analysis, theme)
+        yield tile if name == margin_bound(analysis) else tile._replace(caption=BOUNDS[name].title)

@@ -1,6 +1,9 @@
 """The one place where the window's state changes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,6 +23,7 @@ from marginlab.solvers.fit import parameters_of
 from marginlab.solvers.kernels import SIGMA
 
 NOTHING: Indices = np.empty(0, dtype=np.intp)
+CONCEALED = "Hidden until the answer is revealed."
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +59,8 @@ class Store(QObject):
     theme_changed = Signal()
     looked = Signal()  # the lattice
     overlaid = Signal()
+    stepped = Signal()  # the step on show, its words, or whether it is revealed
+    turned = Signal()  # to a step's scene, which has its own part of the plane
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -66,6 +72,7 @@ class Store(QObject):
         self.lattice = Lattice(Box(-1, 1, -1, 1), 8, 8)  # what the canvas shows
         self.overlays: dict[str, Overlay] = {}  # by the id of the view that laid each
         self.theme = LIGHT
+        self.revealed = False  # what the step on show hides at first
         self.seen = guarantee.Seen()
         self.epoch = 0  # rises whenever a fit that is on its way would be misleading
 
@@ -84,6 +91,17 @@ class Store(QObject):
     @property
     def classifies(self) -> bool:
         return self.document.model.task == "classify"
+
+    @property
+    def has_secret(self) -> bool:
+        step = self.document.step
+        return step is not None and step.has_secret and not self.revealed
+
+    @property
+    def concealed(self) -> bool:
+        """Whether the fit, and all that follows from it, must be out of sight."""
+        step = self.document.step
+        return step is not None and step.hide_fit and not self.revealed
 
     @property
     def highlighted(self) -> Indices:
@@ -114,6 +132,8 @@ class Store(QObject):
 
     def change(self, document: Document) -> None:
         """With no undo step: for `edit` and gestures."""
+        if document.lesson is None and self.document.lesson:  # as pasted points are
+            document = replace(document, lesson=self.document.lesson, place=self.document.place)
         if document != self.document:
             document = self.seen.after_edit(self.document, document)
             self._show(guarantee.track(self.document, _with_sigma_if_used(document)))
@@ -143,6 +163,30 @@ class Store(QObject):
         self.finish_gesture()
         self.workspace.history.push(SwapScene(name, self._opened(scene, origin), self._swap))
         self.history_changed.emit()
+
+    def turn(
+        self, name: str, scene: Scene, *, revealed: bool = False, browsing: bool = False
+    ) -> None:
+        """To a step's scene, as one undo step. `browsing` is not work that needs saving."""
+        self.finish_gesture()
+        swap = partial(self._turn, revealed, browsing)
+        self.workspace.history.push(SwapScene(name, self._opened(scene, Origin()), swap))
+        self.history_changed.emit()
+
+    def reveal(self, revealed: bool) -> None:
+        if revealed != self.revealed:
+            self.revealed = revealed
+            self.stepped.emit()
+
+    @contextmanager
+    def posing(self, theme: Theme, lattice: Lattice | None) -> Iterator[None]:
+        """With an export's theme and lattice for a moment, of which nobody is told."""
+        kept = self.theme, self.lattice
+        self.theme, self.lattice = theme, lattice or self.lattice
+        try:
+            yield
+        finally:
+            self.theme, self.lattice = kept
 
     def new_workspace(self, scene: Scene, origin: Origin) -> Workspace:
         return Workspace(*self._opened(scene, origin))
@@ -218,6 +262,23 @@ class Store(QObject):
         self.changed.emit()
         if renumbered:
             self.selection_changed.emit()
+        if (before.lesson, before.place) != (document.lesson, document.place):
+            self.stepped.emit()
+
+    def _turn(
+        self, revealed: bool, browsing: bool, scene: Scene, _: Origin
+    ) -> tuple[Scene, Origin]:
+        """The views and the fit live on, so that nothing blinks between two steps."""
+        workspace = self.workspace
+        old, stays_saved = workspace.scene, browsing and not workspace.unsaved
+        self.revealed, workspace.layout = revealed, scene.layout
+        self._restore(scene.document)
+        workspace.layout = scene.layout  # the canvas may have moved to another population
+        if stays_saved:
+            workspace.origin = replace(workspace.origin, document=self.document)
+        for signal in (self.layout_changed, self.turned, self.stepped):
+            signal.emit()
+        return old, workspace.origin
 
     def _swap(self, scene: Scene, origin: Origin) -> tuple[Scene, Origin]:
         workspace = self.workspace
@@ -236,9 +297,10 @@ class Store(QObject):
     def _announce_replacement(self) -> None:
         self.workspace.document = self.seen.recall(self.document)
         self.epoch += 1
-        self.selection = NOTHING
+        self.selection, self.revealed = NOTHING, False
         for signal in (self.replaced, self.changed, self.layout_changed, self.selection_changed):
             signal.emit()
+        self.stepped.emit()
 
 
 def _with_sigma_if_used(document: Document) -> Document:

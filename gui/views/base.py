@@ -1,6 +1,7 @@
 """The interface of the canvas and of every teaching view."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar
@@ -13,6 +14,8 @@ from marginlab.gui.state.job_queue import Request
 from marginlab.gui.state.overlay import Overlay
 from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.state.session import Session
+from marginlab.lessons.taught import taught_part
+from marginlab.solvers.arrays import Progress
 from marginlab.worker import Job
 
 Result = TypeVar("Result")
@@ -38,6 +41,7 @@ class View(Generic[Result]):
         self.result: Result | None = None
         self.answered: Any = None  # the subject that the result is about
         self.failure = ""  # why there is no result
+        self.refusal = ""  # likewise, in the last export
         self._subject: object = None
         self._asked = self._started = self._overlaid = False
 
@@ -67,14 +71,43 @@ class View(Generic[Result]):
     @property
     def context(self) -> Context:
         store, runner = self.store, self.runner
+        document, theme, box = store.document, store.theme, store.lattice.box
         return Context(
-            store.document,
-            store.theme,
-            store.lattice.box,
+            document,
+            theme,
+            box,
             runner.frame,
             runner.extras,
             notation=store.notation,
+            concealed=store.concealed,
         )
+
+    @property
+    def taught(self) -> Result | None:
+        """The result, less the bounds that the lesson has not reached."""
+        return taught_part(self.result, self.store.document)
+
+    def current_overlay(self, context: Context) -> Overlay | None:
+        return None if context.concealed else self.overlay(context, self.taught)
+
+    @contextmanager
+    def worked_out(self, progress: Progress) -> Iterator[None]:
+        """For an export: with the result of its job, which is run here if no worker has done it."""
+        kept = self.result, self.answered, self.failure, self._subject
+        frame = None if self.store.concealed else self.runner.frame
+        job = self.job(frame, self.state) if frame else None
+        self._subject = job and self.subject(job)
+        try:
+            if job and self.stale:
+                self.result = job.function(*job.arguments, progress=progress)
+                self.answered, self.failure = self._subject, ""
+        except ValueError as refusal:
+            self.result, self.failure = None, str(refusal)
+        self.refusal = self.failure
+        try:
+            yield
+        finally:
+            self.result, self.answered, self.failure, self._subject = kept
 
     @property
     def stale(self) -> bool:
@@ -101,7 +134,7 @@ class View(Generic[Result]):
             signal.connect(self.keep_up)
         for signal in (store.layout_changed, store.selection_changed, store.theme_changed):
             signal.connect(self.refresh)
-        for signal in (runner.fitted, runner.extras_ready):
+        for signal in (runner.fitted, runner.extras_ready, store.stepped):
             signal.connect(self.refresh)
         self.refresh()
 
@@ -125,7 +158,7 @@ class View(Generic[Result]):
         """Renews its job and its overlay, but not its figures."""
         if self._started:
             self._ask(self.job(self.runner.frame, self.state) if self.runner.frame else None)
-            overlay = self.overlay(self.context, self.result)
+            overlay = self.current_overlay(self.context)
             if overlay or self._overlaid:
                 self._overlaid = overlay is not None
                 self.store.lay_over(self.state.id, overlay)

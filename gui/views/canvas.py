@@ -10,7 +10,7 @@ from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec, ViewState
 from marginlab.frames import Frame, PictureRequest
 from marginlab.gui.canvas import viewport
-from marginlab.gui.canvas.composition import compose, picture_request_of
+from marginlab.gui.canvas.composition import compose, for_export, picture_request_of
 from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.layers import LAYERS
 from marginlab.gui.canvas.plane import Plane
@@ -38,11 +38,12 @@ class Canvas(View[LeftOut], Plane):
         self.queue, self.job_title = session.extras_queue, "Leaving out each point"
         self._population = self._population_now()
         self._cloud: Dataset | None = None  # it outlives the extras, or it would blink in a drag
-        self._heading = ""
+        self._spec: SampleSpec | None = None
         self._soon = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._soon.timeout.connect(self.redraw)
         store = session.store
         store.replaced.connect(self._take_layout)
+        store.turned.connect(self._take_box)
         store.changed.connect(self._document_changed)
         store.overlaid.connect(self._redraw_unless_due)
         for signal in (self.runner.drawn, self.moved):
@@ -62,15 +63,14 @@ class Canvas(View[LeftOut], Plane):
         self, context: Context, result: LeftOut | None, editing: Sequence[Overlay] = ()
     ) -> Sequence[Figure]:
         runner, store = self.runner, self.store
-        left_out = result if result and self.answered[0] is context.analysis else None
-        context = replace(context, cloud=self._cloud, left_out=left_out)
+        context = self._completed(context, result)
         figure = compose(context, store.layout, [*store.overlays.values(), *editing])
         waiting = "Fitting… What is drawn is the fit from before." if runner.frame else "Fitting…"
         remarks = (runner.failure or (waiting if runner.late else ""), figure.footnote)
         picture = runner.frame.picture if runner.frame else None
         coarse = picture is not None and picture.lattice != self.picture_request.lattice
         footnote, draft = "\n".join(filter(None, remarks)), coarse or not runner.current
-        return [replace(figure, title=self._heading, footnote=footnote, draft=draft)]
+        return [replace(figure, footnote=footnote, draft=draft)]
 
     def press(self, context: Context, at: Pointer) -> Drag | None:
         claims = (overlay.claim(at) for overlay in reversed(self.store.overlays.values()))
@@ -85,22 +85,22 @@ class Canvas(View[LeftOut], Plane):
     def picture_request(self) -> PictureRequest:
         return picture_request_of(self, self.store.layout)
 
-    def set_heading(self, heading: str) -> None:
-        if heading != self._heading:
-            self._heading = heading
-            self.redraw()
-            self._look()
-
     def page(self) -> Page:
         """For export: without the selection or anything else that belongs to editing."""
-        (figure,) = self.figures(self.context, self.result)
-        placed = Placed(replace(figure, box=self.mapping.box), self.rect(), legend_inside=True)
+        context = self._completed(self.context, self.result)
+        figure = compose(context, self.store.layout, for_export(self.store.overlays.values()))
+        figure = replace(figure, box=self.mapping.box, message="")
+        placed = Placed(figure, self.rect(), legend_inside=True)
         return Page([placed], self.store.theme)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self._built:
             self._look()
+
+    def _completed(self, context: Context, result: LeftOut | None) -> Context:
+        left_out = result if result and self.answered[0] is context.analysis else None
+        return replace(context, cloud=self._cloud, left_out=left_out)
 
     def _edit_at(self, pointer: Pointer) -> Drag | None:
         return self.press(self.context, pointer)
@@ -115,6 +115,10 @@ class Canvas(View[LeftOut], Plane):
             self._population, self._cloud = new, None
             if new and (old is None or new.population != old.population):
                 self.fit_view()
+        provenance = self.store.document.provenance
+        before, self._spec = self._spec, provenance.spec if provenance else None
+        if self.store.document.lesson and before and self._spec and before != self._spec:
+            self.reveal()  # its box was fitted to the last sample, and not to the population
         # A fit that is due within a frame is worth waiting for: one paint then serves for both.
         prompt = 1000 * self.runner.round_trip < _BRIEF_MILLISECONDS
         if not self._soon.isActive():
@@ -128,6 +132,10 @@ class Canvas(View[LeftOut], Plane):
 
     def _take_layout(self) -> None:
         self._population, self._cloud = self._population_now(), None
+        self._spec = None
+        self._take_box()
+
+    def _take_box(self) -> None:
         layout = viewport.settled(self.store.workspace.scene)
         assert layout.box is not None
         self.go_to(layout.box, layout.equal_scales)

@@ -8,7 +8,15 @@ from typing import ClassVar
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QSizePolicy,
+    QWidget,
+)
 
 from marginlab.analysis import Analysis
 from marginlab.box import Box
@@ -19,11 +27,13 @@ from marginlab.gui.figure.marks import Figure, Lines, Mark, Markers, Rule, Scale
 from marginlab.gui.figure.plot import Plot
 from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.state.session import Session
-from marginlab.gui.state.store import NOTHING, Store
+from marginlab.gui.state.store import CONCEALED, NOTHING, Store
 from marginlab.gui.theme import Theme
 from marginlab.gui.views.base import Result, View
-from marginlab.gui.widgets.basic import Part, column, label
+from marginlab.gui.widgets.basic import Part, column, holder, label
 from marginlab.solvers.arrays import Floats
+
+_CONTROLS = QAbstractButton, QAbstractSlider, QComboBox
 
 
 class Chart(Plot):
@@ -107,6 +117,7 @@ class ChartView(View[Result], QWidget):
     help: ClassVar[str]
     chart_names: ClassVar[tuple[str, ...]]
     chart_shares: ClassVar[tuple[int, ...]] = (1, 1, 1)  # of the room
+    controls: QWidget | None = None  # the holder of its ordinary controls, if `build` makes one
 
     def __init__(self, session: Session, state: ViewState) -> None:
         QWidget.__init__(self)
@@ -116,7 +127,9 @@ class ChartView(View[Result], QWidget):
             Chart(self.store, name, partial(self._press_on, place))
             for place, name in enumerate(self.chart_names)
         ]
-        above, below = self.build()
+        self._parts: dict[QFrame, bool] = {}  # each in a holder of its own; True if it has controls
+        self.crowded = False  # it shares the room with another view
+        above, below = ([self._held(part) for part in parts] for parts in self.build())
         words, self._charts = column(*above), column(*self.charts)
         for chart, share in zip(self.charts, self.chart_shares, strict=False):
             self._charts.setStretchFactor(chart, share)
@@ -133,14 +146,21 @@ class ChartView(View[Result], QWidget):
         self.charts[at.chart].pick(at)
         return None
 
+    def current_figures(self) -> Sequence[Figure]:
+        """Its figures, or one that says why there are none."""
+        if self.store.concealed:
+            return [_saying(CONCEALED)]
+        figures = self.figures(self.context, self.taught)
+        return figures or [_saying(self.failure or self.runner.failure or "Working…")]
+
     def redraw(self) -> None:
-        waiting = self.failure or self.runner.failure or "Working…"
-        figures = self.figures(self.context, self.result) or [Figure(message=waiting)]
+        figures = self.current_figures()
         for place, chart in enumerate(self.charts):
             chart.setVisible(place < len(figures))
             if place < len(figures):
                 chart.present(figures[place])
         self.note.setVisible(bool(self.note.text()))
+        self._show_parts()
 
     def lie_flat(self, flat: bool) -> None:
         """For a low, wide tile: the charts go side by side, or a single one beside the words."""
@@ -148,10 +168,43 @@ class ChartView(View[Result], QWidget):
         turned = self._charts if len(self.charts) > 1 else self._body
         turned.setDirection(across if flat else down)
         for chart in self.charts:
-            chart.setMinimumHeight(190 if flat else 120)
+            chart.setMinimumHeight(190 if flat and not self.store.theme.presenting else 120)
+
+    def _held(self, part: Part) -> Part:
+        """So that hiding a part never undoes what the view itself has shown or hidden."""
+        if part is None:
+            return None
+        frame = holder(column(part))
+        self._parts[frame] = any(frame.findChild(kind) for kind in _CONTROLS)
+        return frame
+
+    def _show_parts(self) -> None:
+        for frame, has_controls in self._parts.items():
+            inside = (each for each in frame.children() if isinstance(each, QWidget))
+            filled = any(each.isVisibleTo(frame) for each in inside) and not self.store.concealed
+            frame.setVisible(filled and self._is_wanted(frame, has_controls))
+
+    def _is_wanted(self, frame: QFrame, has_controls: bool) -> bool:
+        """When presenting, its controls and its note are shown only if the step names them."""
+        step = self.store.document.step
+        if not self.store.theme.presenting:
+            return True
+        if self.note.parent() is frame:
+            return "view" in step.numbers if step else not self.crowded
+        if not has_controls or (step and "view" in step.controls):
+            return True
+        is_ordinary = self.controls is not None and frame.isAncestorOf(self.controls)
+        is_slider = not is_ordinary and frame.findChild(QAbstractSlider) is not None
+        return is_slider and (step is None or "view-sliders" in step.controls)
 
     def _press_on(self, chart: int, at: Pointer) -> Drag | None:
+        if self.store.concealed:
+            return None
         return self.press(self.context, replace(at, chart=chart))
+
+
+def _saying(message: str) -> Figure:
+    return Figure(x=Scale(hidden=True), y=Scale(hidden=True), message=message)
 
 
 def against(

@@ -73,6 +73,7 @@ class ViewHost(QSplitter):
         self._tiles: dict[ChartView[Any], tuple[QFrame, QFrame]] = {}  # each with its heading
         self._store.replaced.connect(lambda: self._show([]))
         self._store.layout_changed.connect(self._follow_store)
+        self._store.theme_changed.connect(self._follow_theme)
 
     def view_of(self, kind: str) -> ChartView[Any] | None:
         return next((view for view in self.views if view.kind == kind), None)
@@ -114,6 +115,13 @@ class ViewHost(QSplitter):
         super().resizeEvent(event)
         self._tile()
 
+    def _follow_theme(self) -> None:
+        theme = self._store.theme
+        sheet = f"QWidget {{ font-size: {theme.font(10.5).pixelSize()}px; }}" * theme.presenting
+        if sheet != self.styleSheet():
+            self.setStyleSheet(sheet)
+        self._tile()
+
     def _follow_store(self) -> None:
         self._show([each for each in self._store.layout.views if each.kind in VIEWS][:MOST_VIEWS])
 
@@ -129,9 +137,7 @@ class ViewHost(QSplitter):
             tile.hide()
             tile.deleteLater()
         for place, view in enumerate(self.views):
-            tile, heading = self._tiles[view]
-            self.insertWidget(place, tile)
-            heading.setVisible(len(self.views) > 1)  # a single view is named by its tab
+            self.insertWidget(place, self._tiles[view][0])
         self.arranged.emit()  # first, so that the views start on the canvas at its new size
         self._tile()
         self.setSizes([max(self.width(), self.height())] * self.count())
@@ -147,7 +153,15 @@ class ViewHost(QSplitter):
         return view
 
     def _tile(self) -> None:
-        stacked = self.width() < _COLUMN_WIDTH * len(self.views)
+        stacked = (
+            self.width() < _COLUMN_WIDTH * len(self.views) * self._store.theme.scale
+            and len(self.views) > 1
+        )
         self.setOrientation(Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal)
+        presenting = self._store.theme.presenting
         for view in self.views:
+            view.crowded = len(self.views) > 1
             view.lie_flat(stacked and self.width() >= _FLAT_WIDTH)
+            self._tiles[view][1].setVisible(
+                view.crowded and not presenting
+            )  # else its tab names it

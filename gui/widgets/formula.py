@@ -12,6 +12,7 @@ from marginlab.typeset import INK
 
 _GAP = 3
 _LINE_GUESS = 24
+_USUAL_TYPE = 13  # pixels; a formula grows with larger type
 
 
 class Formula(QWidget):
@@ -57,7 +58,8 @@ class Formula(QWidget):
                 top += size.height() + _GAP
 
     def _scale(self, width: int) -> float:
-        return min([self._largest, *(width / each.viewBoxF().width() for each in self._renderers)])
+        largest = self._largest * max(1.0, self.fontInfo().pixelSize() / _USUAL_TYPE)
+        return min([largest, *(width / each.viewBoxF().width() for each in self._renderers)])
 
     def _load(self) -> None:
         if self._renderers:

@@ -39,6 +39,10 @@ def patched(scene: Scene, patch: Mapping[str, Any]) -> Scene:
         new = replace(new, document=_sampled(new.document, edits.sample))
     new = _merged(new, entries)
     document = replace(new.document, points=_edited(new.document.points, edits))
+    placed = [row[:2] for row in edits.add_points] + [row[1:] for row in edits.move_points]
+    if (box := new.layout.box) and "box" not in (entries.get("view") or {}):
+        inside = (box.left < x < box.right and box.bottom < y < box.top for x, y in placed)
+        new = new if all(inside) else replace(new, layout=replace(new.layout, box=None))
     if SIGMA in parameters_of(document.model):
         document = sliders.with_sigma(document)
     return replace(new, document=guarantee.track(scene.document, document))
@@ -126,7 +130,7 @@ def _with_ids(entries: Json) -> Json:
 def _sampled(document: Document, wanted: v2.Sample) -> Document:
     """What is left out is as in the present sample, but for the seed, which moves on."""
     source = _entries(Scene(document))["source"]
-    recipe = source["recipe"] if source else {"size": _FIRST_SIZE, "seed": 0}
+    recipe: Json = source["recipe"] if source else {"size": _FIRST_SIZE, "seed": 0}
     if (name := wanted.population or recipe.get("population")) is None:
         raise FileError('The points are not a sample, so "sample" must name a "population".')
     if name != recipe.get("population"):
@@ -134,8 +138,10 @@ def _sampled(document: Document, wanted: v2.Sample) -> Document:
             noise = populations.population(name).noise
         recipe |= {"population": name, "noise": noise, "drawing": None}
     recipe["seed"] += 1
-    recipe |= {k: v for k, v in msgspec.structs.asdict(wanted).items() if v is not None}
-    return guarantee.draw(document, records.sample_spec(v1.Recipe(**recipe), "sample"))
+    given = {key: getattr(wanted, key) for key in v1.Recipe.__struct_fields__}
+    recipe |= {key: value for key, value in given.items() if value is not None}
+    drawn = guarantee.draw(document, records.sample_spec(v1.Recipe(**recipe), "sample"))
+    return guarantee.as_tuned(drawn) if wanted.tuned else drawn
 
 
 def _edited(points: Dataset, edits: v2.PointEdits) -> Dataset:

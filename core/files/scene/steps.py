@@ -35,14 +35,15 @@ NUMBERS = {
     "radius": "R",
     "rademacher": "Rademacher complexity",
     "trace": "Its trace bound",
-    "view": "The views' own numbers",
+    "view": "The views' own numbers and remarks",
 }
 SWITCHES = {
     "method": "Method",
     "kernel": "Kernel",
     "offset": "Offset b",
     "resample": "Resample",
-    "view": "The views' own controls",
+    "view-sliders": "The views' main sliders",
+    "view": "All the views' controls",
 }
 # None of these would be obeyed. They are refused so that their author finds out.
 _NOT_MATHS = re.compile(
@@ -109,7 +110,9 @@ def _step(entries: patches.Json, number: int) -> Step:
         step = Step(
             given.title,
             given.text,
-            tuple(filter(None, [given.formula] if isinstance(given.formula, str) else given.formula)),
+            tuple(
+                filter(None, [given.formula] if isinstance(given.formula, str) else given.formula)
+            ),
             given.patch,
             tuple(given.numbers),
             tuple(given.controls),

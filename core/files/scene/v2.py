@@ -52,6 +52,8 @@ class Sample(Record):
     seed: Whole | None = None
     drawing: Rows | None = None
     test_size: Whole | None = None
+    tuned: bool = False  # its author chose the settings or the seed by looking
+    random: bool = False  # a window picks the seed itself
 
 
 class PointEdits(Record):

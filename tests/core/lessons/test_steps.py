@@ -79,12 +79,25 @@ def test_points_are_moved_removed_and_added_by_number():
         ([{"sample": {}}, {"model": {"kernel": "rbf"}, **BLOBS}], False),
         ([{"model": {"offset": False}, "source": {"model": {"offset": False}}}], False),
         ([{"model": {"offset": False}}, {"source": {"spoiled": None}}], False),
+        ([{"sample": {"tuned": True}}], False),
         ([{"move_points": [[1, 0, 0]]}], False),
     ],
 )
 def test_a_patch_keeps_a_guarantee_only_by_the_rules(patches, holds):
     scene = lesson(*({"patch": patch} for patch in (BLOBS, *patches)))
     assert is_guarantee(stepping.at_step(scene, len(patches))) == holds
+
+
+def test_a_window_picks_its_own_seed_only_for_a_step_that_asks():
+    scene, seen = (
+        lesson({"patch": BLOBS}, {"patch": {"sample": {"random": True}}}),
+        guarantee.Seen(),
+    )
+    assert stepping.with_own_seed(scene, seen) == scene
+    status = analyse(
+        stepping.with_own_seed(stepping.following(scene), seen).document
+    ).guarantee_status
+    assert status.guarantee and not status.proviso
 
 
 def test_a_recorded_step_remembers_what_was_chosen_after_its_sample_was_seen():

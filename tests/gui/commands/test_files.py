@@ -174,8 +174,8 @@ def test_users_text_stays_text(ui, tmp_path):
     opened(ui, tmp_path / "s.mlab")
     ui.move((0, 0))
     holders = [each for each in ui.window.findChildren(QLabel) if evil in each.text()]
-    assert len(holders) >= 3 and all(each.textFormat() == Qt.PlainText for each in holders)
-    assert "&lt;b&gt;a&amp;b" in ui.window.note.text.text()
+    assert len(holders) >= 2 and all(each.textFormat() == Qt.PlainText for each in holders)
+    assert ui.window.note.text.prose.text == ui.window.note.titles.title == evil
     assert "a&&b" in ui.window.commands["Class +1"].iconText()
 
 
@@ -231,7 +231,7 @@ def test_lessons_never_touch_unsaved_work(ui, windows):
     mine = ui.document
     ui.key("PgDown")
     first = ui.document
-    assert ui.window.note.isVisible() and first.title in ui.window.note.title.text()
+    assert ui.window.note.isVisible() and first.title == ui.window.note.titles.title
     ui.key("Ctrl+L")
     ui.key("PgDown")
     assert ui.document.title != first.title

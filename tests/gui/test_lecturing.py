@@ -1,0 +1,168 @@
+"""A lesson given, and written, in the real window."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QLabel
+
+from marginlab import files, lessons
+from marginlab.files.scene.patches import scenes_of
+from marginlab.gui.canvas.layers import LAYERS
+from marginlab.gui.views.host import MOST_VIEWS, VIEWS
+from marginlab.solvers.bounds import BOUNDS
+from support.driver import spin, wait_until
+from support.lessons import STEPS, lesson, lesson_text
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (folder := tmp_path / "course").mkdir()
+    (folder / "1.mlab").write_text(lesson_text(*STEPS, title="Bands"))
+    (folder / "2.mlab").write_text(lesson_text({"title": "One"}, {"title": "Two"}, title="End"))
+    return folder
+
+
+def labels(figure):
+    return {getattr(mark, "label", "") for mark in figure.marks} - {""}
+
+
+def captions(ui):
+    return [tile.caption for tile in ui.window.headline.tiles]
+
+
+def test_built_in_steps_name_only_views_and_layers_that_exist():
+    made_up = [lesson(*STEPS)]
+    for scene in [e.scene() for course in lessons.courses() for e in course.entries] + made_up:
+        for each in scenes_of(scene.document.lesson) if scene.document.lesson else [scene]:
+            assert {view.kind for view in each.layout.views} <= set(VIEWS)
+            assert set(each.layout.layers) <= set(LAYERS) and len(each.layout.views) <= MOST_VIEWS
+
+
+def test_page_down_alone_presents_a_course(ui, windows, folder):
+    window = ui.window
+    window.opening.open(folder)
+    ui.key("P")
+    window.setWindowState(Qt.WindowNoState)
+    window.resize(1280, 720)
+    ui.settle()
+    assert window.title_bar.titles.title == "The widest band"
+    assert "separate the classes" in window.slide.text.prose.text
+    assert window.slide.text.prose.complete and window.slide.text.pixels >= 22
+    assert captions(ui) == ["Band width", "Support vectors", "Training error"]
+    controls = window.presenter_slider
+    assert [p.name for p, each in controls.sliders.items() if each.isVisible()] == ["reg_lambda"]
+    assert np.ptp(ui.canvas.mapping.to_pixels(ui.xy), axis=0).max() > 350
+    ui.key("]")
+    strength = ui.document.model.strength
+    ui.key("PgDown")
+    ui.settle()
+    assert ui.document.model.strength == strength > 0.1 and len(ui.xy) == 21
+    assert not controls.isVisible() and "Answer" not in window.slide.text.prose.text
+    ui.key("PgDown")
+    assert "Answer" in window.slide.text.prose.text and "Boundary" in labels(ui.canvas.figure)
+    (view,) = ui.host.views
+    assert view.charts[0].isVisible() and view.charts[0].plain.marks
+    assert not any(each.isVisible() for each in view.findChildren(QAbstractButton))
+    seen = []
+    for key in ("PgDown",) * 4 + ("PgUp",) * 2:
+        ui.key(key)
+        seen.append(window.title_bar.titles.title)
+    assert seen == ["A first bound", "One", "Two", "Two", "One", "A first bound"]
+    assert (window.width(), window.height()) == (1280, 720)
+
+
+def test_a_hidden_fit_and_an_untaught_bound_show_nowhere(ui, folder):
+    window = ui.window
+    window.opening.open(folder)
+    ui.key("PgDown")
+    ui.settle()
+    ui.move(ui.xy[0])
+    assert (
+        not labels(ui.canvas.figure) & {"Boundary", "Free SV"}
+        and ui.picture().side((0.2, 0.9)) == 0
+    )
+    assert "x" in window.status.spot.text() and "f =" not in window.status.spot.text()
+    assert not ui.canvas.facts.isVisible() and not ui.host.views[0].charts[0].plain.marks
+    assert [tile.value for tile in window.headline.tiles] == ["?"]
+    assert not window.commands["Copy Results"].isEnabled()
+    ui.key("Ctrl+0")
+    ui.key("T")
+    assert not ui.sidebar.results.isVisible() and not ui.sidebar.points.isVisible()
+    assert ui.sidebar.step_results.numbers.rows == []
+    ui.push(window.note.reveal)
+    assert ui.sidebar.step_results.numbers.rows and not ui.sidebar.step_results.bars.isVisible()
+    assert not [w for w in window.findChildren(QLabel) if w.isVisible() and "bound" in w.text()]
+    ui.key("PgDown")
+    ui.settle()
+    titles = {bound.title for bound in BOUNDS.values()}
+    drawn = set().union(*(labels(chart.plain) for chart in ui.host.views[0].charts))
+    assert drawn & titles == {BOUNDS["margin-l2"].title} and len(captions(ui)) == 2
+    ui.key("Ctrl+0")
+    assert list(ui.sidebar.step_results.bars.bounds) == ["margin-l2"]
+
+
+def test_the_place_is_remembered_and_browsing_needs_no_saving(ui, windows, folder):
+    ui.window.opening.open(folder)
+    ui.key("Shift+PgDown")
+    ui.key("PgDown")
+    assert ui.window.close() and windows.asked == []
+    again = windows.open()
+    again.key("PgDown")
+    assert again.document.step.title == "Two"
+
+
+def test_a_lesson_is_written_reordered_and_saved(ui, windows, tmp_path):
+    editor = ui.window.editor
+    ui.key("Ctrl+K")
+    QTest.keyClicks(editor.title, "Moons")
+    QTest.keyClicks(editor.fields["text"], r"A **curve**, $\input")
+    assert r"\input" in editor.problem.text() and r"\input" not in ui.document.step.text
+    editor.fields["text"].setPlainText("A **curve**, $f = 0$")
+    wait_until(lambda: ui.window.note.text.prose.complete)
+    assert ui.window.note.text.prose.text.startswith("A curve,") and editor.problem.isHidden()
+    ui.click(ui.spot_in(ui.canvas, 0.9, 0.3))
+    assert len(ui.xy) == 51
+    ui.store.set_layer("band", False)
+    ui.push(editor.add)
+    QTest.keyClicks(editor.title, "More")
+    ui.push(editor.up)
+    assert [editor.list.item(at).text() for at in range(2)] == ["1.  More", "2.  Moons"]
+    ui.push(editor.delete)
+    assert (editor.title.text(), len(ui.xy)) == ("Moons", 50)
+    ui.command("Undo")
+    assert (editor.title.text(), len(ui.xy)) == ("More", 51)
+    windows.pick(tmp_path / "mine.mlab")
+    ui.command("Save")
+    first, second = scenes_of(files.read_file(tmp_path / "mine.mlab").document.lesson)
+    assert (len(first.document.points), len(second.document.points)) == (51, 50)
+    assert (first.layout.layers.get("band"), second.layout.layers.get("band")) == (False, None)
+    ui.push(editor.preview)
+    assert ui.window.title_bar.isVisible() and ui.window.title_bar.titles.title == "More"
+
+
+def test_the_pen_and_the_pointer_draw_and_edit_nothing(ui):
+    before, red = ui.document, ui.store.theme.bad
+    ui.key("W")
+    ui.drag((-0.5, 0.8), (0.5, 0.8))
+    ui.key("Q")
+    ui.click((0, -0.8))
+    assert ui.picture().has(red, (0, 0.8)) and ui.picture().has(red, (0, -0.8))
+    assert ui.document == before
+    ui.key("Esc")
+    ui.click((0, -0.8))
+    assert len(ui.xy) == len(before.points) + 1
+    ui.key("Shift+W")
+    assert not ui.picture().has(red, (0, 0.8))
+
+
+def test_the_text_size_changes_the_window_and_its_figures(ui):
+    def heights():
+        spin()
+        return ui.window.status.hint.fontMetrics().height(), ui.canvas.theme.font().pixelSize()
+
+    usual = heights()
+    ui.command("150%")
+    large = heights()
+    ui.command("100%")
+    assert np.divide(large, usual) == pytest.approx(1.5, abs=0.15) and heights() == usual
