@@ -15,6 +15,7 @@ from marginlab.analysis import Analysis
 from marginlab.dataset import Dataset
 from marginlab.solvers.arrays import Floats, Indices, Progress, unwatched
 from marginlab.solvers.bounds.bound import deviation
+from marginlab.solvers.numerics.linalg import one_thread
 from marginlab.solvers.solution import Solution
 from marginlab.studies import evenly
 from marginlab.studies.proofs.classes import FunctionClass, Member
@@ -138,7 +139,8 @@ def resampled(pool: Pool, n: int, with_complexity: bool) -> Resampled:
     count = int(np.clip(round(_WORK / (FLIPS * n * pool.table.shape[1]), -2), 100, 500))
     # With the same flips for every sample, the estimate itself has the bounded differences.
     signs, some = coins(FLIPS, n, "Rad"), samples[: count * with_complexity]
-    pairs = [_complexities(functions, pool.table[each], signs) for each in some]
+    with one_thread():  # threads only slow down so many small products
+        pairs = [_complexities(functions, pool.table[each], signs) for each in some]
     rad, r_hat = np.reshape(pairs, (-1, 2)).T
     return Resampled(n, functions.spread(pool.corner), gaps, rad, r_hat)
 
