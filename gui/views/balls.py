@@ -22,8 +22,9 @@ from marginlab.gui.figure.marks import (
 )
 from marginlab.gui.formats import number
 from marginlab.gui.theme import Theme, translucent
+from marginlab.gui.views.demonstration import NO_AXIS, Board
 from marginlab.gui.views.proof import OptionSlider, ProofView, Shown
-from marginlab.gui.views.statistics import HIDDEN, beside
+from marginlab.gui.views.statistics import beside
 from marginlab.gui.widgets.basic import Part
 from marginlab.solvers.arrays import Floats
 from marginlab.studies.proofs import balls
@@ -48,9 +49,9 @@ class BallsView(ProofView[int]):
         "price": "Each bound in each setting",
     }
 
-    def own_sliders(self) -> Sequence[Part]:
+    def make_readings(self) -> Sequence[Part]:
         self.dimensions = OptionSlider("d", "The number of features")
-        self.dimensions.slider.moved_to.connect(lambda d: self.set_options(d=int(d)))
+        self.dimensions.slider.moved_to.connect(lambda d: self.put(d=int(d)))
         return (self.dimensions,)
 
     @property
@@ -66,8 +67,8 @@ class BallsView(ProofView[int]):
     def formula_lines(self) -> Sequence[str]:
         return (_FORMULAS[self.chart],)
 
-    def figures(self, context: Context, result: int | None) -> Sequence[Figure]:
-        return super().figures(context, self.d)
+    def board(self, context: Context, result: int | None) -> Board:
+        return super().board(context, self.d)
 
     def show_result(self, context: Context, d: int) -> Shown:
         if self.chart == "price":
@@ -117,7 +118,7 @@ def _of_weights(d: int, context: Context) -> Shown:
         )
         note += f" Your w has ‖w‖₁/‖w‖₂ = {number(np.abs(w).sum() / np.linalg.norm(w), 3)}."
     box = Box(-1.5, 1.5, -1.45, 1.45)
-    return Shown([Figure(marks, HIDDEN, HIDDEN, box, equal_scales=True, title=title)], note)
+    return Shown([Figure(marks, NO_AXIS, NO_AXIS, box, equal_scales=True, title=title)], note)
 
 
 def _of_points(d: int, theme: Theme) -> Shown:
@@ -131,7 +132,7 @@ def _of_points(d: int, theme: Theme) -> Shown:
     box = Box(*(1.16 * root * np.array([-1, 1, -1, 1])))
     title = f"d = {d}: the l2 ball grows by √d = {number(root, 3)}"
     note = f"To hold the cube's corners, the l2 ball needs the radius √d. {_CUT}"
-    return Shown([Figure(marks, HIDDEN, HIDDEN, box, equal_scales=True, title=title)], note)
+    return Shown([Figure(marks, NO_AXIS, NO_AXIS, box, equal_scales=True, title=title)], note)
 
 
 def _ball(outline: Floats, colour: str, name: str) -> Iterator[Mark]:

@@ -26,8 +26,9 @@ from marginlab.gui.panels.parameter_slider import ParameterSlider
 from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.theme import Theme, translucent
 from marginlab.gui.views.chart import span
+from marginlab.gui.views.demonstration import NO_AXIS
 from marginlab.gui.views.proof import ProofView, Shown, Trials, counted
-from marginlab.gui.views.statistics import BANDED_FLIPS, HIDDEN, beside, settling
+from marginlab.gui.views.statistics import BANDED_FLIPS, beside, settling
 from marginlab.gui.views.theta import theta_drag
 from marginlab.gui.widgets.basic import Part
 from marginlab.solvers.arrays import Floats
@@ -56,7 +57,7 @@ class ContractionView(ProofView[Contraction]):
         "means": "The two complexities",
     }
 
-    def own_sliders(self) -> Sequence[Part]:
+    def make_readings(self) -> Sequence[Part]:
         self.theta = ParameterSlider(self.session, THETA)
         return (self.theta,)
 
@@ -160,7 +161,9 @@ def _distances(context: Context, found: Contraction) -> Shown:
         "Both lines have the same scale. Between 0 and θ the ramp spreads the margins out by "
         "exactly 1/θ. Outside, it presses them together. Drag θ to change the fan."
     )
-    return Shown([Figure(marks, HIDDEN, HIDDEN, Box(left, right, -0.25, 1.25), title=title)], note)
+    return Shown(
+        [Figure(marks, NO_AXIS, NO_AXIS, Box(left, right, -0.25, 1.25), title=title)], note
+    )
 
 
 def _points(context: Context, xy: Floats) -> Iterator[Markers]:

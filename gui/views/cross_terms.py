@@ -23,11 +23,11 @@ from marginlab.gui.figure.marks import (
 )
 from marginlab.gui.formats import number
 from marginlab.gui.theme import Theme
+from marginlab.gui.views.demonstration import NO_AXIS
 from marginlab.gui.views.proof import ProofView, Shown, Trials, counted
 from marginlab.gui.views.statistics import (
     BANDED_FLIPS,
     ERROR_BARS,
-    HIDDEN,
     Bar,
     bars,
     beside,
@@ -135,7 +135,7 @@ class CrossTermsView(ProofView[CrossTerms]):
             "On the diagonal sᵢsᵢ = 1 whatever the coins. Off it, sᵢsⱼ is −1 as often as +1: the "
             f"mean fades like 1/√flips. The dots are the latest flip.{some}"
         )
-        return Shown([Figure(marks, HIDDEN, HIDDEN, box, equal_scales=True, title=title)], note)
+        return Shown([Figure(marks, NO_AXIS, NO_AXIS, box, equal_scales=True, title=title)], note)
 
     def _jensen(self, found: CrossTerms, theme: Theme) -> Shown:
         term, times = found.terms[self.term], 1 + self.absolute

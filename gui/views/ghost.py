@@ -73,9 +73,9 @@ class GhostView(ClassView[Twins]):
         "chain": "The chain of the proof",
     }
 
-    def own_sliders(self) -> Sequence[Part]:
+    def make_readings(self) -> Sequence[Part]:
         self.link_slider = OptionSlider("Link", "The line of the proof that has been reached")
-        self.link_slider.slider.moved_to.connect(lambda link: self.set_options(link=int(link)))
+        self.link_slider.slider.moved_to.connect(lambda link: self.put(link=int(link)))
         return (self.link_slider,)
 
     @property

@@ -15,6 +15,7 @@ from marginlab.gui.formats import number
 from marginlab.gui.state.overlay import Overlay, Tile
 from marginlab.gui.theme import Theme, translucent
 from marginlab.gui.views.chart import span
+from marginlab.gui.views.demonstration import NO_AXIS
 from marginlab.gui.views.proof import ClassView, OptionSlider, Shown, Trials, counted, line_across
 from marginlab.gui.views.statistics import beside, bin_edges, histogram
 from marginlab.gui.widgets.basic import Part
@@ -53,10 +54,10 @@ class LargestGapView(ClassView[LargestGap]):
         "bound": "The bound holds",
     }
 
-    def own_sliders(self) -> Sequence[Part]:
+    def make_readings(self) -> Sequence[Part]:
         self._before = self._latest = Dataset()
         self.size_slider = OptionSlider("Sample size", "The number of points in each fresh sample")
-        self.size_slider.slider.moved_to.connect(lambda n: self.set_options(n=int(n)))
+        self.size_slider.slider.moved_to.connect(lambda n: self.put(n=int(n)))
         return (self.size_slider,)
 
     @property
@@ -108,7 +109,7 @@ class LargestGapView(ClassView[LargestGap]):
         fresh = found.resampled
         if fresh is None or not (self.chart == "tail" or len(fresh.rad)):
             return None
-        return (self._bound if self.chart == "bound" else self._tail)(context, found, fresh)
+        return (self._holds if self.chart == "bound" else self._tail)(context, found, fresh)
 
     def overlay(self, context: Context, found: LargestGap | None) -> Overlay | None:
         if found is None or self.chart in ("complexity", "bound"):
@@ -153,7 +154,7 @@ class LargestGapView(ClassView[LargestGap]):
         moved = number(round(abs(found.value - centre), 9), 2)
         figure = Figure(
             marks,
-            Scale(hidden=True),
+            NO_AXIS,
             Scale("largest gap G"),
             Box(left, right, centre - 1.5 * width, centre + 1.5 * width),
             title=f"G has moved by {moved} ≤ M/{self.n} = {number(width, 2)}",
@@ -217,7 +218,7 @@ class LargestGapView(ClassView[LargestGap]):
         )
         return Shown([figure], note if of_gap else f"{note} Each is estimated from {FLIPS} flips.")
 
-    def _bound(self, context: Context, found: LargestGap, fresh: Resampled) -> Shown:
+    def _holds(self, context: Context, found: LargestGap, fresh: Resampled) -> Shown:
         theme, delta = context.theme, context.document.bounds.delta
         bounds = fresh.bounds(self.absolute, delta)
         gaps, count = fresh.gaps[: len(bounds)], self.count

@@ -1,7 +1,6 @@
 """What the views of the proofs share: a formula over one chart of several, and trials that play."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import ClassVar, NamedTuple
 
@@ -13,9 +12,8 @@ from marginlab.box import Box
 from marginlab.gui.canvas.context import Context
 from marginlab.gui.figure.marks import Figure, Lines, Stroke
 from marginlab.gui.views.base import Result
-from marginlab.gui.views.chart import ChartView
-from marginlab.gui.widgets.basic import Chooser, Part, check_box, column, holder, label, row
-from marginlab.gui.widgets.formula import Formula
+from marginlab.gui.views.demonstration import Board, Demonstration
+from marginlab.gui.widgets.basic import Chooser, Part, check_box, holder, label, row
 from marginlab.gui.widgets.numbers import StepSlider
 from marginlab.solvers.arrays import Floats
 from marginlab.studies.proofs.classes import CLASSES
@@ -59,7 +57,7 @@ class OptionSlider(QWidget):
         self.slider.show_value(value, positions)
 
 
-class ProofView(ChartView[Result]):
+class ProofView(Demonstration[Result]):
     """Options: `chart` picks the picture, `count` the trials in it, and `play` raises that."""
 
     choices: ClassVar[Mapping[str, str]]  # the title of each chart; the first is the usual one
@@ -79,34 +77,32 @@ class ProofView(ChartView[Result]):
         """Those that go beside the choice of chart."""
         return ()
 
-    def own_sliders(self) -> Sequence[Part]:
-        """Those that are the demonstration, and so stay when presenting."""
-        return ()
-
     def show_controls(self) -> None:
         trials = self.trials()
-        self.chooser.offer(((key, title, "") for key, title in self.choices.items()), self.chart)
-        self.chooser.setVisible(len(self.choices) > 1)
+        self.chart_chooser.offer(
+            ((key, title, "") for key, title in self.choices.items()), self.chart
+        )
+        self._choosing.setVisible(len(self.choices) > 1 and self.roomy)
         self._counting.setVisible(trials is not None)
         self.playing.setChecked(self.option("play", False))
         if trials:
             stops = [*(each for each in COUNTS if each < trials.most), trials.most]
             self.counter.show_value(trials.noun.capitalize(), self.count, stops)
 
-    def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
+    def make_controls(self) -> Sequence[Part]:
         self._ticks = 0  # since it began to play
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         self._played: object = None
-        self.formula = Formula(self.session.typesetter, "The formula of this step")
-        self.chooser = Chooser("Chart", "The step to show", self._choose)
+        self.chart_chooser = Chooser("Chart", "The step to show", self._choose)
         self.counter = OptionSlider("Trials", "How many random trials are shown")
         self.counter.slider.moved_to.connect(lambda count: self.set_count(int(count)))
         self.playing = check_box("Play", "Run the trials from the first", self._play)
         self._counting = holder(row(self.counter, self.playing, grow=self.counter))
-        top = row(self.chooser, *self.own_controls(), grow=self.chooser)
-        self.controls = holder(column(top, self._counting))
-        return (self.controls, self.formula), (*self.own_sliders(), self.note)
+        self._choosing = holder(
+            row(self.chart_chooser, *self.own_controls(), grow=self.chart_chooser)
+        )
+        return self._choosing, self._counting
 
     @property
     def chart(self) -> str:
@@ -137,23 +133,14 @@ class ProofView(ChartView[Result]):
         value = self.option(name, "")
         return value if value in allowed else allowed[0]
 
-    def set_options(self, **changes: object) -> None:
-        """None leaves an option to its default."""
-        options = {**self.state.options, **changes}
-        new = replace(self.state, options={k: v for k, v in options.items() if v is not None})
-        views = self.store.layout.views
-        self.store.set_layout(views=tuple(new if each.id == new.id else each for each in views))
-
     def set_count(self, count: int) -> None:
-        self.set_options(count=count, play=None)
+        self.put(count=count, play=None)
 
-    def figures(self, context: Context, result: Result | None) -> Sequence[Figure]:
+    def board(self, context: Context, result: Result | None) -> Board:
         shown = None if result is None else self.show_result(context, result)
-        lines = tuple(map(self.store.notation.written, self.formula_lines()))
-        self.formula.show_lines(lines, context.theme.ink)
-        self.note.setText(shown.note if shown else "")
+        figures, note = shown or ((), "")
         self.show_controls()
-        return shown.figures if shown else []
+        return Board(dict(zip(self.chart_names, figures, strict=False)), self.formula_lines(), note)
 
     def keep_up(self) -> None:
         trials = self.trials() if self._started and self.option("play", False) else None
@@ -167,10 +154,10 @@ class ProofView(ChartView[Result]):
         super().stop()
 
     def _choose(self, chart: str) -> None:
-        self.set_options(chart=chart, count=None, play=None)
+        self.put(chart=chart, count=None, play=None)
 
     def _play(self, on: bool) -> None:
-        self.set_options(play=True, count=None) if on else self.set_count(self.count)
+        self.put(play=True, count=None) if on else self.set_count(self.count)
 
     def _tick(self) -> None:
         if (trials := self.trials()) is None or self.count == trials.most:

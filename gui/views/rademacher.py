@@ -28,8 +28,9 @@ from marginlab.gui.formats import number
 from marginlab.gui.state.overlay import Overlay, Tile
 from marginlab.gui.theme import translucent
 from marginlab.gui.views.chart import box_around
+from marginlab.gui.views.demonstration import NO_AXIS
 from marginlab.gui.views.proof import ProofView, Shown, Trials, counted
-from marginlab.gui.views.statistics import ERROR_BARS, HIDDEN, settling
+from marginlab.gui.views.statistics import ERROR_BARS, settling
 from marginlab.gui.widgets.basic import Part, button
 from marginlab.picture import Picture
 from marginlab.solvers.arrays import Floats
@@ -48,7 +49,7 @@ class RademacherView(ProofView[Pictured]):
     kind, title = "coins", "Coin Flips"
     help = "Flip a sign for every point, and see how well the best function can fit that noise"
     chart_names = "The running mean of the best agreement", "The walk"
-    choices: ClassVar = {"both": "Both charts", "mean": "The running mean", "walk": "The walk"}
+    choices: ClassVar = {"all": "Both charts", "mean": "The running mean", "walk": "The walk"}
 
     def own_controls(self) -> Sequence[Part]:
         self.flip = button("Flip", "Flip every point's coin once more", partial(self.toss, 1))
@@ -78,7 +79,7 @@ class RademacherView(ProofView[Pictured]):
         found, times = result[0], context.notation.ball_factor
         figures = [self._running_mean(found)]
         if found.walk is not None and self.chart != "mean":
-            figures = [*figures[: self.chart == "both"], self._walk(found, found.walk)]
+            figures = [*figures[: self.chart == "all"], self._walk(found, found.walk)]
         last, mean, limit = (
             number(times * each, 3)
             for each in (found.correlations[-1], found.running_mean[-1], found.chain.trace)
@@ -131,7 +132,11 @@ class RademacherView(ProofView[Pictured]):
             marks.append(Rule("y", chain.empirical, Stroke(theme.good, 1.5, "dotted"), "Exact"))
         box = box_around([1.0, flips, 10.0], [0.0, values, 1.4 * chain.trace])
         mean = f"{notation.rademacher} ≈ {number(values.mean(), 3)}"
-        title = f"{counted(len(values), 'flips')}: {mean}" if self.chart == "mean" else ""
+        title = (
+            f"{counted(len(values), 'flips')}: {mean}"
+            if self.chart == "mean" or not self.roomy
+            else ""
+        )
         return Figure(marks, Scale("flips", whole=True), Scale("agreement"), box, title=title)
 
     def _walk(self, found: Flips, walk: Floats) -> Figure:
@@ -149,4 +154,4 @@ class RademacherView(ProofView[Pictured]):
         marks.append(Segments(walk[:1], tip[None], Stroke(theme.ink, 2.2), "Best w", "arrow"))
         marks.append(Text(tuple(tip), "w", theme.ink, (12, -10)))
         box = box_around([walk[:, 0], ball[:, 0]], [walk[:, 1], ball[:, 1]])
-        return Figure(marks, HIDDEN, HIDDEN, box, equal_scales=True)
+        return Figure(marks, NO_AXIS, NO_AXIS, box, equal_scales=True)

@@ -28,20 +28,11 @@ from marginlab.gui.formats import number
 from marginlab.gui.state.overlay import Overlay, Tile
 from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.theme import translucent
+from marginlab.gui.views.demonstration import Follow
 from marginlab.gui.views.proof import ProofView, Shown
 from marginlab.solvers.arrays import Floats
 from marginlab.studies.proofs.replace_one import Replaced, replace_one
 from marginlab.worker import Job
-
-_FARTHEST = 1e50
-
-
-class _PlaceDrag(Drag):
-    def __init__(self, view: "ReplaceOneView") -> None:
-        self._view = view
-
-    def move(self, pointer: Pointer) -> None:
-        self._view.set_options(to=pointer.snapped(pointer.xy).tolist())
 
 
 class ReplaceOneView(ProofView[Replaced]):
@@ -52,10 +43,8 @@ class ReplaceOneView(ProofView[Replaced]):
     @property
     def place(self) -> tuple[float, float] | None:
         """Where the option `to` puts the new point."""
-        match self.state.options.get("to"):
-            case [int(x) | float(x), int(y) | float(y)] if abs(x) + abs(y) < _FARTHEST:
-                return float(x), float(y)
-        return None
+        to = self.amounts("to", 2)
+        return None if to is None else (float(to[0]), float(to[1]))
 
     def job(self, frame: Frame, state: ViewState) -> Job:
         selection = self.store.selection
@@ -116,7 +105,7 @@ class ReplaceOneView(ProofView[Replaced]):
 
     def _claim(self, new: Floats, at: Pointer) -> Drag | None:
         held = at.mapping.nearest(new, at.position, GRAB_PIXELS) is not None
-        return _PlaceDrag(self) if held else None
+        return Follow(lambda to: self.put(to=to.snapped(to.xy).tolist())) if held else None
 
 
 def _chain(found: Replaced) -> list[str]:

@@ -23,10 +23,10 @@ from marginlab.gui.figure.marks import (
     Text,
 )
 from marginlab.gui.theme import Theme, translucent
+from marginlab.gui.views.demonstration import NO_AXIS
 from marginlab.solvers.arrays import Floats
 from marginlab.studies.proofs.estimates import ERRORS_IN_A_BAR, Estimate, running_mean
 
-HIDDEN = Scale(hidden=True)
 ERROR_BARS = f"± {ERRORS_IN_A_BAR} s.e."
 BANDED_FLIPS = Scale(f"flips; a band is {ERROR_BARS}", logarithmic=True)
 _BINS = 22
@@ -110,7 +110,7 @@ def bars(rows: Sequence[Bar], shown: int, title: str, theme: Theme) -> Figure:
         marks.append(beside((left, y), line, theme.ink, theme))
         marks.append(beside((max(ends[place], 0), y), _decimals(mean, longest), theme.ink, theme))
     box = Box(1.01 * left, longest - 0.31 * left, 0.4 - len(rows), 0.6)
-    return Figure(marks, HIDDEN, HIDDEN, box, title=title)
+    return Figure(marks, NO_AXIS, NO_AXIS, box, title=title)
 
 
 def _decimals(value: float, largest: float) -> str:

@@ -41,7 +41,7 @@ def test_the_largest_gap_is_marked_and_a_drag_keeps_it_in_its_corridor(ui):
     chart, start = view.charts[0], view.result
     angle = start.functions.places[start.largest.member[1]]
     assert has(ui, chart, theme.bad, (angle, (start.largest.true + start.largest.sample) / 2))
-    ui.choose(view.chooser, "corridor")
+    ui.choose(view.chart_chooser, "corridor")
     ui.settle()
     index = int(start.corridor.highs.argmax())
     ui.drag(ui.xy[index], -ui.xy[index])
@@ -131,7 +131,7 @@ def test_the_l1_ball_thins_as_d_grows(ui):
     view = shown(ui, "balls", blobs())
     chart, colour = view.charts[0], ui.store.theme.series[3]
     assert has(ui, chart, colour, (0.5, -0.5))
-    view.set_options(d=5)
+    view.put(d=5)
     assert has(ui, chart, colour, (0.5, -0.25)) and not has(ui, chart, colour, (0.5, -0.5))
 
 
@@ -142,7 +142,7 @@ def test_every_chart_draws_or_says_why_not_and_its_formula_is_one_line_high(ui, 
     for document, notation in ((blobs(8), "course-b"), (sampled("line", 8), "course-a")):
         view = shown(ui, kind, document, Layout(notation=notation), **odd)
         for chart in view.choices:
-            view.set_options(chart=chart)
+            view.put(chart=chart)
             ui.settle()
             figure = view.charts[0].plain
             assert figure.marks or figure.message not in ("", "Working…"), chart
