@@ -41,6 +41,11 @@ def squared_lengths(X: Floats) -> Floats:
     return lengths
 
 
+def is_constant(low: Floats, high: Floats) -> Mask:
+    """For columns with these ends: whether only rounding tells their values apart."""
+    return high - low <= 4 * EPS * np.maximum(high, -low)
+
+
 def unique_rows(X: Floats) -> tuple[Indices, Indices]:
     """Each row's number among the distinct ones, and their counts. np.unique is 4 times slower."""
     order = np.lexsort(X.T)

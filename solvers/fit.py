@@ -1,6 +1,7 @@
 """From points and a model to a certified solution."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,11 +9,12 @@ import numpy as np
 from marginlab.solvers import fisher, lasso, logistic, messages, ridge, svm, svr
 from marginlab.solvers.arrays import Floats, Progress, rising, unwatched
 from marginlab.solvers.certificate import certify
+from marginlab.solvers.engines import precise
 from marginlab.solvers.kernels import KERNELS, Bump, Linear
 from marginlab.solvers.model import Model
 from marginlab.solvers.numerics.linalg import one_thread
 from marginlab.solvers.parameters import PARAMETRISATIONS, REG_LAMBDA, Parameter
-from marginlab.solvers.problem import Method, NoFit, Problem
+from marginlab.solvers.problem import Candidate, Exact, Method, NoFit, Problem
 from marginlab.solvers.solution import Solution
 from marginlab.solvers.space import Space
 from marginlab.solvers.warm_start import WarmStart
@@ -55,11 +57,11 @@ def fit(
         try:
             problem = _posed(method, space, X, y, start, rising(progress))
         except NoFit as verdict:
-            return Solution(method, space, X, y, verdict.status, str(verdict))
+            return _blamed(Solution(method, space, X, y, verdict.status, str(verdict)))
         solution = _certified(method, problem)
         if problem.start and _may_depend_on_start(solution):
             solution = _certified(method, replace(problem, start=None))
-        return solution
+        return _blamed(solution)
 
 
 def effective(model: Model, n: int = 1) -> Model:
@@ -134,26 +136,44 @@ def _posed(
 
 
 def _certified(method: Method, problem: Problem) -> Solution:
-    """The first candidate that is certified optimal, or else the last."""
-    try:
-        for candidate in method.solve(problem):
-            if (solution := certify(method, candidate)).status == "optimal":
-                break
-        return solution
-    except NoFit as error:
-        verdict = error
-    except np.linalg.LinAlgError:
-        advice = messages.inexact(problem.space, method, problem.reg_lambda, None, has_fit=False)
-        verdict = NoFit("inexact", advice)
-    except ArithmeticError:
-        verdict = NoFit("inexact", messages.OVERFLOW)
-    X, y = problem.X, problem.y
-    return Solution(method, problem.space, X, y, verdict.status, str(verdict), hint=verdict.hint)
+    """The first candidate that is certified optimal, or else the best that there is to show."""
+    space, X, y = problem.space, problem.X, problem.y
+    best = Solution(method, space, X, y, "inexact", messages.OVERFLOW)
+    for solve in (method.solve, _in_many_digits):
+        try:
+            for candidate in solve(problem):
+                if (solution := certify(method, candidate)).status == "optimal":
+                    return solution
+                if not (best.has_fit and isinstance(candidate, Exact)):
+                    best = solution
+        except NoFit as verdict:
+            refusal = Solution(method, space, X, y, verdict.status, str(verdict), hint=verdict.hint)
+            if verdict.status != "inexact":
+                return refusal
+            best = best if best.has_fit else refusal
+        except np.linalg.LinAlgError:
+            advice = messages.inexact(space, method, problem.reg_lambda, None, has_fit=False)
+            best = best if best.has_fit else replace(best, message=advice)
+        except (ArithmeticError, precise.TooCostly):
+            continue
+    return best
+
+
+def _in_many_digits(problem: Problem) -> Iterator[Candidate]:
+    """The last resort. A warm start that has failed is first tried again cold."""
+    if not (problem.start or math.isnan(problem.reg_lambda)) and problem.features:
+        yield precise.solve(problem)
 
 
 def _may_depend_on_start(solution: Solution) -> bool:
     """Only a cold start may say inexact, or break a tie that rounding has made in the penalty."""
-    is_penalty_lost = (
+    penalty_is_lost = (
         len(solution.y) <= 100 and 0 < solution.penalty_term < 1e-9 * solution.loss_term
     )
-    return solution.status == "inexact" or is_penalty_lost
+    return solution.status == "inexact" or penalty_is_lost
+
+
+def _blamed(solution: Solution) -> Solution:
+    if solution.status != "inexact" or not (cause := messages.to_blame(solution)):
+        return solution
+    return replace(solution, message=f"{solution.message} {cause}")

@@ -1,6 +1,6 @@
-"""The two forms of a fitted function. Both evaluate in blocks, so memory stays bounded."""
+"""The forms of a fitted function. They evaluate in blocks, so memory stays bounded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from marginlab.solvers import monomials
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.numerics import sums
+from marginlab.solvers.numerics.exact import Decimals, ExactFeatures, as_typed, floats
 from marginlab.solvers.space import Space
 
 
@@ -48,7 +49,38 @@ class MonomialSum:
                 _ticks(self.space, xs, ys), self.centre, self.scale, strict=True
             )
         )
-        return up @ table @ across.T
+        return np.asarray(up @ table @ across.T)
+
+
+@dataclass(frozen=True, eq=False)
+class ExactMonomialSum:
+    """Weights in many digits, which are used wherever their rounded form would cancel."""
+
+    rounded: MonomialSum
+    features: ExactFeatures
+    u: Decimals
+
+    @staticmethod
+    def of(space: Space, features: ExactFeatures, u: Decimals, X: Floats) -> "ExactMonomialSum":
+        """The rounded form is taken about the median of X, in the user's units."""
+        centre = np.sort(X, axis=0)[(len(X) - 1) // 2]
+        scale = np.median(np.abs(X - centre), axis=0)
+        scale[scale == 0] = 1.0
+        as_given = Space.of(X, replace(space.model, standardize=False))
+        weights = features.about(u, centre, scale)
+        rounded = MonomialSum(as_given, centre, scale, features.degree, weights)
+        return ExactMonomialSum(rounded, features.without_points(), u)
+
+    def decision(self, Z: Floats) -> Floats:
+        form, values = self.rounded, self.rounded.decision(Z)
+        terms = replace(form, centre=0 * form.centre, weights=np.abs(form.weights))
+        cancels = np.flatnonzero(terms.decision(np.abs(Z - form.centre)) > 1e5 * np.abs(values))
+        with self.features.context():
+            values[cancels] = floats(self.features.at(as_typed(Z[cancels])) @ self.u)
+        return values
+
+    def grid(self, xs: Floats, ys: Floats) -> Floats:
+        return self.rounded.grid(xs, ys)
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,6 +24,7 @@ class Loss(ABC):
     title: ClassVar[str]
     formula: ClassVar[str]  # LaTeX, for point i
     parameters: ClassVar[tuple[Parameter, ...]] = ()
+    smooth: ClassVar[bool] = False
     unattained: ClassVar[bool] = False  # it falls for ever as y·f grows
 
     @abstractmethod
@@ -41,9 +42,15 @@ class Loss(ABC):
         """The values of f at which the slope jumps."""
         return ()
 
+    def dual_limits(self, y: Floats) -> tuple[Floats, Floats]:
+        """The lowest and highest that `neg_gradient` can be, and so the dual point."""
+        return np.full(len(y), -np.inf), np.full(len(y), np.inf)
+
 
 class SmoothLoss(Loss):
     """All that Newton's method needs."""
+
+    smooth = True
 
     @abstractmethod
     def curvature(self, y: Floats, f: Floats) -> Floats:
@@ -81,6 +88,9 @@ class Hinge(Loss):
     def kinks(self, y: Floats) -> tuple[Floats, ...]:
         return (y,)
 
+    def dual_limits(self, y: Floats) -> tuple[Floats, Floats]:
+        return np.minimum(y, 0.0), np.maximum(y, 0.0)
+
 
 class Logistic(SmoothLoss):
     title, formula = "Logistic", r"\log_2(1 + e^{-y_i f(x_i)})"
@@ -103,6 +113,9 @@ class Logistic(SmoothLoss):
         wrong = chance * (np.log(chance) + _softplus(y * f))
         right = (1.0 - chance) * (np.log1p(-chance) + _softplus(-y * f))
         return (wrong + right) / _LN2
+
+    def dual_limits(self, y: Floats) -> tuple[Floats, Floats]:
+        return np.minimum(y, 0.0) / _LN2, np.maximum(y, 0.0) / _LN2
 
 
 def _softplus(t: Floats) -> Floats:

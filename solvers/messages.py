@@ -1,8 +1,13 @@
 """What a fit says about itself, in sentences for a student."""
 
+import numpy as np
+
 from marginlab.solvers.kernels import FEATURES, Series
 from marginlab.solvers.objective import Objective
+from marginlab.solvers.solution import Solution
 from marginlab.solvers.space import Space
+
+_FAR, _DISTANT = 1e3, 1e2  # in spreads: of a point from the median, and of the median from 0
 
 OPTIMAL = "The fit is optimal."
 NO_POINTS = "There are no points to fit, so add some."
@@ -78,10 +83,31 @@ def inexact(
     if not has_fit:
         verdict = "No fit could be computed"
     elif gap is not None and gap > 0.01:
-        verdict = "This fit may be far from the best"
+        verdict = "This fit cannot be confirmed, and may be far from the best"
     else:
         verdict = "This fit is approximate" + (f" (its relative gap is {gap:.1e})" if gap else "")
     return (
         f"{verdict}, because the problem needs more digits than 64-bit arithmetic has: "
         f"try {advice}."
     )
+
+
+def to_blame(solution: Solution) -> str:
+    """A sentence that names the point or column that has cost the digits, if one has."""
+    columns = {f"column {place + 1}": each for place, each in enumerate(solution.X.T)}
+    if solution.model.task == "regress":
+        columns["the target"] = solution.y
+    far, distant = (_FAR, ""), (_DISTANT, "")
+    for name, values in columns.items():
+        middle = np.sort(values)[(len(values) - 1) // 2]
+        distances = np.abs(values / 2 - middle / 2)
+        if not distances.any():
+            continue
+        point, others = int(distances.argmax()), np.sort(distances[distances > 0])
+        spread = float(others[(len(others) - 1) // 2])
+        outlier = f"point {point + 1}, whose {values[point]:g} in {name} is far from the rest"
+        far = max(far, (float(distances[point]) / spread, outlier))
+        offset = f"{name}, whose values lie near {middle:g}, far from 0 beside their spread"
+        if isinstance(solution.space.kernel, Series):
+            distant = max(distant, (abs(float(middle)) / spread, offset))
+    return f"The likely cause is {cause}." if (cause := far[1] or distant[1]) else ""

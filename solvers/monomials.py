@@ -1,12 +1,17 @@
 """Monomials of several variables, ordered 1, x, y, x², xy, y², x³, ..."""
 
 import math
+from decimal import Decimal
 from functools import lru_cache
 from itertools import combinations_with_replacement
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from marginlab.solvers.arrays import Floats, Indices
+
+Number = TypeVar("Number", np.float64, np.object_)  # floats or Decimals
 
 
 def count(dimensions: int, degree: int) -> int:
@@ -42,11 +47,11 @@ def _recurrence(dimensions: int, degree: int) -> list[tuple[int, int]]:
     return [(row_of[chosen[:-1]], chosen[-1] + 1) for chosen in variables[dimensions + 1 :]]
 
 
-def evaluate(X: Floats, degree: int) -> Floats:
+def evaluate(X: NDArray[Number], degree: int) -> NDArray[Number]:
     """One row a point and one column a monomial, stored column by column."""
     n, dimensions = X.shape
-    rows = np.empty((count(dimensions, degree), n))
-    rows[0] = 1.0
+    rows = np.empty((count(dimensions, degree), n), X.dtype)
+    rows[0] = 1 if X.dtype != object else Decimal(1)
     rows[1 : dimensions + 1] = X.T
     if degree > 1:
         for row, (earlier, variable) in enumerate(_recurrence(dimensions, degree), dimensions + 1):

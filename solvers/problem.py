@@ -5,11 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from marginlab.solvers import messages
 from marginlab.solvers.arrays import Floats, Progress
 from marginlab.solvers.losses import Loss, Penalty
 from marginlab.solvers.numerics import basis
 from marginlab.solvers.numerics.basis import Basis
+from marginlab.solvers.numerics.exact import Decimals, ExactFeatures
 from marginlab.solvers.numerics.gram import FeatureGram, KernelGram
 from marginlab.solvers.objective import Objective
 from marginlab.solvers.solution import Status
@@ -41,12 +44,21 @@ class Problem:
         """X as the kernel sees it."""
         return self.space.inputs(self.X)
 
+    @property
+    def dual_limits(self) -> tuple[Floats, Floats]:
+        """The box of the dual point λc."""
+        lowest, highest = self.loss.dual_limits(self.y)
+        if self.hard:
+            return np.where(lowest < 0, -np.inf, 0.0), np.where(highest > 0, np.inf, 0.0)
+        return lowest, highest
+
     @cached_property
     def features(self) -> Basis | None:
         """Φ, if the kernel has few enough features to write out."""
         kernel = self.space.kernel
         if basis.is_affordable(kernel, *self.X.shape):
-            return basis.basis_of(kernel, self.inputs, self.offset, self.penalty)
+            is_rounded = self.space.model.standardize
+            return basis.basis_of(kernel, self.inputs, self.offset, self.penalty, is_rounded)
         if kernel.explicit:
             raise NoFit("inexact", messages.TOO_MANY_FEATURES)
         return None
@@ -98,7 +110,21 @@ class Dual(Claim):
         return math.sqrt(max(float(self.c @ self.Kc), 0.0))
 
 
-Candidate = Primal | Dual
+@dataclass(frozen=True, eq=False)
+class Exact(Claim):
+    """f = Σ uⱼ·monomialⱼ, in many digits."""
+
+    features: ExactFeatures
+    u: Decimals
+    dual: Decimals  # λc
+
+    @property
+    def norm(self) -> float:
+        with self.features.context():
+            return float((self.features.metric @ (self.u * self.u)).sqrt())
+
+
+Candidate = Primal | Dual | Exact
 
 
 @dataclass(frozen=True)

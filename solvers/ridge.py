@@ -11,7 +11,7 @@ that norm, or at γ = 0 if that fit is already inside.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -20,7 +20,7 @@ import scipy
 
 from marginlab.solvers import messages
 from marginlab.solvers.arrays import EPS
-from marginlab.solvers.engines import interpolation, linear
+from marginlab.solvers.engines import interpolation, linear, precise
 from marginlab.solvers.engines.kernel_system import KernelSystem
 from marginlab.solvers.losses import Squared
 from marginlab.solvers.parameters import CONSTRAINT, REG_GAMMA, REG_LAMBDA
@@ -38,12 +38,17 @@ def ridge(problem: Problem) -> Candidate:
 
 
 def solve(problem: Problem) -> Iterator[Candidate]:
-    is_constrained = math.isnan(problem.reg_lambda)  # λ is then for the search to find
-    yield constrained(problem, problem.space.model.strength) if is_constrained else ridge(problem)
+    if not math.isnan(problem.reg_lambda):  # else λ is for the search to find
+        yield ridge(problem)
+        return
+    yield constrained(problem, ridge)
+    if problem.features:  # float64 could not settle it
+        yield constrained(problem, precise.solve)
 
 
-def constrained(problem: Problem, c: float) -> Candidate:
+def constrained(problem: Problem, ridge: Callable[[Problem], Candidate]) -> Candidate:
     """The fit with ‖w‖² ≤ c. The norm falls nearly as a power of λ, so the search is in log λ."""
+    c = problem.space.model.strength
 
     @cache
     def at(log_lambda: float) -> Candidate:

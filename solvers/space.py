@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab.solvers import monomials
-from marginlab.solvers.arrays import Floats, Progress, unwatched
+from marginlab.solvers.arrays import Floats, Progress, is_constant, unwatched
 from marginlab.solvers.kernels import KERNELS, SIGMA, Kernel, Linear
 from marginlab.solvers.model import Model
 from marginlab.solvers.numerics import lowrank
@@ -27,7 +27,7 @@ class Space:
         if model.standardize and len(X):
             shifted = X - X[0]  # so that a constant column has no spread at all
             spread = shifted.std(axis=0)
-            scale = np.where(spread > 0, spread, 1.0)
+            scale = np.where((spread > 0) & ~is_constant(X.min(axis=0), X.max(axis=0)), spread, 1.0)
             centre = X[0] + shifted.mean(axis=0) if model.offset else centre
         if model.value(SIGMA) is None and SIGMA in kind.parameters:
             longer_side = float((np.ptp(X, axis=0) / scale).max()) if len(X) else 0.0

@@ -52,6 +52,9 @@ class EpsilonInsensitive(Loss):
     def kinks(self, y: Floats) -> tuple[Floats, ...]:
         return y - self.epsilon, y + self.epsilon
 
+    def dual_limits(self, y: Floats) -> tuple[Floats, Floats]:
+        return -np.ones(len(y)), np.ones(len(y))
+
 
 def dual(problem: Problem, C: float) -> BoxQP:
     """Its variables are c⁺ for every point, then c⁻."""

@@ -8,12 +8,10 @@ from marginlab.solvers import messages
 from marginlab.solvers.arrays import EPS, Floats
 from marginlab.solvers.engines import interpolation, kernel_newton, l1, linear
 from marginlab.solvers.engines.line_search import derivatives, search
-from marginlab.solvers.numerics import linalg
 from marginlab.solvers.numerics.basis import ROUNDING, Basis
 from marginlab.solvers.problem import Candidate, NoFit, Primal, Problem
 
 _MAX_STEPS = 300
-_SATURATED = 18.0  # a margin y·f at which the logistic loss no longer holds a point in place
 
 
 def solve(problem: Problem) -> Iterator[Candidate]:
@@ -37,8 +35,6 @@ def _minimise(problem: Problem, basis: Basis) -> Floats:
         if moved <= 1e-11 or (gain <= 8 * EPS and moved > 0.5 * previous):
             break
         previous = moved
-    if may_diverge and _can_separate_some(basis, y, z, values):
-        raise NoFit("no-optimum", messages.NO_OPTIMUM)
     return z
 
 
@@ -72,18 +68,3 @@ def _step(problem: Problem, basis: Basis, z: Floats, values: Floats) -> tuple[Fl
         lambda t: _objective(problem, basis, z + t * step, values + t * change), noise
     )
     return z + length * step, gain
-
-
-def _can_separate_some(basis: Basis, y: Floats, z: Floats, values: Floats) -> bool:
-    """Whether some direction improves the margins of some points and changes no other's."""
-    loose = y * values > _SATURATED
-    if not loose.any():
-        return False
-    direction = z
-    if not loose.all():
-        _, singular, right = np.linalg.svd(linalg.triangle(basis.F[~loose]))
-        free = right[np.count_nonzero(singular > ROUNDING * singular[0]) :]
-        direction = (free @ z) @ free
-    gains = y * (basis.F @ direction)
-    doubt = 4 * ROUNDING * basis.sizes.sum(axis=1) * np.abs(direction).max()
-    return bool((gains >= -doubt).all() and (gains > 1e6 * doubt).any())

@@ -60,18 +60,9 @@ def separate(problem: Problem, near: Candidate | None) -> Primal:
 
 
 def _refuse_if_certain(problem: Problem, basis: Basis, dual: Floats) -> None:
-    dual = np.where(np.abs(dual) > 1e-13 * np.abs(dual).max(), dual, 0.0)
-    points = np.flatnonzero(dual)
-    allowed = 64 * basis.sum_rounding * (np.abs(dual) @ basis.sizes)
-    if not len(points) or (np.abs(dual @ basis.F) > allowed).any():
-        return
-    whole, part = np.ptp(problem.inputs, axis=0), np.ptp(problem.inputs[points], axis=0)
-    if basis.degree > 1 and ((part > 0) & (part < whole / 4)).any():
-        # Beside distant points a cluster's high powers vanish in rounding: ask it alone.
-        try:
-            separate(replace(problem, X=problem.X[points], y=problem.y[points], start=None), None)
-            return
-        except NoFit as verdict:
-            if verdict.status != "not-separable":
-                return
-    raise NoFit("not-separable", messages.not_separable(problem.space), Overlap(points))
+    """Exact weights must exist so near to these that none changes its sign."""
+    none = np.zeros(0, dtype=np.intp)
+    most = basis.correction(dual, dual @ basis.F, dual**2, np.zeros(len(basis.costs)), none)[1]
+    if dual.any() and most < 0.5:
+        overlap = Overlap(np.flatnonzero(dual))
+        raise NoFit("not-separable", messages.not_separable(problem.space), overlap)

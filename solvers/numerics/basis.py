@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import scipy
 
 from marginlab.solvers import monomials
-from marginlab.solvers.arrays import EPS, Floats, Indices
+from marginlab.solvers.arrays import EPS, Floats, Indices, is_constant, squared_lengths
 from marginlab.solvers.kernels import Kernel, Series
 from marginlab.solvers.losses import Penalty
 from marginlab.solvers.numerics import linalg, recentring
@@ -28,7 +29,6 @@ ROUNDING = 16 * EPS  # of a value, relative to the terms summed
 class Basis:
     """The monomials of (inputs − centre)/scale, or mixtures of them."""
 
-    inputs: Floats
     first: int  # the first penalised column: 1 with an offset, else 0
     is_l1: bool
     centre: Floats
@@ -67,18 +67,34 @@ class Basis:
         weights[self.used] = z if self.mixing is None else self.mixing @ z
         return weights
 
-    def is_blurred(self) -> bool:
-        """Whether rounding hides directions that the features truly have.
+    def correction(
+        self, dual: Floats, residual: Floats, mobility: Floats, diagonal: Floats, ignored: Indices
+    ) -> tuple[float, float]:
+        """How far a dual point must move to cancel the residual r of F'·dual: ρ² = r'M⁻¹r.
 
-        A gradient that is zero to rounding then proves nothing. Truly dependent features leave a
-        wide gap in the singular values, whereas hidden directions fade away gradually.
+        M = F'·diag(mobility)·F + diag(diagonal). Point i then moves by at most ρ√mobilityᵢ, and the
+        target of column j by at most ρ√diagonalⱼ. Gives ρ² as it is computed, and the most that it
+        can be for the exact F, which is infinite where rounding may hide a direction of F.
         """
-        local = (self.inputs - self.centre) / self.scale
-        if _growth(self.degree, local.min(axis=0), local.max(axis=0)) > math.log(1e10):
-            return True
-        units = np.linalg.norm(self.sizes, axis=0) + 1e-300
-        singular = np.linalg.svd(linalg.triangle(self.F / units), compute_uv=False)
-        return bool(((singular > 2 * EPS * singular[0]) & (singular < 1e-12 * singular[0])).any())
+        counts = self.sizes.any(axis=0) | (diagonal > 0)
+        counts[ignored] = False
+        columns = slice(None) if counts.all() else counts
+        movable = mobility.nonzero()[0]
+        roots = np.sqrt(mobility[movable, None])
+        A, sizes = self.F[movable][:, columns] * roots, self.sizes[movable][:, columns] * roots
+        if not (width := A.shape[1]):
+            return 0.0, 0.0
+        if (factor := linalg.normal_factor(A, diagonal[columns], 1e-6)) is None:
+            factor = linalg.triangle(np.vstack([A, np.diag(np.sqrt(diagonal[columns]))])).T
+        inverse, is_singular = scipy.linalg.lapack.dtrtri(factor, lower=1)
+        inverse *= np.tri(width)
+        blur = np.abs(inverse) @ (ROUNDING * np.sqrt(squared_lengths(sizes.T)))
+        if is_singular or not blur @ blur < 0.25:
+            return math.inf, math.inf
+        computed = inverse @ residual[columns]
+        error = self.sum_rounding * (np.abs(dual) @ self.sizes)
+        most = 2 * (np.abs(computed) + np.abs(inverse) @ error[columns])
+        return float(computed @ computed), float(most @ most)
 
 
 def is_affordable(kernel: Kernel, n: int, dimensions: int) -> bool:
@@ -90,19 +106,32 @@ def is_affordable(kernel: Kernel, n: int, dimensions: int) -> bool:
     return fits and (kernel.explicit or count <= _MAX_KERNEL_FEATURES)
 
 
-def basis_of(kernel: Kernel, inputs: Floats, offset: bool, penalty: Penalty) -> Basis:
+def basis_of(
+    kernel: Kernel, inputs: Floats, offset: bool, penalty: Penalty, is_rounded: bool = False
+) -> Basis:
+    """`is_rounded` says that the inputs were computed, so that centring them loses digits."""
     assert isinstance(kernel, Series)
     degree, columns, is_l1 = kernel.degree, np.ascontiguousarray(inputs.T), penalty == "l1"
     weights, low, high = kernel.weights(len(columns)), columns.min(axis=1), columns.max(axis=1)
     may_rotate = not is_l1 and len(weights) <= _MAX_RECENTRED  # ‖w‖₁ allows no rotation
+    if (is_flat := is_constant(low, high) & (low < high)).any():
+        inputs, high = np.where(is_flat, low, inputs), np.where(is_flat, low, high)
     if degree == 1 and offset:
-        centre = np.where(high > low, 0.5 * low + 0.5 * high, low)
-        basis = _plain(inputs, weights, degree, offset, is_l1, centre, high - centre)
+        sample = np.sort(inputs[:: len(inputs) // 64 + 1], axis=0)
+        centre = sample[len(sample) // 2]  # unlike the middle, the median stays among the points
+        reach = np.maximum(high - centre, centre - low)
+        basis = _plain(inputs, weights, degree, offset, is_l1, centre, reach)
     elif may_rotate and _growth(degree, low, high) > math.log(_HARMLESS_GROWTH):
         basis = _recentred(inputs, weights, degree, offset, *recentring.frame(low, high))
     else:
         reach = np.maximum(high, -low)
         basis = _plain(inputs, weights, degree, offset, is_l1, np.zeros(len(low)), reach)
+    if is_rounded and basis.centre.any():
+        local = (np.abs(inputs - basis.centre) + np.abs(basis.centre) * (high > low)) / basis.scale
+        sizes = monomials.evaluate(local, degree)[:, basis.used]
+        basis = replace(
+            basis, term_sizes=sizes if basis.mixing is None else sizes @ np.abs(basis.mixing)
+        )
     costs = basis.costs[basis.first :]
     if not ((costs > 1e-140) & (costs < 1e140)).all():
         raise OverflowError
@@ -135,7 +164,7 @@ def _plain(
         wanted[0], costs[0] = True, 0.0
     used = np.flatnonzero(wanted)
     F = F if len(used) == len(wanted) else F.T[used].T
-    return Basis(inputs, int(offset), is_l1, centre, scale, degree, F, costs[used], used)
+    return Basis(int(offset), is_l1, centre, scale, degree, F, costs[used], used)
 
 
 def _recentred(
@@ -148,9 +177,7 @@ def _recentred(
     local = monomials.evaluate((inputs - centre) / scale, degree)
     F, sizes = (mixing.T @ local.T).T, (np.abs(mixing.T) @ np.abs(local.T)).T
     used = np.arange(len(weights))
-    return Basis(
-        inputs, int(offset), False, centre, scale, degree, F, costs, used, mixing, to_w, sizes
-    )
+    return Basis(int(offset), False, centre, scale, degree, F, costs, used, mixing, to_w, sizes)
 
 
 def _narrowed(basis: Basis) -> Basis:
@@ -163,5 +190,7 @@ def _narrowed(basis: Basis) -> Basis:
     mixing[0, 0] = first
     mixing[first:, first:] = span / basis.costs[first:, None] / reach
     costs = np.append(np.zeros(first), np.full(span.shape[1], 1.0 / reach))
-    F, sizes = basis.F @ mixing, basis.sizes @ np.abs(mixing)
+    F = basis.F @ mixing
+    lengths = np.sqrt(squared_lengths(basis.sizes[:, first:] / basis.costs[first:])) / reach
+    sizes = np.where(costs > 0, lengths[:, None], 1.0)  # the span is only right to these
     return replace(basis, F=F, costs=costs, mixing=mixing, to_w=span, term_sizes=sizes)

@@ -9,12 +9,10 @@ from decimal import Context, Decimal, localcontext
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from marginlab.solvers import monomials
 from marginlab.solvers.arrays import Floats
-
-Decimals = NDArray[np.object_]
+from marginlab.solvers.numerics.exact import Decimals
 
 
 def frame(low: Floats, high: Floats) -> tuple[Floats, Floats]:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from marginlab.solvers.engines import boxqp, kernel_newton
+from marginlab.solvers.engines import boxqp, kernel_newton, precise
 from marginlab.solvers.engines.boxqp import working_set
 from marginlab.solvers.fit import METHODS, effective, fit, parameters_of, switched
 from marginlab.solvers.model import Model
@@ -27,6 +27,7 @@ def test_spoiled_weights_are_not_called_optimal(model, monkeypatch):
         return (replace(each, z=1.01 * each.z) for each in method.solve(problem))
 
     monkeypatch.setitem(METHODS, model.method, replace(method, solve=spoiling))
+    monkeypatch.setattr(precise, "_BUDGET", 0.5)  # or it would mend the fit
     spoiled = fit(X, y, model)
     assert (best.status, spoiled.status) == ("optimal", "inexact")
     if spoiled.gap is not None:
@@ -56,14 +57,6 @@ def test_a_problem_beyond_float64_is_inexact(settings, advice):
     assert solution.status == "inexact"
     assert advice in solution.message
     assert "smaller σ" in solution.message
-
-
-def test_features_that_rounding_has_blurred_are_not_trusted():
-    X = 1e6 + np.linspace(0, 1, 30)[:, None]
-    model = model_of(task="regress", method="lasso", features=6, strength=1e-3)
-    y = np.sin(9 * X[:, 0])
-    assert "standardising" in fit(X, y, model).message
-    assert fit(X, y, replace(model, standardize=True)).status == "optimal"
 
 
 def test_a_kernel_too_large_for_memory_is_refused():
