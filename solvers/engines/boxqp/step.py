@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import quadprog
+import scipy
 
 from marginlab.solvers.arrays import Floats, Indices
 
@@ -17,6 +18,7 @@ class Subproblem(NamedTuple):
     lower: Floats
     upper: Floats
     total: float | None
+    ridge: float = 0.0  # the part of the diagonal of H that only makes it definite
     unit: float = 1.0  # of s, in c
     f_unit: float = 1.0  # the unit of `linear`, in f
 
@@ -36,6 +38,20 @@ def best_step(sub: Subproblem) -> Floats:
         limits[equalities:] -= 1e-9 * min(float((sub.upper - sub.lower).min()), 1e3)
         found = solve_qp(sub.H, sub.linear, normals, limits, equalities)
     return snapped(*found, sub.lower, sub.upper)
+
+
+def refinement(sub: Subproblem, step: Floats, inside: Indices) -> Floats:
+    """What to add to the variables inside the box, to meet their KKT equations to rounding.
+
+    On a nearly singular H, quadprog finds the right limits but only half the digits. Without this
+    a refit on features takes a second round, and a quarter longer.
+    """
+    rows, size = sub.H[inside], len(inside) + (sub.total is not None)
+    kkt = np.ones((len(inside) + 1, len(inside) + 1))
+    kkt[:-1, :-1], kkt[-1, -1] = rows[:, inside], 0.0
+    descent = sub.linear[inside] - rows @ step + sub.ridge * step[inside]
+    unmet = np.append(descent, (sub.total or 0.0) - step.sum())
+    return np.asarray(scipy.linalg.lapack.dgesv(kkt[:size, :size], unmet[:size])[2][: len(inside)])
 
 
 def solve_qp(

@@ -12,11 +12,12 @@ import numpy as np
 from marginlab.solvers.arrays import EPS, Floats, Indices, Progress
 from marginlab.solvers.engines.boxqp import elimination
 from marginlab.solvers.engines.boxqp.program import Iterate
-from marginlab.solvers.engines.boxqp.step import Failed, Subproblem, best_step
+from marginlab.solvers.engines.boxqp.step import Failed, Subproblem, best_step, refinement
 from marginlab.solvers.numerics import linalg
 
 MAX_FREE = 4000  # their Gram matrix is held and factorised
 _BULK = 1000
+_MOST_REFINED = 24  # beyond this a step comes from Cholesky's method, and needs no refining
 _TOLERANCE = 1e-10  # in f
 _HOPELESS = 1e-3  # rounding in f at which a box with no limit is given up
 _PATIENCE = 6  # rounds without progress
@@ -123,16 +124,13 @@ def _subproblem(
     H = linalg.add_to_diagonal(K * (1.0 / scale), ridge / scale)
     lower, upper = (qp.lower[which] - c) / unit, (qp.upper[which] - c) / unit
     total = None if qp.total is None else -surplus / unit
-    if total is not None:  # ½(Σs)² is then a constant, but it adds the rank that the offset needs
-        H += 1.0
-    return Subproblem(H, residual / f_unit, lower, upper, total, unit, f_unit)
+    return Subproblem(H, residual / f_unit, lower, upper, total, ridge / scale, unit, f_unit)
 
 
 def _take(iterate: Iterate, which: Indices, sub: Subproblem, step: Floats, worst: float) -> float:
     """Move by the step, and give the fall in the objective."""
     qp, c, surplus = iterate.qp, iterate.c[which], iterate.surplus
-    gain = float(step @ (sub.linear - 0.5 * (sub.H @ step))) + 0.5 * (sub.total or 0.0) ** 2
-    gain *= sub.unit * sub.f_unit
+    gain = float(step @ (sub.linear - 0.5 * (sub.H @ step))) * sub.unit * sub.f_unit
     rounding = 400 * EPS * float(np.abs(iterate.c).sum())
     if not gain >= -rounding * qp.size - abs(surplus) * worst:
         raise Failed
@@ -148,5 +146,9 @@ def _take(iterate: Iterate, which: Indices, sub: Subproblem, step: Floats, worst
         value = target[lone] - surplus - float((target - c).sum())
         ends = (end for end in (lower[lone], upper[lone]) if abs(end - value) <= rounding)
         target[lone] = next(ends, value)
+    elif 0 < len(inside) <= _MOST_REFINED:
+        refined = target[inside] + sub.unit * refinement(sub, (target - c) / sub.unit, inside)
+        if ((refined > lower[inside]) & (refined < upper[inside])).all():
+            target[inside] = refined
     iterate.move(which, np.minimum(np.maximum(target, lower), upper))
     return gain
