@@ -119,7 +119,7 @@ def _switches(given: Options, spell: Spell) -> dict[str, object]:
 
 def _params(given: Options, spell: Spell) -> dict[Parameter, float]:
     params = {
-        each: _number(each, given, spell) for each in numbers().values() if each.name in given
+        each: _number(each, given, spell) for name, each in numbers().items() if name in given
     }
     if RBF_GAMMA in params:
         if SIGMA in params:

@@ -74,6 +74,10 @@ def _doubt(
 ) -> float:
     """How far the objective may be from that of the true values. Their last bits are allowed."""
     y, loss, size = problem.y, problem.loss, evidence.typical_target(problem)
+    largest = float(rounding.max())
+    crude = 2 * largest * (float(np.abs(dual).sum()) + objective / size)
+    if largest < _SHRINK * size and crude < _SHRINK * objective:  # as in every ordinary problem
+        return crude
     if (rounding > ROUNDING_LIMIT * np.maximum(np.abs(values), size)).any():
         return math.inf
     cancelled = np.maximum(rounding - ROUNDING * np.abs(values), 0.0)
@@ -110,6 +114,10 @@ def _stationarity(
         diagonal = np.square(limits - (1 - _SHRINK) * np.abs(wanted)) / budget
     else:
         wanted, diagonal = limits * basis.costs * z, limits * basis.costs
+    if not basis.is_l1 and problem.reg_lambda:
+        computed, most = basis.simple_correction(dual, slopes - wanted, mobility, diagonal)
+        if most <= budget / 100:
+            return computed / 2, 3 * most
     ignored = np.zeros(0, dtype=np.intp)
     if not problem.reg_lambda and basis.degree == 1 and basis.mixing is None:
         ignored = basis.first + exact.dependent_columns(problem.X, problem.offset)[1]

@@ -67,6 +67,18 @@ class Basis:
         weights[self.used] = z if self.mixing is None else self.mixing @ z
         return weights
 
+    def simple_correction(
+        self, dual: Floats, residual: Floats, mobility: Floats, diagonal: Floats
+    ) -> tuple[float, float]:
+        """A quicker, larger ρ² than `correction`'s: the points move only to balance the offset."""
+        most, first = np.abs(residual) + self.sum_rounding * (np.abs(dual) @ self.sizes), self.first
+        of_offset, left, l2_diagonal = 0.0, residual[first:], diagonal[first:]
+        if first:
+            total = mobility.sum()
+            of_offset, most = most[0] ** 2 / total, most + most[0] / total * (mobility @ self.sizes)
+        most = most[first:]
+        return float(left @ (left / l2_diagonal)), float(of_offset + most @ (most / l2_diagonal))
+
     def correction(
         self, dual: Floats, residual: Floats, mobility: Floats, diagonal: Floats, ignored: Indices
     ) -> tuple[float, float]:
