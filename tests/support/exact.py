@@ -67,7 +67,7 @@ def _with_hinges(H, g, A, targets, limits):
 
 
 def optimum(X, y, method, degree, offset, strength, epsilon=0.1):
-    """The least objective. It is None without a hard margin, and 0 where the loss only tends to it."""
+    """The least objective, or None where there is no hard margin."""
     with localcontext(Context(prec=250, Emin=-(10**17), Emax=10**17)):
         X, y = (np.vectorize(lambda v: Decimal(repr(float(v))))(each) for each in (X, y))
         F, strength = _monomials(X, degree, offset), Decimal(strength)
