@@ -9,7 +9,7 @@ from marginlab.solvers.functions import Function
 from marginlab.solvers.problem import Problem
 
 GAP_LIMIT = 1e-8  # of the objective
-RESIDUAL_LIMIT = 1e-9  # in f, beside the targets, at λ = 0
+_THROUGH = 1e-7  # a miss of this share of the targets' spread is none
 ROUNDING_LIMIT = 1e-5  # the values must keep this many digits
 
 
@@ -59,6 +59,8 @@ def typical_target(problem: Problem) -> float:
 
 
 def is_small(problem: Problem, gap: float, objective: float) -> bool:
-    """At λ = 0 the optimum may be 0, so there it is enough for f to be right."""
-    floor = 0.0 if problem.reg_lambda else (RESIDUAL_LIMIT * typical_target(problem)) ** 2
-    return gap <= GAP_LIMIT * objective + floor
+    """At λ = 0 the optimum may be 0, so there it is enough for f to pass through the points."""
+    if (is_within := gap <= GAP_LIMIT * objective) or problem.reg_lambda:
+        return is_within
+    spread = float(np.median(np.abs(problem.y - np.median(problem.y)))) or typical_target(problem)
+    return max(gap, objective) <= len(problem.y) * (_THROUGH * spread) ** 2

@@ -7,11 +7,13 @@ import numpy as np
 
 from marginlab.solvers.arrays import unique_rows
 from marginlab.solvers.certificate import evidence
-from marginlab.solvers.certificate.evidence import RESIDUAL_LIMIT, ROUNDING_LIMIT, Evidence
+from marginlab.solvers.certificate.evidence import ROUNDING_LIMIT, Evidence
 from marginlab.solvers.functions import Expansion
 from marginlab.solvers.losses import SmoothLoss
 from marginlab.solvers.numerics.gram import ROUNDING
 from marginlab.solvers.problem import Dual
+
+_RESIDUAL_LIMIT = 1e-9  # in f, beside the targets, at λ = 0
 
 
 def check(candidate: Dual) -> Evidence:
@@ -37,7 +39,7 @@ def check(candidate: Dual) -> Evidence:
     else:  # each distinct input must have the value that is best for the points on it
         spot, gap = unique_rows(problem.X)[0], 0.0
         missed = float(np.abs(np.bincount(spot, unmet) / np.bincount(spot, curvature)).max())
-        is_settled = missed - rounding <= RESIDUAL_LIMIT * (float(np.abs(y - b).max()) or 1.0)
+        is_settled = missed - rounding <= _RESIDUAL_LIMIT * (float(np.abs(y - b).max()) or 1.0)
     used = np.flatnonzero(c)
     function, proved = (
         Expansion(problem.space, problem.X[used], c[used], b),
