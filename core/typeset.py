@@ -15,6 +15,7 @@ _SHAPES = {"svg", "g", "path", "rect", "ellipse", "line"}
 # ziamath gives ∑, ∏ and ∫ no height while they may stretch, and brackets round them grow endless.
 _BIG_OPERATOR = re.compile(r"<mo>(&#x0(?:2211|220F|222B);|[∑∏∫])")
 _HAT = re.compile(r"(<mrow><mi[^>]*>[^<]*</mi></mrow>|</mi>)<mo>&#x00302;")  # or it would be wide
+_SUPREMUM = re.compile(r"(\\sup|\\inf)_")  # its index goes below, as that of max does
 _NESTING = re.compile(r"(\{|\\left\b|\\begin\b)|\}|\\right\b|\\end\b")
 
 
@@ -42,6 +43,7 @@ def strictly(latex: str) -> str:
     ziamath.config.svg2 = False  # Qt does not draw SVG 2's symbols
     source, inline = latex.removeprefix(_INLINE), latex.startswith(_INLINE)
     try:
+        source = source if inline else _SUPREMUM.sub(r"\\,\1\\limits_", source)
         mathml = _BIG_OPERATOR.sub(r'<mo stretchy="false">\1', tex2mml(source, inline))
         mathml = _HAT.sub(r'\1<mo stretchy="false">&#710;', mathml)
         formula = ziamath.Math(mathml.replace("<math ", f'<math mathcolor="{INK}" ', 1), SIZE)

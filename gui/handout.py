@@ -56,7 +56,7 @@ def handout(scenes: Sequence[Scene], answers: bool, progress: Progress = unwatch
 
 
 class _Sheets:
-    """Fills pages from the top. A step is split only if it is taller than a page."""
+    """Fills pages from the top. A step's words stay with its first pictures."""
 
     def __init__(self, pdf: QPdfWriter, painter: QPainter, answers: bool) -> None:
         self._pdf, self._painter, self._answers = pdf, painter, answers
@@ -74,11 +74,12 @@ class _Sheets:
 
     def write(self, scene: Scene, progress: Progress) -> None:
         document, step = scene.document, scene.document.step
-        pictures, numbers = self._pictures(scene, progress)
+        pictures, numbers, of_views = self._pictures(scene, progress)
+        step = step and replace(step, formula=step.formula or of_views)
         prose = self._column().set_step(step, answered=self._answers) if step else self._column()
         ruled = _RULED_LINES if step and step.question and not self._answers else 0
         heights = [max(each.size.height() for each in line) for line in pictures]
-        whole = 60 + prose.height + ruled * _LINE_PITCH + sum(heights) + 3 * _GAP
+        whole = 60 + prose.height + ruled * _LINE_PITCH + heights[0] + 3 * _GAP
         self._need(whole if document.place else 0)
         if step:
             self._y += _GAP
@@ -101,8 +102,10 @@ class _Sheets:
             self._y += height
         self._words(numbers, 12, LIGHT.faint)
 
-    def _pictures(self, scene: Scene, progress: Progress) -> tuple[list[list[Page]], str]:
-        """In lines across the page, with the numbers that the step names."""
+    def _pictures(
+        self, scene: Scene, progress: Progress
+    ) -> tuple[list[list[Page]], str, tuple[str, ...]]:
+        """In lines across the page, with the step's numbers and the views' formulas."""
         analysis = analyse(scene.document, progress=progress)
         with staged(scene, analysis, revealed=self._answers) as (session, views):
 
@@ -120,7 +123,8 @@ class _Sheets:
                 scene.document, analysis, session.runner.extras, LIGHT, session.store.notation
             )
             words = (f"{t.caption}: {t.value}" + f" ({t.remark})" * bool(t.remark) for t in tiles)
-            return lines, "" if concealed else "   ·   ".join(words)
+            formulas = tuple(line for view in shown for line in view.shown_formula)
+            return lines, "" if concealed else "   ·   ".join(words), formulas
 
     def _column(self) -> Prose:
         return Prose(self._svg, LIGHT, _TYPE, self._width)

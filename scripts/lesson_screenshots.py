@@ -38,6 +38,7 @@ def flaws(window: Window) -> list[str]:
     found = ["scrolls" for each in areas if each.isVisible() and each.verticalScrollBar().maximum()]
     if window.slide.isVisible() and window.slide.text.pixels < 20:
         found.append(f"type of {window.slide.text.pixels} px")
+    found += ["still at work"] * (not window.session.idle)
     return found + ["window too large"] * (window.size().toTuple() != SIZE)
 
 
@@ -68,7 +69,7 @@ def main() -> None:
     parser.add_argument("output", type=Path, help="a folder for the pictures")
     parser.add_argument("--only", choices=("presenting", "window"), help="by default, both")
     parser.add_argument("--dark", action="store_true")
-    parser.add_argument("--wait", type=float, default=20, help="seconds for a step, at most")
+    parser.add_argument("--wait", type=float, default=30, help="seconds for a step, at most")
     given = parser.parse_args()
     course = given.course.absolute()
     entries = list(lessons.in_folder(course)) if course.is_dir() else [lessons.Entry(course)]
@@ -81,6 +82,7 @@ def main() -> None:
         window = launch.open_window(Worker())
         window.appearance.choose("dark" if given.dark else "light")
         try:
+            settle(window, 120)  # the workers start
             for mode in [given.only] if given.only else ["presenting", "window"]:
                 give(window, entries, mode, given)
         finally:

@@ -17,7 +17,7 @@ EMPTY_CANVAS = {
     "regress": "Click to add points, and a curve will be fitted through them.",
 }
 _OTHER_WAYS = "\nOr drop a data file here, or choose a population on the left."
-_WITHOUT_A_FIT = ("population", "origin", "radius", "test")  # the layers that give none away
+_WITHOUT_A_FIT = ("population", "origin", "radius", "test", "truth")  # they give none away
 _UNEQUAL = "The axes have different scales, so angles and distances look distorted."
 
 

@@ -116,7 +116,7 @@ class RuleItem(pg.InfiniteLine):
 
 
 class TextItem(Caption):
-    """A few words at a place in the data, moved sideways if the frame would cut them."""
+    """A few words at a place in the data, moved inwards if the frame would cut them."""
 
     def draw(self, mark: Text, surface: Surface) -> None:
         frame, theme = surface.mapping.frame, surface.theme
@@ -125,7 +125,8 @@ class TextItem(Caption):
         self.write(mark.text if seen else "", theme.font(), mark.colour, theme.paper)
         if seen:
             x, y = anchor + np.multiply(mark.shift, theme.scale)
-            half = self.boundingRect().width() / 2
+            half, rise = self.boundingRect().width() / 2, self.boundingRect().height() / 2
+            y = max(frame.top() + rise, min(y, frame.bottom() - rise))
             self.setPos(max(frame.left() + half, min(x, frame.right() - half)), y)
 
 

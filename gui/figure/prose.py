@@ -178,4 +178,6 @@ class Prose:
 
 @lru_cache(maxsize=256)
 def _renderer_of(source: str, ink: str) -> QSvgRenderer:
-    return QSvgRenderer(QByteArray(source.replace(INK, ink).encode()))
+    # In a PDF, Qt would stroke an outline that has no pen, and every letter would be bold.
+    unstroked = source.replace(f'fill="{INK}"', f'fill="{INK}" stroke="{INK}" stroke-opacity="0"')
+    return QSvgRenderer(QByteArray(unstroked.replace(INK, ink).encode()))

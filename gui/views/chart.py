@@ -31,9 +31,11 @@ from marginlab.gui.state.store import CONCEALED, NOTHING, Store
 from marginlab.gui.theme import Theme
 from marginlab.gui.views.base import Result, View
 from marginlab.gui.widgets.basic import Part, column, holder, label
+from marginlab.gui.widgets.formula import Formula
 from marginlab.solvers.arrays import Floats
 
 _CONTROLS = QAbstractButton, QAbstractSlider, QComboBox
+_DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
 class Chart(Plot):
@@ -133,7 +135,7 @@ class ChartView(View[Result], QWidget):
         words, self._charts = column(*above), column(*self.charts)
         for chart, share in zip(self.charts, self.chart_shares, strict=False):
             self._charts.setStretchFactor(chart, share)
-        words.setAlignment(Qt.AlignmentFlag.AlignTop)
+        words.addStretch(0)  # an alignment would give a formula the height that it has at no width
         self._body = column(words, self._charts, grow=self._charts)
         self.setLayout(column(self._body, *below, margin=8, grow=self._body))
         self.setAccessibleName(self.title)
@@ -145,6 +147,12 @@ class ChartView(View[Result], QWidget):
     def press(self, context: Context, at: Pointer) -> Drag | None:
         self.charts[at.chart].pick(at)
         return None
+
+    @property
+    def shown_formula(self) -> list[str]:
+        """The lines of LaTeX that go with the figures that it last drew."""
+        found = (frame.findChild(Formula, options=_DIRECT) for frame in self._parts)
+        return [line for each in found if each and not _is_put_away(each) for line in each.lines]
 
     def current_figures(self) -> Sequence[Figure]:
         """Its figures, or one that says why there are none."""
@@ -166,9 +174,10 @@ class ChartView(View[Result], QWidget):
         """For a low, wide tile: the charts go side by side, or a single one beside the words."""
         across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
         turned = self._charts if len(self.charts) > 1 else self._body
-        turned.setDirection(across if flat else down)
+        presenting = self.store.theme.presenting  # then there are no controls to stand beside
+        turned.setDirection(across if flat and (len(self.charts) > 1 or not presenting) else down)
         for chart in self.charts:
-            chart.setMinimumHeight(190 if flat and not self.store.theme.presenting else 120)
+            chart.setMinimumHeight(190 if flat and not presenting else 120)
 
     def _held(self, part: Part) -> Part:
         """So that hiding a part never undoes what the view itself has shown or hidden."""
@@ -191,6 +200,8 @@ class ChartView(View[Result], QWidget):
             return True
         if self.note.parent() is frame:
             return "view" in step.numbers if step else not self.crowded
+        if step and step.formula and frame.findChild(Formula, options=_DIRECT):
+            return False  # the step's own formula takes its place
         if not has_controls or (step and "view" in step.controls):
             return True
         is_ordinary = self.controls is not None and frame.isAncestorOf(self.controls)
@@ -201,6 +212,11 @@ class ChartView(View[Result], QWidget):
         if self.store.concealed:
             return None
         return self.press(self.context, replace(at, chart=chart))
+
+
+def _is_put_away(widget: QWidget) -> bool:
+    """Hidden on purpose, and not just never shown."""
+    return widget.isHidden() and widget.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide)
 
 
 def _saying(message: str) -> Figure:

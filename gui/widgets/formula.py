@@ -21,7 +21,7 @@ class Formula(QWidget):
     def __init__(self, typesetter: Typesetter, name: str, largest: float = 0.95) -> None:
         super().__init__()
         self._typesetter, self._largest = typesetter, largest
-        self._lines: Sequence[str] = ()
+        self.lines: Sequence[str] = ()
         self._renderers: list[QSvgRenderer] = []
         self._ink = ""
         self.setAccessibleName(name)
@@ -31,8 +31,8 @@ class Formula(QWidget):
         typesetter.learned.connect(self._load)
 
     def show_lines(self, lines: Sequence[str], ink: str) -> None:
-        if (lines, ink) != (self._lines, self._ink):
-            self._lines, self._ink, self._renderers = lines, ink, []
+        if (lines, ink) != (self.lines, self._ink):
+            self.lines, self._ink, self._renderers = lines, ink, []
             self.setAccessibleDescription(" ".join(lines))
             self._load()
             self.update()
@@ -42,7 +42,7 @@ class Formula(QWidget):
 
     def heightForWidth(self, width: int) -> int:
         if not self._renderers:
-            return _LINE_GUESS * len(self._lines)
+            return _LINE_GUESS * len(self.lines)
         scale = self._scale(width)
         return round(sum(each.viewBoxF().height() * scale + _GAP for each in self._renderers))
 
@@ -64,7 +64,7 @@ class Formula(QWidget):
     def _load(self) -> None:
         if self._renderers:
             return
-        sources = [self._typesetter.svg(line) or "" for line in self._lines]
+        sources = [self._typesetter.svg(line) or "" for line in self.lines]
         if all(sources):
             inked = (source.replace(INK, self._ink).encode() for source in sources)
             self._renderers = [QSvgRenderer(QByteArray(source)) for source in inked]

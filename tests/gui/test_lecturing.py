@@ -141,6 +141,20 @@ def test_a_lesson_is_written_reordered_and_saved(ui, windows, tmp_path):
     assert ui.window.title_bar.isVisible() and ui.window.title_bar.titles.title == "More"
 
 
+def test_a_views_formula_has_its_full_height_unless_the_step_has_its_own(ui):
+    patch = {"sample": {"population": "line"}, "view": {"views": [{"kind": "weight-space"}]}}
+    ui.show(lesson({"patch": patch}, {"formula": "w"}))
+    (view,) = ui.host.views
+    for _ in ("in the window", "presenting"):
+        ui.settle()
+        assert view.formula.height() >= view.formula.heightForWidth(view.formula.width()) > 15
+        assert view.controls.isVisible() != ui.store.theme.presenting
+        ui.command("Present")
+    ui.command("Present")
+    ui.key("PgDown")
+    assert ui.host.views == [view] and not view.formula.isVisible()
+
+
 def test_the_pen_and_the_pointer_draw_and_edit_nothing(ui):
     before, red = ui.document, ui.store.theme.bad
     ui.key("W")
