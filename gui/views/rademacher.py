@@ -107,7 +107,7 @@ class RademacherView(ProofView[Pictured]):
             Tile("Mean", number(times * found.running_mean[-1], 3), f"estimates {name}"),
             Tile(_CLOSED_FORMS[found.norm], number(times * found.chain.trace, 3), f"on {name}"),
         ]
-        remark = "The points show their coins, and not their labels."
+        remark = "Points show their coins, not their labels."
         return Overlay(marks, alone=True, remark=remark, tiles=tiles)
 
     def _coins(self, xy: Floats, signs: Floats) -> Iterator[Markers]:

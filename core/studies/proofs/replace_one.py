@@ -56,7 +56,8 @@ def replace_one(
     corners = sliders.input_corners(analysis.document)
     low, high = (X.min(axis=0), X.max(axis=0)) if corners is None else corners
     other = X.copy()
-    other[index] = np.clip(2 * middle - X[index], low, high) if place is None else place
+    opposite = np.clip(2 * middle - X[index], X.min(axis=0), X.max(axis=0))
+    other[index] = opposite if place is None else place
     R = max(analysis.radius or 0.0, math.sqrt(solution.space.diagonal(np.vstack([X, other])).max()))
     if not 1e-50 < R < 1e50:
         raise ValueError("The points are too near the origin, or too far from it. Rescale them.")
