@@ -21,7 +21,7 @@ from marginlab.studies.losses import CONVEX, ZERO_ONE
 
 _EVALUATIONS = 3_000_000  # of the loss, for one picture
 _CONTOURS, _PATH_FITS = 9, 32
-_BEYOND = np.array([2.2, 1.6])  # the picture outreaches its box, as charts are seldom square
+_BEYOND = np.array([3.2, 1.6])  # the picture outreaches its box, as charts are seldom square
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,8 +103,8 @@ def landscape(
     box, extent = (Box(-x, x, -y, y) for x, y in (half, half * _BEYOND))
     hard = solution.method.hard and loss != ZERO_ONE and loss not in CONVEX
     cells = int(np.clip(math.sqrt(_EVALUATIONS / len(objective.y)), 24, 300))
-    cells = cells if objective.loss is None else min(cells, 120)
-    xs, ys = Lattice(extent, *(2, 2) if hard else (cells, cells)).axes()
+    cells = cells if objective.loss is None else min(cells, 140)
+    xs, ys = Lattice(extent, *(2, 2) if hard else (cells * 7 // 5, cells * 5 // 7)).axes()
     rows = zip(ys, stages(progress, len(ys)), strict=True)
     heights = np.array([objective.at(np.column_stack([xs, 0 * xs + y])) for y, _ in rows])
     low = float(heights.min())

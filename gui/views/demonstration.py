@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from marginlab.gui.canvas.context import Context
 from marginlab.gui.figure.marks import Figure, Scale
 from marginlab.gui.state.pointer import Drag, Pointer
-from marginlab.gui.theme import PRESENTING_SCALE
 from marginlab.gui.views.base import Result
 from marginlab.gui.views.chart import ChartView
 from marginlab.gui.widgets.basic import Chooser, Part, check_box, column, holder, label, row
@@ -19,6 +19,7 @@ from marginlab.gui.widgets.numbers import StepSlider
 from marginlab.solvers.arrays import Floats
 
 NO_AXIS = Scale(hidden=True)
+_ALL_OF_IT, _BESIDE = 2000, 280  # pixels for the formula
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,8 @@ class Board:
 
     figures: Mapping[str, Figure] = field(default_factory=dict)  # by the value of option `chart`
     formula: Sequence[str] = ()  # lines of LaTeX
-    note: str = ""  # left out where room is short
+    note: str = ""
+    together: bool = False  # its figures make sense only side by side
 
     @staticmethod
     def saying(message: str) -> "Board":
@@ -44,6 +46,15 @@ class Follow(Drag):
 
     def move(self, pointer: Pointer) -> None:
         self._moved(pointer)
+
+
+class _WideFormula(Formula):
+    """It asks for a width, since a layout takes the height that goes with the width asked for."""
+
+    wanted = _ALL_OF_IT
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.wanted, self.heightForWidth(self.wanted))
 
 
 class Demonstration(ChartView[Result]):
@@ -67,7 +78,10 @@ class Demonstration(ChartView[Result]):
     def build(self) -> tuple[Sequence[Part], Sequence[Part]]:
         self._bound: list[Callable[[], object]] = []
         self.control_for: dict[str, QWidget] = {}  # by the name of its option
-        self.formula = Formula(self.session.typesetter, f"The formula of {self.title}")
+        self.formula = _WideFormula(self.session.typesetter, f"The formula of {self.title}", 1.1)
+        policy = self.formula.sizePolicy()
+        policy.setHorizontalPolicy(QSizePolicy.Policy.Preferred)
+        self.formula.setSizePolicy(policy)
         self.controls = holder(column(*self.make_controls()))
         return (self.controls, self.formula), (*self.make_readings(), self.note)
 
@@ -79,17 +93,24 @@ class Demonstration(ChartView[Result]):
             tuple(map(context.notation.written, board.formula)), context.theme.ink
         )
         self.formula.setVisible(bool(board.formula))
-        self.note.setText(board.note if self.roomy else "")
+        self.note.setText(board.note)
         chosen, every = self.option("chart", ""), list(board.figures)
         self.shown = [chosen] if chosen in every else every
-        if chosen != "all" and not self.roomy:
+        if chosen != "all" and not (self.roomy or board.together):
             self.shown = self.shown[:1]
         return [board.figures[key] for key in self.shown]
 
     @property
     def roomy(self) -> bool:
-        """At the size of presenting, a view has room for a formula and one chart."""
-        return self.store.theme.scale < PRESENTING_SCALE
+        """When presenting, a view has room for a formula and one chart."""
+        return not self.store.theme.presenting
+
+    def lie_flat(self, flat: bool) -> None:
+        """A single chart goes beside the formula only where there are no controls to fit in."""
+        is_beside = flat and len(self.charts) == 1 and not self.roomy
+        self.formula.wanted = _BESIDE if is_beside else _ALL_OF_IT
+        self.formula.updateGeometry()
+        super().lie_flat(is_beside or (flat and len(self.charts) > 1))
 
     def pressed_on(self, at: Pointer) -> str:
         """Which of the board's figures."""

@@ -103,11 +103,6 @@ class DualView(Demonstration[Picture]):
         formula = [system.formula] if system else [kernel] * (chart != "multipliers")
         return Board(figures, formula, note)
 
-    def redraw(self) -> None:
-        super().redraw()
-        if self.system.system and self.option("chart", "") == "system" and not self.roomy:
-            self.charts[0].hide()  # the system has K's colours behind its numbers
-
     def _form(self, forms: Sequence[Multipliers]) -> Multipliers | None:
         """The notation's, if that has a convention for the strength, and else the option's."""
         strength = self.store.notation.strength

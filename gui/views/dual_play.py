@@ -1,10 +1,12 @@
 """The SVM's dual as a game: set each multiplier by hand, until the two values meet."""
 
+import html
 import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from marginlab.box import Box
 from marginlab.document import ViewState
@@ -30,7 +32,7 @@ from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.theme import Theme, translucent
 from marginlab.gui.views.chart import span
 from marginlab.gui.views.demonstration import NO_AXIS, Board, Demonstration, Follow, whole
-from marginlab.gui.widgets.basic import Badge, Part, button, row
+from marginlab.gui.widgets.basic import Part, button, label, row
 from marginlab.solvers.arrays import Indices
 from marginlab.solvers.parameters import REG_GAMMA
 from marginlab.studies.dual_play import Play, play, rebalanced
@@ -54,9 +56,11 @@ class PlayDualView(Demonstration[Play]):
         return row(solve, clear, keep, None), lines
 
     def make_readings(self) -> Sequence[Part]:
-        names = "The balance", "Outside the band", "Inside the band"
-        self.conditions = [Badge(name) for name in names]
-        return (row(None, *self.conditions, None, spacing=4),)
+        self.conditions = label(wrap=True)  # its markup is our own
+        self.conditions.setTextFormat(Qt.TextFormat.RichText)
+        self.conditions.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.conditions.setAccessibleName("The conditions of the optimum")
+        return (self.conditions,)
 
     def job(self, frame: Frame, state: ViewState) -> Job:
         given = self.amounts("alpha")
@@ -67,11 +71,11 @@ class PlayDualView(Demonstration[Play]):
     def board(self, context: Context, found: Play | None) -> Board:
         theme = context.theme
         met = self._conditions(found) if found and self.option("conditions", True) else []
-        for badge, (text, holds) in zip(self.conditions, met or [("", False)] * 3, strict=True):
-            badge.setFont(theme.font(11 if theme.scale == 1 else 9.5))
-            badge.say(
-                text and f"{'✓' if holds else '✗'} {text}", theme.good if holds else theme.bad
-            )
+        looks = {True: ("✓", theme.good), False: ("✗", theme.bad)}
+        markup = "<b style='white-space: pre; color: {1}'>  {0} {2}  </b>"
+        said = (markup.format(*looks[holds], html.escape(text)) for text, holds in met if text)
+        self.conditions.setText(" ".join(said))
+        self.conditions.setVisible(bool(met))
         if found is None:
             return Board()
         figures = {"handles": self._handles(found, theme), "staircase": self._stairs(found, theme)}
@@ -143,19 +147,21 @@ class PlayDualView(Demonstration[Play]):
         tops, feet = np.column_stack([x, shares]), np.column_stack([x, 0 * x])
         marks: list[Mark] = [Segments(feet, np.add(feet, (0, 1)), Stroke(theme.rule, 3))]
         marks += self._limits(found, 0, 1, -0.07, theme)
-        for label in (1, -1):
-            own, colour = found.y == label, theme.of_class(label)
+        for sign in (1, -1):
+            own, colour = found.y == sign, theme.of_class(sign)
             marks.append(Segments(feet[own], tops[own], Stroke(colour, 5)))
             marks.append(
                 Markers(
-                    tops[own], Symbol("circle", 17 if n <= 12 else 12, theme.paper, Stroke(colour))
+                    tops[own],
+                    Symbol("circle", 17 if n <= 12 else 12, theme.paper, Stroke(colour)),
+                    hint=True,
                 )
             )
         marks += point_markers(found.document, tops, theme)
         marks += _gauge(found, theme)
         if has_beam := found.document.model.offset:
             marks += _beam(found, self._unit(found), theme)
-        box = Box(-0.15, 1.55, -0.62 if has_beam else -0.12, 1.14)
+        box = Box(-0.15, 1.55, -0.68 if has_beam else -0.12, 1.14)
         return Figure(marks, NO_AXIS, NO_AXIS, box, title=self._reading(found))
 
     def _limits(
@@ -168,14 +174,16 @@ class PlayDualView(Demonstration[Play]):
             yield Text((x, height), name, theme.faint)
 
     def _stairs(self, found: Play, theme: Theme) -> Figure:
-        left, right = span([found.margins, -0.5, 2.5], 0.1)
+        left, right = span([found.margins, -0.5, 2.5], 0.12)
         ceiling = min(found.limit / found.top, 9.0)
-        stairs = np.array([(left, ceiling), (1, ceiling), (1, 0), (right, 0)])
+        stairs = np.array(
+            [(left + 0.07 * (right - left), ceiling), (1, ceiling), (1, 0), (right, 0)]
+        )
         xy = np.column_stack([found.margins, found.a / found.top])
         off = ~(found.idle_outside & found.full_inside)
         marks: list[Mark] = [
-            Lines([stairs], Stroke(theme.good, 3)),
             *self._limits(found, left, right, left + 0.02 * (right - left), theme),
+            Lines([stairs], Stroke(theme.good, 3)),
             Markers(xy[off], Symbol("circle", 17, edge=Stroke(theme.bad, 1.5))),
             *point_markers(found.document, xy, theme),
         ]
@@ -235,9 +243,9 @@ def _beam(found: Play, unit: float, theme: Theme) -> Iterator[Mark]:
     colour = theme.good if found.balanced else theme.bad
     yield Areas([np.array([(0.5, -0.26), (0.47, -0.42), (0.53, -0.42)])], colour)
     yield Lines([ends], Stroke(colour, 3))
-    for end, label in zip(ends, (-1, 1), strict=True):
-        load = number(unit * float(found.a[found.y == label].sum()), 3)
-        yield Text(tuple(end), f"Σα = {load}", theme.of_class(label), (0, 12))
+    for end, sign in zip(ends, (-1, 1), strict=True):
+        load = number(unit * float(found.a[found.y == sign].sum()), 3)
+        yield Text(tuple(end), f"Σα = {load}", theme.of_class(sign), (0, 17))
 
 
 def _gauge(found: Play, theme: Theme) -> Iterator[Mark]:

@@ -157,7 +157,7 @@ class LiftView(Demonstration[Lift]):
             x, y, _ = corners[outline[:, 0].argmin()]
             post = camera.project(np.array([(x, y, -1), (x, y, 1)]))
             yield arrows(post[0], post[1], Stroke(theme.faint, 1.2))
-            yield Text(tuple(post[1]), names[2], theme.faint, (12 + 3.2 * len(names[2]), 2))
+            yield Text(tuple(post[1]), names[2], theme.faint, (0, -12))
 
     def _scene(self, found: Lift, theme: Theme) -> Iterator[Mark]:
         """What is behind the plane, then the plane, then what is in front of it."""

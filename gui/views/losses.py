@@ -185,7 +185,8 @@ class LossesView(Demonstration[None]):
             below = np.array([(left, -1), (theta, -1), (theta, 2), (left, 2)])
             yield Areas([below], translucent(colour, 0.1))
             yield Rule("x", theta, Stroke(colour, 2.5))
-            yield Text((theta, 0.95), "◂ θ ▸", colour)
+            yield Text((theta, 0.95), "θ", colour)
+            yield Text((theta, 0.95), "◂ θ ▸", colour, hint=True)
 
     def _free_theta(self) -> None:
         self.store.revise("Free θ", bounds=replace(self.store.document.bounds, theta=None))

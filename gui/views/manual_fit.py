@@ -75,7 +75,7 @@ class ManualFitView(Demonstration[ManualFit]):
         ends = handles[0] + np.outer([-_REACH, _REACH], handles[1] - handles[0])
         stroke = Stroke(theme.series[4], 2.6)
         grip = Symbol("circle", 15, theme.paper, stroke)
-        marks: list[Mark] = [Lines([ends], stroke, "Your line"), Markers(handles, grip)]
+        marks: list[Mark] = [Lines([ends], stroke, "Your line"), Markers(handles, grip, hint=True)]
         if result and result.note and (best := result.best):
             rival = _across(best, context.box)  # the fit on the canvas is not straight
             marks.insert(0, Lines([rival], Stroke(theme.good, 2, "dashed"), "The best line"))

@@ -103,7 +103,9 @@ class ProjectionView(Demonstration[Projection]):
         tip = pivot + 0.36 * min(box.width, box.height) * unit
         front: list[Mark] = [
             arrows(pivot, tip, Stroke(colour, 2.6)),
-            Markers(tip[None], Symbol("circle", 20, translucent(colour, 0.2), Stroke(colour))),
+            Markers(
+                tip[None], Symbol("circle", 20, translucent(colour, 0.2), Stroke(colour)), hint=True
+            ),
             Text(tuple(tip), "ŵ", colour, away(normal, 22)),
         ]
         return Overlay(marks, front, claim=partial(self._claim, pivot, tip))

@@ -1,6 +1,7 @@
 """The plane of the weights, where each line on the canvas is one point."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -10,6 +11,7 @@ from marginlab.document import ViewState
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context, blend
 from marginlab.gui.canvas.tools import GRAB_PIXELS
+from marginlab.gui.figure.export import without_legend
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,
@@ -29,8 +31,8 @@ from marginlab.gui.loss_colours import loss_colour
 from marginlab.gui.state.overlay import Overlay
 from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.theme import Theme, translucent
-from marginlab.gui.views.chart import box_around
-from marginlab.gui.views.demonstration import Board, Demonstration, Follow
+from marginlab.gui.views.chart import span
+from marginlab.gui.views.demonstration import NO_AXIS, Board, Demonstration, Follow
 from marginlab.gui.widgets.basic import Part, button, row
 from marginlab.gui.widgets.system import WrittenSystem
 from marginlab.notation import Notation
@@ -94,13 +96,15 @@ class WeightSpaceView(Demonstration[Landscape]):
         x, y = map(Scale, _axes(found))
         is_square = found.box.width == found.box.height
         figure = Figure(marks, x, y, found.box, is_square, self._reading(found))
+        if self.crowded and not self.roomy:  # half the height leaves none for axes or a legend
+            figure = without_legend(replace(figure, x=NO_AXIS, y=NO_AXIS))
         formula = system.formula if system else self._formula(found)
         figures = {"plane": figure}
         if self._has_chord(found):
             figures["chord"] = _chord(
                 found, self._w(found), theme, _form(found, context.notation)[0]
             )
-        return Board(figures, [formula], self._note(found, wanted and not system))
+        return Board(figures, [formula], self._note(found, wanted and not system), together=True)
 
     def press(self, context: Context, at: Pointer) -> Drag | None:
         return Follow(self._move_w, at) if self.result and self.pressed_on(at) == "plane" else None
@@ -172,14 +176,17 @@ class WeightSpaceView(Demonstration[Landscape]):
         )
         if v is found.fit:
             return
+        x, y = away(v - found.fit, 20)
         if self._has_chord(found):
             yield Lines([np.array([found.fit, v])], Stroke(colour, 1.6, "dashed"))
         if self._shows_gradient(found):
             slope = found.objective.gradient(v)
             step = -slope * 0.6 * found.box.top / (np.hypot(*slope) + 0.3 * found.steepness)
             step *= (found.box.right / found.box.top, 1)
-            yield arrows(v, v + step, Stroke(colour, 2.2), "−gradient")
-        yield Markers(v[None], Symbol("circle", 13, colour, Stroke(theme.paper, 1.5)), "Your w")
+            x, y = away(-step, 20)
+            yield arrows(v, v + step, Stroke(colour, 2.2), "−gradient" * self.roomy)
+        yield Markers(v[None], Symbol("circle", 13, colour, Stroke(theme.paper, 1.5)))
+        yield Text(tuple(v), "your w", colour, (1.6 * x, y))
 
     def _has_chord(self, found: Landscape) -> bool:
         return self.option("chord", False) and found.feasible is None
@@ -225,7 +232,7 @@ class WeightSpaceView(Demonstration[Landscape]):
         if found.objective.held:
             notes.append(f"b is held at the fit's {number(found.objective.held, 3)}.")
         if found.objective.loss is None:
-            notes.append("Darker means more errors. On a plateau no gradient shows the way.")
+            notes.append("More shade means more errors. On a plateau no gradient shows the way.")
         if found.feasible is not None:
             notes.append("Each point forbids one side of a line: select one to see which.")
         if self.option("path", False) and not len(found.path):
@@ -264,7 +271,8 @@ def _tints(paper: str, colour: str, deepest: float) -> tuple[int, ...]:
 
 def _terrain(found: Landscape, theme: Theme) -> Iterator[Mark]:
     colour, extent, is_flat = _colour(found, theme), found.extent, found.objective.loss is None
-    grown = Box(*np.multiply(extent, len(found.shades) / (len(found.shades) - 1)))
+    samples = np.repeat(found.shades.shape[::-1], 2)  # they are the centres of the cells
+    grown = Box(*(extent * samples / (samples - 1)).tolist())
     yield Raster(grown, found.shades, _tints(theme.paper, colour, 0.85 if is_flat else 0.3))
     yield Lines(found.contours, Stroke(translucent(colour, 0.75)))
     if is_flat and len(found.objective.y) <= _MOST_HALF_PLANES:  # where one point changes sides
@@ -288,13 +296,13 @@ def _chord(found: Landscape, v: Floats, theme: Theme, weight: float) -> Figure:
         Markers(line[:1], Symbol("circle", 9, theme.ink)),
         Markers(line[-1:], Symbol("circle", 13, theme.series[4])),
     ]
-    title = "Never above its chord" if is_convex else "Above its chord: not convex"
+    title = f"From the fit to your w: {'under' if is_convex else 'above'} the chord"
     up = Scale(whole=found.objective.loss is None)
-    box = box_around([shares], [curve[:, 1]])
-    return Figure(marks, Scale("from the fit to your w"), up, box, title=title)
+    box = Box(*span([shares]), *span([curve[:, 1]], 0.15))
+    return Figure(marks, NO_AXIS, up, box, title=title)
 
 
 def _path(found: Landscape, theme: Theme) -> Iterator[Mark]:
     if len(found.path):
-        yield Lines([found.path], Stroke(theme.good, 2), "The fit at every strength")
+        yield Lines([found.path], Stroke(theme.good, 2), "The path of the fit")
         yield Markers(found.path[evenly(len(found.path), 16)], Symbol("circle", 5, theme.good))

@@ -7,9 +7,15 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QFontMetricsF
 
+from marginlab.analysis import analyse
 from marginlab.box import Box
 from marginlab.document import Layout, Scene, ViewState
+from marginlab.frames import PictureRequest, draw
+from marginlab.gui.canvas.composition import compose
 from marginlab.gui.loss_colours import loss_colour
+from marginlab.picture import Lattice
+from marginlab.solvers.arrays import unwatched
+from support.drawings import DEGENERATE
 from support.driver import SQUARE, pixels_of, rgb, wait_until
 from support.legends import legend_labels
 from support.scenes import drawn, sampled
@@ -101,7 +107,7 @@ def test_the_dual_can_be_solved_by_hand(ui):
     (handles, stairs), theme = view.charts, ui.store.theme
 
     def ticks():
-        return [badge.text()[0] for badge in view.conditions]
+        return [each for each in view.conditions.text() if each in "✓✗"]
 
     assert ticks() == ["✓", "✓", "✗"] and handles.plain.title == "Primal 2 ≥ dual 0"
     for index, balance in enumerate("✗✓"):
@@ -199,3 +205,49 @@ def test_a_bad_option_counts_as_absent(ui, kind):
         figure = opened(ui, document, kind, **dict.fromkeys(names, bad)).charts[0].plain
         assert (figure.title, len(figure.marks)) == (plain.title, len(plain.marks))
         assert figure.title
+
+
+def test_when_presenting_the_formula_is_whole_above_one_chart(ui):
+    view = opened(ui, drawn(FOUR), "play-dual")
+    ui.window.appearance.toggle_presenting()
+    formula = view.formula
+    wait_until(lambda: formula.height() >= formula.heightForWidth(formula.width()) > 50)
+    assert [chart.isVisible() for chart in view.charts] == [True, False]
+    assert formula.visibleRegion().boundingRect() == formula.rect()
+
+
+def test_degenerate_points_get_a_picture_or_a_reason(ui):
+    for kind, options in (
+        ("weight-space", {"ball": True, "chord": True, "system": True, "w": [0, 0]}),
+        ("projection", {"squares": True}),
+        ("projection", {"both": True}),
+        ("sum", {"terms": 1}),
+        ("kernelise", {"line": 1}),
+        ("play-dual", {"alpha": [1, 0.5]}),
+        ("lift", {"pair": [1, 2], "height": 0.5}),
+        ("lift", {"feature": "fit"}),
+        ("losses", {"loss": "ramp"}),
+    ):
+        assert pictures_of_degenerate_points(opened(ui, drawn(FOUR), kind, **options)) >= 5
+
+
+def pictures_of_degenerate_points(view):
+    lattice = Lattice(SQUARE, 40, 40)
+    layout, shown = Layout(layers={"squares": True, "largest-loss": True}), 0
+    models = {"method": "svm"}, {"method": "hard-svm", "offset": False}, {"method": "fisher"}
+    for xy, labels in DEGENERATE.values():
+        documents = [drawn(np.column_stack([xy, labels]), **model) for model in models]
+        for document in (*documents, drawn(xy)):
+            frame = draw(analyse(document), PictureRequest(lattice))
+            context = replace(view.context, document=document, frame=frame)
+            job = view.job(frame, view.state)
+            try:
+                result = job and job.function(*job.arguments, progress=unwatched)
+            except ValueError as refusal:
+                assert type(refusal) is ValueError and str(refusal).endswith(".")
+                continue
+            compose(context, layout, list(filter(None, [view.overlay(context, result)])))
+            for figure in view.figures(context, result):
+                assert figure.message or (0 < figure.box.width * figure.box.height < np.inf)
+                shown += bool(figure.marks)
+    return shown
