@@ -1,12 +1,12 @@
-"""Time and peak memory to read a file into points, for several formats and sizes."""
+"""CPU time and peak memory to read a file into points, or to refuse it."""
 
 import json
 import resource
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -45,6 +45,26 @@ def write_workbook(path: Path, table: Floats) -> None:
     book.save(path)
 
 
+def write_parquet(path: Path, table: Floats) -> None:
+    from pandas import DataFrame
+
+    DataFrame(table).rename(columns=str).to_parquet(path)
+
+
+def write_json_rows(path: Path, table: Floats) -> None:
+    path.write_text("[" + ",".join(["[1,2,1]"] * len(table)) + "]")
+
+
+def write_stray_cell(path: Path, table: Floats) -> None:
+    from openpyxl import Workbook
+
+    book = Workbook()
+    for row in table.tolist():
+        book.active.append(row)
+    book.active["AF1048576"] = 1
+    book.save(path)
+
+
 CASES: list[tuple[str, Callable[[Path, Floats], None], int, int]] = [
     ("CSV", write_csv, 100_000, 3),
     ("CSV", write_csv, 1_000_000, 3),
@@ -53,6 +73,9 @@ CASES: list[tuple[str, Callable[[Path, Floats], None], int, int]] = [
     ("JSON", write_json, 750_000, 3),
     ("MATLAB", write_matlab, 100_000, 66),
     ("Excel", write_workbook, 100_000, 3),
+    ("Parquet", write_parquet, 1_000_000, 3),
+    ("JSON, refused", write_json_rows, 12_000_000, 3),
+    ("Excel with a cell at AF1048576, refused", write_stray_cell, 100, 3),
 ]
 
 
@@ -63,16 +86,20 @@ def write(case: int, path: Path) -> None:
     writer(path, table)
 
 
+def usage() -> list[resource.struct_rusage]:
+    return [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+
+
 def measure(case: int, path: Path) -> None:
     title, _, rows, columns = CASES[case]
-    start = time.perf_counter()
-    table = files.read_file(path)
-    assert isinstance(table, files.Table)
-    document = files.to_document(table, files.Choice("classify", 0, 1, columns - 1))
-    seconds = time.perf_counter() - start
-    assert len(document.points) == rows
-    usage = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    peak = sum(each.ru_maxrss for each in usage) * (1 if sys.platform == "darwin" else 1024)
+    start, count = sum(each.ru_utime + each.ru_stime for each in usage()), 0
+    with suppress(files.FileError):
+        table = files.read_file(path)
+        assert isinstance(table, files.Table)
+        count = len(files.to_document(table, files.Choice("classify", 0, 1, columns - 1)).points)
+    seconds = sum(each.ru_utime + each.ru_stime for each in usage()) - start
+    assert count == (0 if title.endswith("refused") else rows)
+    peak = sum(each.ru_maxrss for each in usage()) * (1 if sys.platform == "darwin" else 1024)
     size = f"{path.stat().st_size / 1e6:.0f} MB"
     print(title, f"{rows:,} x {columns}", size, f"{seconds:.1f} s", f"{peak / 1e6:.0f} MB", sep="|")
 
@@ -87,7 +114,7 @@ def measured(case: int, path: Path) -> list[str]:
 def run() -> None:
     with tempfile.TemporaryDirectory() as folder:
         rows = (measured(case, Path(folder, "data")) for case in range(len(CASES)))
-        print_table("Reading files", ("Format", "Table", "File", "Time", "Peak memory"), rows)
+        print_table("Reading files", ("Format", "Table", "File", "CPU time", "Peak memory"), rows)
 
 
 if __name__ == "__main__":

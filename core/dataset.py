@@ -25,6 +25,7 @@ class Dataset:
     columns: tuple[Name, ...] = (None, None)  # d of them
     classes: tuple[Name, ...] = (None, None)
     label_column: Name = None
+    dated: tuple[int, ...] = ()  # the columns that hold dates, as days since 1970-01-01
 
     def __post_init__(self) -> None:
         for array in self._arrays:
@@ -61,8 +62,8 @@ class Dataset:
         return self.values, self.labels, self.weights
 
     @property
-    def _names(self) -> tuple[tuple[Name, ...], tuple[Name, ...], Name]:
-        return self.columns, self.classes, self.label_column
+    def _names(self) -> tuple[tuple[Name, ...], tuple[Name, ...], Name, tuple[int, ...]]:
+        return self.columns, self.classes, self.label_column, self.dated
 
     @property
     def titles(self) -> tuple[str, ...]:
@@ -83,10 +84,11 @@ class Dataset:
         return self.values, self.signs
 
     def named_like(self, other: "Dataset") -> "Dataset":
-        return Dataset(*self._arrays, *other._names)
+        return Dataset(self.values, self.labels, self.weights, *other._names)
 
     def unnamed(self) -> "Dataset":
-        return Dataset(*self._arrays, (None,) * len(self.columns), (None,) * len(self.classes))
+        columns, classes = (None,) * len(self.columns), (None,) * len(self.classes)
+        return Dataset(self.values, self.labels, self.weights, columns, classes)
 
     def joined(self, other: "Dataset") -> "Dataset":
         """With the other's points after its own. They must mean the same columns and classes."""

@@ -1,11 +1,15 @@
 """Reading as the window asks for it, in a worker: a big or damaged file cannot hurt it there."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from marginlab import files
 from marginlab.document import Document, Scene
-from marginlab.files import Choice, Table
+from marginlab.files import Choice, Condition, FileError, Precedent, Reading, Remark, Table
 from marginlab.solvers.arrays import Progress
 
 
@@ -14,7 +18,10 @@ class ImportRequest:
     source: Path | str  # a file, or pasted text
     trained: Document | None = None  # if these are to be its test points
     ask: bool = False  # even if the table is obvious
-    sheet: str | None = None
+    precedent: Precedent | None = None  # how the training points were read, if that is known
+    reading: Reading = field(default_factory=Reading)
+    labels: Path | None = None  # a second file
+    where: str = ""  # conditions, parted by semicolons
 
     @property
     def name(self) -> str:
@@ -23,34 +30,97 @@ class ImportRequest:
 
 @dataclass(frozen=True, eq=False)
 class TableQuestion:
-    """A table whose columns or classes the user must choose."""
+    """A table whose columns or classes the user must choose, or confirm."""
 
     table: Table
     guess: Choice
 
 
-def read(request: ImportRequest, progress: Progress) -> Scene | Document | TableQuestion:
-    """A stored scene, the points of an obvious table, or a table to ask about."""
-    if isinstance(request.source, Path):
-        content = files.read_file(request.source, request.sheet, progress)
-    else:
-        content = files.read_text(request.source, progress)
-    if isinstance(content, Scene):
-        return content
-    if not request.ask and not content.sheets:
+@dataclass(frozen=True)
+class Imported:
+    document: Document
+    precedent: Precedent | None = None  # for test points to come
+    remarks: tuple[Remark, ...] = ()
+
+
+def read(request: ImportRequest, progress: Progress) -> Scene | Imported | TableQuestion:
+    """A stored scene, the points of a table that leaves no doubt, or a table to ask about."""
+    table = _content(request, progress)
+    if isinstance(table, Scene):
+        return table
+    if request.trained and table.sheets and request.reading.sheet is None:
+        table = _test_sheet(request, table, progress)
+    doubts: list[Remark] = []
+    if not request.ask and not table.sheets:
         try:
-            return points_of(content, Choice(), request.trained, progress)
-        except files.NeedsChoice:
-            pass
+            imported = points_of(table, _first_choice(table, request), request, progress)
+            doubts = [each for each in imported.remarks if each.about not in (None, "encoding")]
+            if not doubts:
+                return imported
+        except files.NeedsChoice as question:
+            doubts = [Remark(str(question), question.about)]
+    # These two are not said again once the dialog has made its choices.
+    table = table.remarking(*(each for each in doubts if each.about in ("label", "matching")))
+    return TableQuestion(table, _guess(table, request))
+
+
+def points_of(table: Table, choice: Choice, request: ImportRequest, progress: Progress) -> Imported:
+    remarks = list(table.remarks)
+    if request.trained:
+        known = request.precedent
+        test = files.to_test_document(table, request.trained, choice, known, remarks.append)
+        return Imported(test, None, tuple(remarks))
+    choice = files.settle_columns(table, choice, remarks.append)
+    document = files.to_document(table, choice, remarks.append)
+    return Imported(document, Precedent.of(table, choice), tuple(remarks))
+
+
+def _content(request: ImportRequest, progress: Progress) -> Scene | Table:
+    if isinstance(request.source, Path):
+        table = files.read_file(request.source, request.reading, progress)
+    else:
+        table = files.read_text(request.source, request.reading, progress)
+    if isinstance(table, Scene):
+        return table
+    table = files.aligned(table, request.precedent)
+    if request.labels:
+        try:
+            table = files.with_labels(
+                table, partial(files.read_file, request.labels), request.reading
+            )
+        except FileError as error:
+            raise FileError(f"{request.labels.name}: {error}") from None
+    conditions = [Condition.parse(text) for text in request.where.split(";") if text.strip()]
+    return files.filtered(table, conditions)
+
+
+def _first_choice(table: Table, request: ImportRequest) -> Choice:
+    known = request.precedent
+    return files.carried_over(known, table, chosen=False) if known else Choice()
+
+
+def _guess(table: Table, request: ImportRequest) -> Choice:
     trained = request.trained
-    return TableQuestion(
-        content, files.guess_test(content, trained) if trained else files.guess(content)
-    )
+    return files.guess_test(table, trained, request.precedent) if trained else files.guess(table)
 
 
-def points_of(
-    table: Table, choice: Choice, trained: Document | None, progress: Progress
-) -> Document:
-    if trained is None:
-        return files.to_document(table, choice)
-    return files.to_test_document(table, trained, choice)
+def _test_sheet(request: ImportRequest, first: Table, progress: Progress) -> Table:
+    """A sheet that does not hold the training points, and if possible one that is called test."""
+    for name in sorted(first.sheets, key=lambda name: "test" not in name.lower()):
+        with suppress(FileError):
+            reading = replace(request.reading, sheet=name)
+            table = _content(replace(request, reading=reading), progress)
+            if isinstance(table, Table) and not _holds_training_points(table, request, progress):
+                return table
+    return first
+
+
+def _holds_training_points(table: Table, request: ImportRequest, progress: Progress) -> bool:
+    """Most of them, as some may have been moved, added or left out since."""
+    assert request.trained is not None
+    try:
+        values = points_of(table, _guess(table, request), request, progress).document.points.values
+    except FileError:
+        return False
+    shared = np.isin(request.trained.points.values @ (1, 1j), values @ (1, 1j))
+    return bool(2 * shared.sum() > len(shared) and 2 * len(values) > len(shared))

@@ -38,7 +38,22 @@ class Parser(argparse.ArgumentParser):
         raise ValueError(f"{message[:1].upper()}{message[1:]}. See {self.prog} --help.")
 
 
+_records: list[list[str]] = []
+
+
+@contextmanager
+def recorded_warnings() -> Iterator[list[str]]:
+    """Gives a list that collects the warnings, which go to standard error as ever."""
+    _records.append([])
+    try:
+        yield _records[-1]
+    finally:
+        _records.pop()
+
+
 def warn(message: str) -> None:
+    for record in _records:
+        record.append(message)
     if sys.stderr:
         print(f"marginlab: {message}", file=sys.stderr)
 

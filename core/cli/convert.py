@@ -6,7 +6,7 @@ from pathlib import Path
 from marginlab import files
 from marginlab.cli import console, inputs
 from marginlab.document import Scene
-from marginlab.files.writing import writer_for
+from marginlab.files.writing import left_out, only_test_points
 
 USAGE = "%(prog)s IN OUT [options]"
 
@@ -15,6 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     kind = inputs.output_type(files.WRITERS)
     parser.add_argument("input", type=Path, metavar="IN", help=inputs.FILE_HELP)
     parser.add_argument("output", type=kind, metavar="OUT", help=", ".join(files.WRITERS))
+    parser.add_argument("--test-output", type=kind, metavar="OUT", help="write the test points")
     inputs.add_options(parser)
     parser.epilog = f"It reads: {'; '.join(each.title for each in files.FORMATS)}."
 
@@ -22,11 +23,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(given: argparse.Namespace) -> int:
     scene = inputs.load(given.input, given, usual_task=None)
     inputs.warn_of_skipped_rows(given.input, scene.document)
-    return save(scene, given.output)
+    if given.test_output is None:
+        return save(scene, given.output, "A .mlab keeps them, and --test-output writes them apart.")
+    if not len(scene.document.test):
+        raise ValueError("There are no test points for --test-output. Give some with --test.")
+    if given.test_output.resolve() == given.output.resolve():
+        raise ValueError("--test-output needs a file of its own.")
+    files.save(scene, given.output)
+    files.save(only_test_points(scene), given.test_output)
+    return console.FITTED
 
 
-def save(scene: Scene, path: Path) -> int:
+def save(scene: Scene, path: Path, advice: str = "A .mlab keeps them.") -> int:
     files.save(scene, path)
-    if len(scene.document.test) and not writer_for(path).keeps_everything:
-        console.warn(f"{path} holds the training points only. A .mlab keeps the test points too.")
+    if loss := left_out(scene, path):
+        console.warn(f"{loss} {advice}")
     return console.FITTED

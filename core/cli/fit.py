@@ -31,13 +31,13 @@ def run(given: argparse.Namespace) -> int:
     paths = list(_expanded(given.files))
     if len(paths) > 1:
         return _run_many(paths, given)
-    analysis = _analysed(paths[0], given)
-    chain = extras.unit_ball(analysis)
     if given.json:
-        print(report.results_json(analysis, chain))
-    else:
-        print(report.results_text(analysis, chain), end="")
-    return exit_status(paths[0], analysis, told=not given.json)
+        results, status = _results(paths[0], given)
+        print(json.dumps(results, allow_nan=False))
+        return status
+    analysis = _analysed(paths[0], given)
+    print(report.results_text(analysis, extras.unit_ball(analysis)), end="")
+    return exit_status(paths[0], analysis, told=True)
 
 
 def exit_status(path: Path, analysis: Analysis, *, told: bool = False) -> int:
@@ -70,11 +70,15 @@ def _run_many(paths: list[Path], given: argparse.Namespace) -> int:
     worst = console.FITTED
     for path, name in zip(paths, names, strict=True):
         try:
-            analysis = _analysed(path, given)
-            line = (
-                _json(path, analysis) if given.json else _row(name.ljust(width), _cells(analysis))
-            )
-            status = exit_status(path, analysis)
+            if given.json:
+                results, status = _results(path, given)
+                line = json.dumps({"file": str(path), **results})
+            else:
+                analysis = _analysed(path, given)
+                line, status = (
+                    _row(name.ljust(width), _cells(analysis)),
+                    exit_status(path, analysis),
+                )
         except Exception as error:
             status, message = console.explain(error)
             console.warn(message)
@@ -85,8 +89,12 @@ def _run_many(paths: list[Path], given: argparse.Namespace) -> int:
     return worst
 
 
-def _json(path: Path, analysis: Analysis) -> str:
-    return json.dumps({"file": str(path), **report.results(analysis, extras.unit_ball(analysis))})
+def _results(path: Path, given: argparse.Namespace) -> tuple[dict[str, object], int]:
+    """The entries of the JSON, and the exit status."""
+    with console.recorded_warnings() as warnings:
+        analysis = _analysed(path, given)
+        status = exit_status(path, analysis)
+    return report.results(analysis, extras.unit_ball(analysis)) | {"warnings": warnings}, status
 
 
 def _row(name: str, cells: tuple[str, ...]) -> str:

@@ -5,14 +5,26 @@ import sys
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from marginlab import files, guarantee
 from marginlab.cli import settings
 from marginlab.cli.console import warn
 from marginlab.document import Document, Scene
-from marginlab.files import Choice, FileError, NeedsChoice, Table, limits
-from marginlab.files.errors import counted, listed, quoted
+from marginlab.files import (
+    Choice,
+    Condition,
+    FileError,
+    NeedsChoice,
+    Precedent,
+    Reading,
+    Remark,
+    Table,
+    limits,
+)
+from marginlab.files.dates import ORDERS
+from marginlab.files.errors import Question, counted, listed, quoted
 from marginlab.files.numerals import Decimal
 from marginlab.solvers.model import Task
 
@@ -20,28 +32,53 @@ STANDARD_INPUT = Path("-")
 FILE_HELP = "data or a scene, or - for standard input"
 
 _COLUMNS = ("x", "y", "label")
-_TABLE_OPTIONS = (*_COLUMNS, "positive", "negative", "decimal", "sheet")
+_TRAINING_OPTIONS = ("labels", "where")
+_TABLE_OPTIONS = (*_COLUMNS, "positive", "negative", "decimal", "dates", "sheet", "header")
 _MARKS: dict[str, Decimal] = {"point": ".", "comma": ","}
-_ADVICE = {
+_ADVICE: dict[Question, str] = {
     "columns": "Name columns with --x, --y and --label. For y as a function of x, use --task "
     "regress.",
+    "label": "Say which with --label.",
     "classes": "Use --positive to set one class against the rest, and add --negative to keep only "
-    "a pair.",
+    "a pair. --label names the column.",
+    "matching": "Spell the classes alike in both files, or leave rows out with --test-where.",
     "decimal": "Use --decimal point or --decimal comma.",
+    "dates": "Use --dates day-first or --dates month-first.",
+    "header": "Say whether the first row holds names with --header or --no-header.",
+    "comments": "Say whether such lines are comments with --comments or --no-comments.",
+    "encoding": "If names look wrong, give the right one with --encoding.",
+    "rows": "--where 'COL!=VALUE' leaves rows out.",
 }
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("data options")
+    add = parser.add_argument_group("data options").add_argument
+    rows = partial(add, metavar="COL=VALUE", type=_condition, action="append")
+    switch = argparse.BooleanOptionalAction
     for name in _COLUMNS:
-        group.add_argument(f"--{name}", metavar="COL", help=f"the {name} column, by name or number")
-    group.add_argument("--positive", metavar="VALUE", help="the class that is +1")
-    group.add_argument("--negative", metavar="VALUE", help="the class that is -1")
-    group.add_argument("--test", metavar="FILE", type=Path, help="points to score and never fit")
-    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
-    group.add_argument("--test-sheet", metavar="NAME", help="likewise, for the test file")
-    group.add_argument("--decimal", choices=_MARKS, help="the decimal mark")
+        add(f"--{name}", metavar="COL", help=f"the {name} column, by name or number")
+    add("--positive", metavar="VALUE", help="the class that is +1")
+    add("--negative", metavar="VALUE", help="the class that is -1")
+    add("--labels", metavar="FILE", type=Path, help="labels or targets in a file, row for row")
+    rows("--where", help="keep only those rows, or with != the others; may be repeated")
+    add("--sheet", metavar="NAME", help="a sheet by name or number, or arrays by name: X,y")
+    add("--test", metavar="FILE", type=Path, help="points to score and never fit")
+    add("--test-labels", metavar="FILE", type=Path, help="like --labels, for the test points")
+    rows("--test-where", help="like --where, for the test points; alone, of the same file")
+    add("--test-sheet", metavar="NAME", help="like --sheet, for them; alone, of the same file")
+    add("--header", action=switch, help="whether the first row holds names")
+    add("--comments", action=switch, help="whether a line such as #1,2,3 is a comment")
+    add("--encoding", metavar="NAME", help="Python's name for the text's encoding")
+    add("--decimal", choices=_MARKS, help="the decimal mark")
+    add("--dates", choices=ORDERS, help="how to read 01/02/2024")
     settings.add_options(parser)
+
+
+def _condition(text: str) -> Condition:
+    try:
+        return Condition.parse(text)
+    except FileError as error:
+        raise argparse.ArgumentTypeError(str(error).rstrip(".")) from None
 
 
 def add_file_and_output(parser: argparse.ArgumentParser, extensions: Collection[str]) -> None:
@@ -65,22 +102,24 @@ def output_type(extensions: Collection[str]) -> Callable[[str], Path]:
 
 def load(path: Path, given: argparse.Namespace, usual_task: Task | None = "classify") -> Scene:
     """With no usual task, a table of two columns is regression unless an option says otherwise."""
-    with naming(path):
-        content = _read(path, given.sheet, "--sheet")
-        if isinstance(content, Scene):
-            scene, layout = _from_scene(content, given), None
-        else:
-            task = settings.task_of(given) or usual_task
-            model = settings.first_model(given, task) if task else None
-            layout = content, files.settle_columns(content, _choice(content, given, task))
-            document = files.to_document(*layout)
-            document = replace(document, model=model or document.model)
-            scene = Scene(settings.laid_over(document, given))
-    if given.test is None:
+    has_test = given.test or given.test_sheet or given.test_where
+    if given.test_labels and not has_test:
+        raise ValueError("--test-labels needs test points. Give some with --test.")
+    reader, precedent = _Reader(given), None
+    content = reader.read(path, given.sheet, "--sheet")
+    if isinstance(content, Scene):
+        with naming(path):
+            scene = _from_scene(content, given)
+    else:
+        table = reader.prepared(path, content, given.labels, given.where)
+        with naming(path):
+            scene, precedent = _from_table(
+                path, table, given, settings.task_of(given) or usual_task
+            )
+    if not has_test:
         return scene
-    with naming(given.test):
-        test = _test_points(scene.document, layout, given)
-    warn_of_skipped_rows(given.test, test)
+    test = _test_points(reader, path, scene.document, precedent)
+    warn_of_skipped_rows(given.test or path, test)
     return replace(scene, document=replace(scene.document, test=test.points))
 
 
@@ -100,25 +139,83 @@ def naming(path: Path) -> Iterator[None]:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _read(path: Path, sheet: str | None, option: str) -> Scene | Table:
-    if path == STANDARD_INPUT and sys.stdin:
-        content = files.read_bytes(sys.stdin.buffer.read(limits.MAX_BYTES + 1), sheet)
-    else:
-        content = files.read_file(path, sheet)
-    if isinstance(content, Table) and content.sheet and sheet is None:
-        others = listed([quoted(name) for name in content.sheets if name != content.sheet])
-        warn(f"{path}: reading {quoted(content.sheet)}. With {option} there is also {others}.")
-    return content
+def _remark(path: Path, remark: Remark) -> None:
+    warn(f"{path}: {remark.text}" + (f" {_ADVICE[remark.about]}" if remark.about else ""))
+
+
+class _Reader:
+    """Reads the files of one fit as the options say, and passes on the remarks about them."""
+
+    def __init__(self, given: argparse.Namespace) -> None:
+        self.given = given
+        self._piped: bytes | None = None  # it can be had once, but may hold both sets of points
+
+    def read(self, path: Path, sheet: str | None, option: str) -> Scene | Table:
+        given = self.given
+        reading = Reading(sheet, given.encoding, given.header, given.comments)
+        with naming(path):
+            content = self._content(path, reading)
+            if isinstance(content, Scene):
+                return content
+            if given.header is None and _names_are_first_row(content, given):
+                content = self._content(path, replace(reading, header=True))
+                assert isinstance(content, Table)
+        if content.sheet and content.sheets and sheet is None:
+            others = listed([quoted(name) for name in content.sheets if name != content.sheet])
+            warn(f"{path}: reading {quoted(content.sheet)}. With {option} there is also {others}.")
+        if sheet is not None and content.sheet is None:
+            warn(f"{path}: {option} has no effect, as the file has no sheets.")
+        return content
+
+    def prepared(
+        self, path: Path, table: Table, labels: Path | None, where: list[Condition] | None
+    ) -> Table:
+        """With the labels of a second file, and only the wanted rows."""
+        if labels:
+            reading = Reading(encoding=self.given.encoding, header=self.given.header)
+            with naming(labels):
+                table = files.with_labels(table, partial(self._content, labels), reading)
+        for remark in dict.fromkeys(table.remarks):
+            _remark(path, remark)
+        with naming(path):
+            return files.filtered(table, where or [])
+
+    def _content(self, path: Path, reading: Reading) -> Scene | Table:
+        if path != STANDARD_INPUT or not sys.stdin:
+            return files.read_file(path, reading)
+        if self._piped is None:
+            self._piped = sys.stdin.buffer.read(limits.MAX_BYTES + 1)
+        return files.read_bytes(self._piped, reading)
+
+
+def _names_are_first_row(table: Table, given: argparse.Namespace) -> bool:
+    """Whether a column is asked for by what can only be its first cell, as in --x 2019."""
+    if any(column.name for column in table.columns) or len(table) < 2:
+        return False
+    first, count = table.preview(1)[0], len(table.columns)
+    wanted = (getattr(given, name) for name in _COLUMNS)
+    return any(name in first and name.isdecimal() and int(name) > count + 1 for name in wanted)
 
 
 def _from_scene(scene: Scene, given: argparse.Namespace) -> Scene:
-    for name in _TABLE_OPTIONS if given.test is None else ():
+    unusable = _TRAINING_OPTIONS if given.test else (*_TRAINING_OPTIONS, *_TABLE_OPTIONS)
+    for name in unusable:
         if getattr(given, name) is not None:
             raise FileError(
                 f"--{name} chooses from a table, but this scene has its points already."
             )
     changed = settings.laid_over(scene.document, given)
     return replace(scene, document=guarantee.track(scene.document, changed))
+
+
+def _from_table(
+    path: Path, table: Table, given: argparse.Namespace, task: Task | None
+) -> tuple[Scene, Precedent]:
+    model, remark = settings.first_model(given, task) if task else None, partial(_remark, path)
+    choice = files.settle_columns(table, _choice(table, given, task), remark)
+    document = files.to_document(table, choice, remark)
+    document = replace(document, model=model or document.model)
+    return Scene(settings.laid_over(document, given)), Precedent.of(table, choice)
 
 
 def _choice(table: Table, given: argparse.Namespace, task: Task | None) -> Choice:
@@ -131,15 +228,51 @@ def _choice(table: Table, given: argparse.Namespace, task: Task | None) -> Choic
                 )
     wanted = (getattr(given, name) for name in _COLUMNS)
     x, y, label = (None if name is None else table.find(name) for name in wanted)
-    return Choice(task, x, y, label, given.positive, given.negative, _MARKS.get(given.decimal))
+    decimal = _MARKS.get(given.decimal)
+    return Choice(task, x, y, label, given.positive, given.negative, decimal, given.dates)
 
 
 def _test_points(
-    trained: Document, layout: tuple[Table, Choice] | None, given: argparse.Namespace
+    reader: _Reader, training: Path, trained: Document, precedent: Precedent | None
 ) -> Document:
-    table = _read(given.test, given.test_sheet, "--test-sheet")
+    given = reader.given
+    path, sheet = given.test or training, given.test_sheet or (None if given.test else given.sheet)
+    table = reader.read(path, sheet, "--test-sheet")
+    if given.test is None and not _differs_from_training(table, given, precedent):
+        raise ValueError(
+            f"{path}: The test points would be the training points. Name those with --sheet or "
+            "--where, or give another file with --test."
+        )
     if isinstance(table, Scene):
         return files.scene_as_test(table, trained)
-    if layout is None or all(getattr(given, name) is None for name in _COLUMNS):
-        return files.to_test_document(table, trained, _choice(table, given, trained.model.task))
-    return files.to_test_document(table, trained, files.carried_over(*layout, table))
+    table, where = files.aligned(table, precedent), given.test_where
+    is_same_table = given.test is None and precedent is not None and table.sheet == precedent.sheet
+    labels = given.test_labels or (given.labels if is_same_table else None)
+    table = reader.prepared(path, table, labels, where or _shared(path, table, given))
+    with naming(path):
+        if precedent is None:
+            choice = _choice(table, given, trained.model.task)
+        else:
+            chosen = any(getattr(given, name) is not None for name in _COLUMNS)
+            choice = files.carried_over(precedent, table, chosen=chosen)
+        return files.to_test_document(table, trained, choice, precedent, partial(_remark, path))
+
+
+def _differs_from_training(
+    test: Scene | Table, given: argparse.Namespace, precedent: Precedent | None
+) -> bool:
+    if isinstance(test, Scene) or precedent is None:
+        return False
+    has_own_rows = given.where and given.test_where and given.where != given.test_where
+    return test.sheet != precedent.sheet or bool(has_own_rows)
+
+
+def _shared(path: Path, test: Table, given: argparse.Namespace) -> list[Condition]:
+    """The conditions of --where whose columns the test table has too."""
+    shared = []
+    for condition in given.where or []:
+        if condition.column.isdecimal() or test.named(condition.column):
+            shared.append(condition)
+        else:
+            warn(f"{path}: --where has no effect, as there is no {quoted(condition.column)}.")
+    return shared

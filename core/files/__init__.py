@@ -2,12 +2,17 @@
 
 from marginlab.files.choice import Choice, guess, settle_columns
 from marginlab.files.classes import classes_in
-from marginlab.files.errors import FileError, NeedsChoice
-from marginlab.files.importing import (
+from marginlab.files.content import Reading
+from marginlab.files.errors import FileError, NeedsChoice, Remark
+from marginlab.files.filters import Condition, filtered
+from marginlab.files.importing import to_document
+from marginlab.files.label_file import with_labels
+from marginlab.files.matching import (
+    Precedent,
+    aligned,
     carried_over,
     guess_test,
     scene_as_test,
-    to_document,
     to_test_document,
 )
 from marginlab.files.reading import FORMATS, read_bytes, read_file, read_text
@@ -27,11 +32,17 @@ __all__ = [
     "FORMATS",
     "WRITERS",
     "Choice",
+    "Condition",
     "FileError",
     "NeedsChoice",
+    "Precedent",
+    "Reading",
+    "Remark",
     "Table",
+    "aligned",
     "carried_over",
     "classes_in",
+    "filtered",
     "guess",
     "guess_test",
     "points_text",
@@ -47,6 +58,7 @@ __all__ = [
     "table_text",
     "to_document",
     "to_test_document",
+    "with_labels",
     "write_bytes",
     "write_text",
 ]

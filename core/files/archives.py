@@ -41,10 +41,15 @@ def zip_names(data: bytes) -> list[str]:
         return [name for name in archive.namelist() if _is_own_file(name)]
 
 
-def zip_members(data: bytes, limit: int, ending: str) -> Iterator[tuple[str, bytes]]:
-    """The files whose names end so, provided that the whole archive is within the limit."""
+def check_unpacked_size(data: bytes, limit: int) -> None:
     with damaged("archive or workbook"), zipfile.ZipFile(io.BytesIO(data)) as archive:
         limits.check_size(sum(each.file_size for each in archive.infolist()), limit, packed=True)
+
+
+def zip_members(data: bytes, limit: int, ending: str) -> Iterator[tuple[str, bytes]]:
+    """The files whose names end so, provided that the whole archive is within the limit."""
+    check_unpacked_size(data, limit)
+    with damaged("archive or workbook"), zipfile.ZipFile(io.BytesIO(data)) as archive:
         for each in archive.infolist():
             if each.flag_bits & 1:
                 raise FileError("The archive is protected by a password. Unpack it first.")

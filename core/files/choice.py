@@ -2,11 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from marginlab.files.classes import default_signs, labels_of
-from marginlab.files.errors import NeedsChoice, counted
+from marginlab.files.dates import Order
+from marginlab.files.errors import Listener, NeedsChoice, counted, unheard
+from marginlab.files.label_column import LABEL_NAMES, MOST_CLASSES, label_among, label_left_over
 from marginlab.files.numerals import Decimal
 from marginlab.files.table import Column, Table
 from marginlab.solvers.model import Task
@@ -26,9 +29,19 @@ class Choice:
     positive: str | None = None
     negative: str | None = None  # None beside a positive class: all the others
     decimal: Decimal | None = None
+    dates: Order | None = None
+
+    @property
+    def columns(self) -> tuple[int | None, int | None, int | None]:
+        return self.x, self.y, self.label
+
+    @property
+    def classes(self) -> list[str]:
+        """Those that are named."""
+        return [name for name in (self.positive, self.negative) if name is not None]
 
 
-def settle_columns(table: Table, choice: Choice) -> Choice:
+def settle_columns(table: Table, choice: Choice, remark: Listener = unheard) -> Choice:
     """The choice with its task and columns filled in, or NeedsChoice."""
     task = choice.task or _evident_task(table, choice)
     roles = ROLES[task]
@@ -36,7 +49,9 @@ def settle_columns(table: Table, choice: Choice) -> Choice:
     if len(set(chosen.values())) < len(chosen):
         message = f"One column is chosen twice. The columns are: {table.listing()}."
         raise NeedsChoice(message, "columns")
-    for rule in (_by_name, _by_mark, _by_order):
+    if table.target is not None and table.target not in chosen.values():
+        chosen.setdefault(roles[-1], table.target)
+    for rule in (_by_name, _by_mark, partial(_by_cells, choice.classes, remark), _by_order):
         if len(chosen) < len(roles):
             chosen |= rule(table, roles, chosen)
     if open_roles := [role for role in roles if role not in chosen]:
@@ -96,14 +111,30 @@ def _by_mark(table: Table, roles: tuple[str, ...], chosen: dict[str, int]) -> di
     target = roles[-1]
     free = _free(table, chosen, len(roles) - len(chosen))
     marked = [index for index in free if table.columns[index].role == "class"]
-    if not marked and target == "label" and len(free) == len(roles) - len(chosen):
-        marked = [index for index in free if not table.columns[index].numeric]
     return {target: marked[0]} if target not in chosen and len(marked) == 1 else {}
+
+
+def _by_cells(
+    classes: list[str],
+    remark: Listener,
+    table: Table,
+    roles: tuple[str, ...],
+    chosen: dict[str, int],
+) -> dict[str, int]:
+    if "label" not in roles or "label" in chosen:
+        return {}
+    wanted = len(roles) - len(chosen)
+    if len(free := _free(table, chosen, wanted)) == wanted:
+        return {"label": label_among(table, free, classes, remark)}
+    label = label_left_over(table, free, classes) if wanted == 1 else None
+    return {} if label is None else {"label": label}
 
 
 def _by_order(table: Table, roles: tuple[str, ...], chosen: dict[str, int]) -> dict[str, int]:
     wanted = [role for role in roles if role not in chosen]
     free = _free(table, chosen, len(wanted))
+    if "label" not in roles:  # a regression runs along its dates
+        free.sort(key=lambda index: not table.columns[index].dated)
     return dict(zip(wanted, free, strict=True)) if len(free) == len(wanted) else {}
 
 
@@ -126,13 +157,14 @@ def _likely_columns(table: Table, task: Task | None) -> Choice:
     variety = {i: len(set(columns[i].cells(GUESS_ROWS))) for i in offered}
 
     def as_label(index: int) -> tuple[bool, bool, bool, int]:
-        is_named = (columns[index].name or "").lower() in ("label", "class", "target", "species")
+        is_named = (columns[index].name or "").lower() in LABEL_NAMES
         return columns[index].role == "class", is_named, variety[index] == 2, index
 
     def as_axis(index: int) -> tuple[bool, bool, bool]:
         column = columns[index]
         is_identifier = (column.name or "").lower().split(" ")[-1] in ("id", "index", "no", "nr")
-        return not column.numeric, is_identifier or column.role == "spare", variety[index] <= 10
+        is_text = not (column.numeric or column.dated)
+        return is_text, is_identifier or column.role == "spare", variety[index] <= 10
 
     labels = [i for i in offered if task == "classify" or _looks_like_labels(columns[i])]
     wants_label = task != "regress" and labels and len(offered) > 2
@@ -144,7 +176,7 @@ def _likely_columns(table: Table, task: Task | None) -> Choice:
 
 def _looks_like_labels(column: Column) -> bool:
     distinct = set(column.cells(GUESS_ROWS))
-    if len(distinct) > 20 or not column.numeric:
-        return len(distinct) <= 20
+    if len(distinct) > MOST_CLASSES or not column.numeric:
+        return len(distinct) <= (2 if column.dated else MOST_CLASSES)
     numbers = column.numbers()
     return bool(np.array_equal(numbers, numbers.round(), equal_nan=True))

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
@@ -28,10 +29,11 @@ class Class:
     text: str  # its commonest spelling
     count: int
     first_row: int
+    exact: bool = False  # another class differs from it only in spelling, as hId from hid
 
     @property
     def key(self) -> Key:
-        return key_of(self.text)
+        return _exact_key(self.text) if self.exact else key_of(self.text)
 
     @property
     def stated_sign(self) -> int | None:
@@ -42,6 +44,8 @@ class Class:
         return self.text.removesuffix(SIGN_SUFFIXES.get(self.stated_sign or 0, ""))
 
     def is_called(self, name: str | None) -> bool:
+        if self.exact:
+            return name == self.text
         return name is not None and key_of(name) in (self.key, key_of(self.name))
 
 
@@ -60,26 +64,41 @@ def key_of(text: str) -> Key:
     word = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     spelled = {"+": "1", "-": "-1", "−": "-1"}.get(word, text.strip())
     for decimal in (".", ","):
-        number = numerals.parse(spelled, decimal)
+        number = numerals.parse_bare(spelled, decimal)
         if number is not None and math.isfinite(number):
             return number, ""
     return math.inf, word
 
 
+def _exact_key(text: str) -> Key:
+    number, word = key_of(text)
+    return number, f"{word}\0{text}"
+
+
+def labels_of(column: Column, *named: str | None) -> Labels:
+    """A label that the file declares, or that is `named`, is a class even if it is NA."""
+    names = column.declared or [name for name in named if name]
+    keys = Counter(map(key_of, set(names)))
+    exact = frozenset(name for name in names if keys[key_of(name)] > 1)
+    kept = frozenset(name.lower() for name in names if numerals.is_missing_label(name))
+    return _labels_of(column, kept - {"", "?"}, exact)
+
+
 @lru_cache(maxsize=2)  # a dialog asks again at every change
-def labels_of(column: Column) -> Labels:
+def _labels_of(column: Column, kept: frozenset[str], exact: frozenset[str]) -> Labels:
     cells = column.cells()
     spellings: dict[Key, list[str]] = {}
     counts = Counter(cells)
     for cell, _ in counts.most_common():
-        if cell.lower() not in numerals.MISSING_LABELS:
-            spellings.setdefault(key_of(unguard_cell(cell)), []).append(cell)
+        if cell.lower() in kept or not numerals.is_missing_label(cell):
+            key = _exact_key(cell) if cell in exact else key_of(unguard_cell(cell))
+            spellings.setdefault(key, []).append(cell)
     groups = [spellings[key] for key in sorted(spellings)]
     code_of = {cell: code for code, group in enumerate(groups) for cell in group}
     codes = np.array([code_of.get(cell, -1) for cell in cells], dtype=np.intp)
     first_rows = np.unique(codes, return_index=True)[1][-len(groups) :].tolist()
     classes = [
-        Class(unguard_cell(group[0]), sum(counts[cell] for cell in group), first)
+        Class(unguard_cell(group[0]), sum(counts[cell] for cell in group), first, group[0] in exact)
         for group, first in zip(groups, first_rows, strict=False)
     ]
     return Labels(classes, codes)
@@ -88,6 +107,13 @@ def labels_of(column: Column) -> Labels:
 def classes_in(table: Table, column: int) -> dict[str, int]:
     """The distinct labels of a column in sorted order, with the number of rows of each."""
     return {each.text: each.count for each in labels_of(table.columns[column]).classes}
+
+
+def missing_words(table: Table, column: int) -> dict[str, int]:
+    """Likewise, labels such as NA, which are classes only if they are named."""
+    labels = table.columns[column]
+    absent = compress(labels.cells(), (labels_of(labels).codes < 0).tolist())
+    return Counter(cell for cell in absent if cell.isalpha() and cell.lower() != "nan")
 
 
 def default_signs(classes: Sequence[Class]) -> list[int] | None:
@@ -113,7 +139,7 @@ def chosen_signs(classes: Sequence[Class], positive: str | None, negative: str |
 
 def signs_for(table: Table, column: int, positive: str | None, negative: str | None) -> list[int]:
     """The sign of each class of the points to be fitted."""
-    classes = labels_of(table.columns[column]).classes
+    classes = labels_of(table.columns[column], positive, negative).classes
     title = quoted(table.title(column))
     _refuse_infinite(table, classes)
     if not classes:
@@ -124,7 +150,7 @@ def signs_for(table: Table, column: int, positive: str | None, negative: str | N
                 f"{title} has no class {quoted(name)}. It has: {listing(table, classes)}.",
                 "classes",
             )
-    if positive is not None and negative is not None and key_of(positive) == key_of(negative):
+    if positive and any(each.is_called(positive) and each.is_called(negative) for each in classes):
         raise NeedsChoice(f"{quoted(positive)} cannot be both +1 and −1.", "classes")
     if positive is not None or negative is not None:
         return chosen_signs(classes, positive, negative)
@@ -159,6 +185,6 @@ def listing(table: Table, classes: Sequence[Class]) -> str:
 
 def _refuse_infinite(table: Table, classes: Sequence[Class]) -> None:
     words = [each for each in classes if math.isinf(each.key[0])]
-    if words and all(numerals.is_number(each.text) for each in words):
+    if words and all(numerals.parse_bare(each.text) is not None for each in words):
         place = table.place(words[0].first_row).capitalize()
         raise FileError(f"{place} has the infinite label {quoted(words[0].text)}.")

@@ -1,40 +1,80 @@
 """What a reader is handed, and what it declares."""
 
 import codecs
+import locale
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import charset_normalizer
+from charset_normalizer.utils import iana_name
+
 from marginlab.document import Scene
 from marginlab.files import limits
-from marginlab.files.errors import FileError, listed, quoted
+from marginlab.files.errors import FileError, Remark, listed, quoted
 from marginlab.files.table import Table
 from marginlab.solvers.arrays import Progress, unwatched
 
 BLOCK = 100_000  # characters split into lines between two reports of progress
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]  # in which a digit has zero bytes
+_NOT_TEXT = "The file is not text, nor any other format that Marginlab reads."
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user says about a file. None leaves a matter to the file."""
+
+    sheet: str | None = None  # which table, where there are several, or which arrays: "X,y"
+    encoding: str | None = None
+    header: bool | None = None  # whether the first row holds names
+    comments: bool | None = None  # whether a line such as "#1,2,3" is a comment
+    bare: bool = False  # take every row as it is: a file of labels need hold no numbers
+
+
+AS_IT_SHOWS = Reading()
 
 
 @dataclass(frozen=True)
 class Content:
     data: bytes
-    sheet: str | None = None  # which table to read, where there are several
+    reading: Reading = AS_IT_SHOWS
     progress: Progress = unwatched
+
+    @cached_property
+    def decoded(self) -> tuple[str, str]:
+        """The text, and the name of its encoding."""
+        if name := self.reading.encoding:
+            return _decoded_as(self.data, name), name
+        # With every encoding to choose from, most short tables would be misread. The library
+        # ranks them as prose, which a table is not, so of the narrow ones the first to fit wins.
+        likely = ["utf_8", iana_name(locale.getencoding(), strict=False), "cp1252", "latin_1"]
+        wide = _WIDE if b"\0" in self.data else []
+        matches = charset_normalizer.from_bytes(
+            self.data, cp_isolation=likely + wide, threshold=100, preemptive_behaviour=False
+        )
+        fits = (each for name in likely for each in matches if name in each.could_be_from_charset)
+        match = matches.best() if wide else next(fits, None)
+        if match is None:
+            raise FileError(_NOT_TEXT)
+        return str(match), match.encoding
+
+    @property
+    def encoding_remarks(self) -> tuple[Remark, ...]:
+        name = self.decoded[1]
+        if self.reading.encoding or name.startswith("utf"):
+            return ()
+        text = f"The text is not UTF-8, and was read as {codecs.lookup(name).name}."
+        return (Remark(text, "encoding"),)
 
     @cached_property
     def text(self) -> str:
         """Decoded, with \\n for every line end, and without the marks that editors leave."""
-        text = _decoded(self.data).replace("\r\n", "\n").replace("\r", "\n")
+        text = self.decoded[0].replace("\r\n", "\n").replace("\r", "\n")
         if len(_CONTROL.findall(text, 0, 4000)) > 2 + min(len(text), 4000) // 100:
-            raise FileError("The file is not text, nor any other format that Marginlab reads.")
+            raise FileError(_NOT_TEXT)
         for litter in "\0\x1a\ufeff\u200b":
             text = text.replace(litter, "")
         return _unfenced(text)
@@ -61,13 +101,13 @@ class Content:
 
     def wanted_sheets(self, sheets: Sequence[str]) -> Sequence[str]:
         """The one asked for by name or by number, or else all of them."""
-        if self.sheet is None:
+        if (wanted := self.reading.sheet) is None:
             return sheets
         by_number = {str(number): name for number, name in enumerate(sheets, 1)}
-        if name := self.sheet if self.sheet in sheets else by_number.get(self.sheet):
+        if name := wanted if wanted in sheets else by_number.get(wanted):
             return [name]
         there = listed([quoted(name) for name in sheets])
-        raise FileError(f"There is no sheet {quoted(self.sheet)}. The sheets are: {there}.")
+        raise FileError(f"There is no sheet {quoted(wanted)}. The sheets are: {there}.")
 
 
 @dataclass(frozen=True)
@@ -85,15 +125,13 @@ def _unfenced(text: str) -> str:
     return "\n" + text.partition("\n")[2].rstrip().removesuffix("```")
 
 
-def _decoded(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    start = data[:400]
-    for high_bytes, encoding in ((start[1::2], "utf-16-le"), (start[::2], "utf-16-be")):
-        if high_bytes.count(0) > 0.3 * len(start):
-            return data.decode(encoding, "replace")
+def _decoded_as(data: bytes, name: str) -> str:
     try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+        return data.decode(name)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise FileError(f"Line {line} is not text in the encoding {quoted(name)}.") from None
+    except (LookupError, ValueError):
+        raise FileError(
+            f"There is no encoding {quoted(name)}. Some are utf-8, cp1251, gbk and shift_jis."
+        ) from None

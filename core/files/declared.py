@@ -8,16 +8,20 @@ from itertools import islice, zip_longest
 from marginlab.files import limits
 from marginlab.files.content import Content, Format
 from marginlab.files.delimited import split
-from marginlab.files.errors import FileError, counted, quoted
+from marginlab.files.errors import FileError, Remark, counted, quoted
 from marginlab.files.layout import Comment
-from marginlab.files.numerals import is_number
+from marginlab.files.numerals import is_number, parse
 from marginlab.files.table import Heading, Role, Row, Table, table_of
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _CELL = re.compile(rf"((?:{_QUOTED}|\\[^,]|[^,])*+),")
-_WEIGHT = re.compile(r",\s*+\{[\d.]+\}$")
+_TOKEN = re.compile(rf"{_QUOTED}|[^\s,]+")  # Weka parts values at commas and spaces alike
+_VALUES = re.compile(rf"\{{((?:{_QUOTED}|[^}}])*+)")
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*+")
+_WEIGHT = re.compile(r"[,\s]\s*+\{\s*([-+.\deE]+)\s*\}$")
 _TYPES = {"c", "continuous", "d", "discrete", "s", "string", "text", "t", "time"}
+_DISCRETE = (["d"], ["discrete"])
 _FLAGS: dict[str, Role] = {
     **dict.fromkeys(("c", "class"), "class"),
     **dict.fromkeys(("m", "meta", "i", "ignore", "w", "weight"), "aside"),
@@ -27,7 +31,7 @@ _FLAGS: dict[str, Role] = {
 @dataclass(frozen=True)
 class _Attribute:
     name: str
-    values: list[str]  # empty unless it is nominal
+    values: tuple[str, ...]  # empty unless it is nominal
 
 
 def _checked_width(rows: Iterable[Row], width: int) -> Iterator[Row]:
@@ -53,27 +57,54 @@ def _read_arff(content: Content) -> Table:
     lines = ((number, line) for number, line in stripped if line and not line.startswith("%"))
     attributes, output = _declarations(lines)
     label = _class_attribute(attributes, output)
-    headings = [Heading(a.name, "class" if a is label else "data") for a in attributes]
+    headings = [Heading(a.name, "class" if a is label else "data", a.values) for a in attributes]
     zeros = [attribute.values[0] if attribute.values else "0" for attribute in attributes]
-    rows = (_row(number, line, zeros) for number, line in lines)
-    return table_of(headings, _checked_width(rows, len(headings)))
+    has_percent = any("%" in value for attribute in attributes for value in attribute.values)
+    remarks: list[Remark] = []
+
+    def rows() -> Iterator[Row]:
+        for number, line in lines:
+            if "%" in line:
+                line = _without_comment(line, has_percent=has_percent)
+            if line.endswith("}") and (weight := _WEIGHT.search(line)):
+                line = line[: weight.start()]
+                if not remarks and parse(weight[1]) != 1:
+                    ending = f"Line {number} ends in {{{weight[1]}}}"
+                    remarks.append(Remark(f"{ending}, but every row counts once."))
+            yield _row(number, line, zeros)
+
+    return table_of(headings, _checked_width(rows(), len(headings))).remarking(*remarks)
+
+
+def _without_comment(line: str, *, has_percent: bool) -> str:
+    """Where a declared value has a % in it, only one after a space starts a comment."""
+    match = _BEFORE_COMMENT.match(line)
+    kept = match[0] if match else line
+    return line if has_percent and not kept[-1:].isspace() else kept.rstrip()
 
 
 def _declarations(lines: Iterator[tuple[int, str]]) -> tuple[list[_Attribute], str | None]:
     attributes: list[_Attribute] = []
     output = None
     for number, line in lines:
-        keyword = line.split()[0].lower()
+        keyword = re.split(r"[\s%]", line)[0].lower()
         if keyword == "@data":
             return attributes, output
         if match := _ATTRIBUTE.match(line):
-            values = _split(match[2].strip("{} ")) if match[2].startswith("{") else []
-            attributes.append(_Attribute(_unquoted(match[1]), list(map(_unquoted, values))))
+            attributes.append(_attribute(_unquoted(match[1]), match[2]))
         elif keyword in ("@output", "@outputs"):
             output = _unquoted(line[len(keyword) :])
         elif keyword not in ("@relation", "@input", "@inputs"):
             raise FileError(f"Line {number} is no ARFF declaration: {quoted(line)}.")
     raise FileError("The ARFF file has no @data line.")
+
+
+def _attribute(name: str, kind: str) -> _Attribute:
+    if kind.lower().startswith("relational"):
+        raise FileError(f"The attribute {quoted(name)} is relational: it has a table in each row.")
+    inside = match[1] if (match := _VALUES.match(kind)) else ""
+    values = _split(inside) if "," in inside else _TOKEN.findall(inside)
+    return _Attribute(name, tuple(map(_unquoted, values)))
 
 
 def _class_attribute(attributes: list[_Attribute], output: str | None) -> _Attribute | None:
@@ -87,10 +118,10 @@ def _class_attribute(attributes: list[_Attribute], output: str | None) -> _Attri
 
 
 def _row(number: int, line: str, zeros: list[str]) -> Row:
-    if line.endswith("}"):
-        line = _WEIGHT.sub("", line)
     if not line.startswith("{"):
-        cells = _split(line) if "," in line else line.split()
+        cells = _split(line) if "," in line else []
+        if len(cells) < len(zeros):
+            cells = _TOKEN.findall(line)
         return number, list(map(_unquoted, cells)) if "'" in line or '"' in line else cells
     cells = zeros.copy()
     for entry in filter(str.strip, _split(line.strip("{}"))):
@@ -117,8 +148,9 @@ def _orange_separator(content: Content) -> str | None:
         # A discrete column may list its values in place of a type.
         typed = all(t.strip() in _TYPES or " " in t or not t for t in types)
         flagged = all(w in _FLAGS or "=" in w for flag in flags for w in flag.split()[:1])
-        is_data = any(is_number(cell.strip()) for cell in types)
-        if typed and flagged and not is_data and len(types) > 1 and _TYPES & {*types}:
+        is_data = any(is_number(cell) and " " not in cell for cell in map(str.strip, types))
+        is_marked = _TYPES & {*types} or "class" in flags
+        if typed and flagged and not is_data and len(types) > 1 and is_marked:
             return separator
     return None
 
@@ -126,17 +158,26 @@ def _orange_separator(content: Content) -> str | None:
 def _read_orange(content: Content) -> Table:
     """Under the names, a row of types and a row of flags."""
     rows = split(content.lines(), _orange_separator(content) or "\t")
-    names, _, flags = [*(cells for _, cells in islice(rows, 3)), [], []][:3]
-    headings = [
-        Heading(name.strip(), next((_FLAGS[w] for w in flag.split() if w in _FLAGS), "data"))
-        for name, flag in zip_longest(names, flags[: len(names)], fillvalue="")
-    ]
+    names, types, flags = [*(cells for _, cells in islice(rows, 3)), [], []][:3]
+    columns = zip_longest(names, types[: len(names)], flags[: len(names)], fillvalue="")
+    headings = [_orange_heading(*map(str.strip, column)) for column in columns]
+    plain = [index for index, each in enumerate(headings) if each.role in ("data", "class")]
+    discrete = [i for i in plain if headings[i].declared or types[i : i + 1] in _DISCRETE]
+    if len(plain) > 2 and len(discrete) == 1 and all(each.role != "class" for each in headings):
+        headings[discrete[0]] = headings[discrete[0]]._replace(role="class")
     data = (
-        (line, cells + [""] * (len(names) - len(cells)))
+        (line, ["" if c in ("~", ".") else c for c in cells] + [""] * (len(names) - len(cells)))
         for line, cells in rows
         if not isinstance(cells, Comment) and "".join(cells).strip()
     )
     return table_of(headings, _checked_width(data, len(names)), comma_means=",")
+
+
+def _orange_heading(name: str, kind: str, flags: str) -> Heading:
+    unflagged: Role = "spare" if kind in ("s", "string", "text") else "data"
+    role = next((_FLAGS[word] for word in flags.split() if word in _FLAGS), unflagged)
+    values = re.split(r"(?<!\\) +", kind) if " " in kind else []
+    return Heading(name, role, tuple(value.replace("\\ ", " ") for value in values))
 
 
 def _is_mldemos(content: Content) -> bool:

@@ -1,10 +1,36 @@
-"""Refusals, worded for the person who brought the file."""
+"""Refusals and remarks, worded for the person who brought the file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Literal
+from typing import Literal, NamedTuple
 
-Question = Literal["columns", "classes", "decimal"]
+# The matters that a user can settle, with an option or in the import dialog.
+Question = Literal[
+    "columns",
+    "label",
+    "classes",
+    "matching",
+    "decimal",
+    "dates",
+    "header",
+    "comments",
+    "encoding",
+    "rows",
+]
+
+
+class Remark(NamedTuple):
+    """What the user should know about a reading. With a question, it could be read otherwise."""
+
+    text: str
+    about: Question | None = None
+
+
+Listener = Callable[[Remark], None]
+
+
+def unheard(remark: Remark) -> None:
+    """The listener of a caller who wants no remarks."""
 
 
 class FileError(ValueError):

@@ -1,7 +1,7 @@
 """Runs a reader in a process of its own.
 
-The libraries for workbooks and MATLAB files are native code, which a damaged file can crash, hang
-or send after all the memory there is. Out there, that costs only a refusal.
+The libraries for binary formats are largely native code, which a damaged file can crash, hang or
+send after all the memory there is. Out there, that costs only a refusal.
 """
 
 import os
@@ -24,13 +24,15 @@ MAX_MEMORY = 4 << 30
 SECONDS_PER_BYTE = 4e-7  # a rough pace, for the progress bar
 
 _TOO_BIG = "needs more memory than Marginlab allows. It is damaged, or its table is vast"
+# Threads and memory pools reserve address space, which counts against MAX_MEMORY.
+_FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
 _START = f"from {__name__} import serve; serve()"
 
 
 def read_isolated(reader: Callable[[Content], Table], content: Content, kind: str) -> Table:
     """`reader` is a function of a module, and `kind` what to call the file in a refusal."""
     with tempfile.TemporaryFile() as request:
-        pickle.dump((reader, Content(content.data, content.sheet), kind), request)
+        pickle.dump((reader, Content(content.data, content.reading), kind), request)
         request.seek(0)
         # -P keeps a student's own numpy.py in the working folder from being imported.
         with subprocess.Popen(
@@ -38,7 +40,7 @@ def read_isolated(reader: Callable[[Content], Table], content: Content, kind: st
             stdin=request,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            env=os.environ | _FRUGAL,
         ) as process:
             try:
                 answer, complaints = _wait(process, content, kind)

@@ -1,14 +1,23 @@
 """JSON text, read with clear refusals and written for people to read."""
 
 import json
+import re
 from typing import Any
 
+import numpy as np
+
+from marginlab.files import limits
 from marginlab.files.errors import FileError, quoted
 
 WIDTH = 100
 
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{},"'))
+_DEPTH_CHANGE = bytes(1 if byte in b"[{" else 255 if byte in b"]}" else 0 for byte in range(256))
+
 
 def parse(text: str, first_line: int = 1, **hooks: Any) -> Any:
+    if text.count(",") > limits.MAX_ROWS:
+        _check_lengths(text)
     try:
         return json.loads(text, **hooks)
     except json.JSONDecodeError as error:
@@ -19,6 +28,20 @@ def parse(text: str, first_line: int = 1, **hooks: Any) -> Any:
         ) from None
     except (RecursionError, ValueError):
         raise FileError("The JSON is nested too deeply, or has an endless number.") from None
+
+
+def _check_lengths(text: str) -> None:
+    """Refuses too long a list by its commas: parsed, it takes fifteen times the text's memory."""
+    marks = text.encode("ascii", "ignore").replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = marks.translate(None, _NOT_STRUCTURE).replace(b'""', b"")
+    marks = re.sub(rb'"[^"]*"', b"", marks)
+    steps = np.frombuffer(marks.translate(_DEPTH_CHANGE), np.int8)
+    depths = steps.cumsum(dtype=np.int8)
+    for depth in (1, 2, 3):
+        # An opening bracket, and then a zero for each comma of its own.
+        if bytes(limits.MAX_ROWS + 1) in steps[(depths == depth) & (steps >= 0)].tobytes():
+            limits.check_extent(limits.MAX_ROWS + 1, 1)
+    limits.check_cells(marks.count(b",") - limits.MAX_ROWS)  # an index may come on top
 
 
 def readable(value: Any, indent: str = "") -> str:

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 
 from marginlab.files import limits
-from marginlab.files.errors import FileError, counted, quoted
+from marginlab.files.content import AS_IT_SHOWS, Reading
+from marginlab.files.errors import FileError, Remark, counted, quoted
+from marginlab.files.first_row import could_be_names, must_be_names
 from marginlab.files.numerals import (
+    SPREADSHEET_ERROR,
     Decimal,
     is_missing,
     is_number,
@@ -17,14 +20,16 @@ from marginlab.files.numerals import (
     unguard_heading,
 )
 from marginlab.files.shape import RowShape, shape_of
-from marginlab.files.table import Column, Heading, Row, Table, table_of
+from marginlab.files.table import Column, Heading, Role, Row, Table, table_of
+from marginlab.files.totals import without_totals
 
 HEAD_ROWS, HEAD_CELLS = 5000, 100_000  # the header is looked for this far
 
 # A colour such as #1f77b4 and a spreadsheet's #N/A are values.
-COMMENT = re.compile(r"\s*(?:#(?![0-9a-fA-F]{6}\b|N/A|[A-Z/0]+[!?])|%|//)")
+COMMENT = re.compile(rf"\s*(?!{SPREADSHEET_ERROR.pattern})(?:#(?![0-9a-fA-F]{{6}}\b)|%|//)")
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµn]?[mgslVAWN]|k?Hz|°?[CFK]|min|h|days|years|[-%$€£°]?")
 _INDEX_NAME = re.compile(r"Unnamed: 0(\.\d+)?|\.\.\.1|rownames|row\.names")
+_ORANGE_NAME = re.compile(r"([cmiw][CDST]?|[CDST][cmiw]?)#(.+)")  # cD#kind: a discrete class
 
 
 class Comment(list[str]):
@@ -45,20 +50,70 @@ class Style:
     unit: str = "line"
     comma_means: Decimal | None = None  # the decimal mark of 1,234 when nothing else tells
     ragged: bool = False  # rows may stop at their last value
+    localised: bool = True  # numbers may be written as in the user's country
 
 
-def find_table(rows: Iterable[Row], style: Style) -> Table:
+def find_table(rows: Iterable[Row], style: Style, reading: Reading = AS_IT_SHOWS) -> Table:
+    if reading.bare:
+        return _bare_table(rows, style)
     rows = iter(rows)
     head = _head(rows)
     shape = shape_of([cells for _, cells in head if not isinstance(cells, Comment)])
-    start = _first_data_row(head, shape)
-    header = _header(head[:start], shape, head[start][0])
+    header, start, remarks = _header_and_start(head, shape, style, reading.header)
     names = _column_names(header, shape, [cells for _, cells in head[start:]])
     body = _body(chain(head[start:], rows), header, shape, len(names), style)
-    headings = [Heading(name) for name in names]
-    table = table_of(headings, body, unit=style.unit, comma_means=style.comma_means)
+    table = without_totals(_styled_table(list(map(_heading, names)), body, style))
     columns = [column for column in table.columns if column.name or _holds_something(column)]
-    return replace(table, columns=_with_index_marked(columns, has_header=bool(header)))
+    table = replace(table, columns=_with_index_marked(columns, has_header=bool(header)))
+    return table.remarking(*remarks)
+
+
+def _styled_table(headings: list[Heading], rows: Iterable[Row], style: Style) -> Table:
+    return table_of(
+        headings, rows, unit=style.unit, comma_means=style.comma_means, localised=style.localised
+    )
+
+
+def _bare_table(rows: Iterable[Row], style: Style) -> Table:
+    filled = (row for row in rows if not isinstance(row[1], Comment) and "".join(row[1]).strip())
+    first = list(islice(filled, 1))
+    width = len(first[0][1]) if first else 0
+
+    def checked(row: Row) -> Row:
+        if len(row[1]) != width:
+            raise _misfit(row, RowShape(width, width, [], []), style)
+        return row
+
+    return _styled_table([Heading(None)] * width, map(checked, chain(first, filled)), style)
+
+
+def _header_and_start(
+    head: list[Row], shape: RowShape, style: Style, has_header: bool | None
+) -> tuple[list[str], int, list[Remark]]:
+    """The names, the place in `head` where the data starts, and any doubt about the two."""
+    start = _first_data_row(head, shape, numbered_names=has_header is not False)
+    line, first = head[start]
+    header = _header(head[:start], shape, line)
+    if has_header is False:
+        return [], start - (bool(header) and head[start - 1][1] is header), []
+    below = [cells for _, cells in head[start + 1 :] if not isinstance(cells, Comment)]
+    if not below or (header and not must_be_names(first, below, shape)):  # years under a title
+        return header, start, []
+    if has_header:
+        return first, start + 1, []
+    shown = f"{style.unit.capitalize()} {line}, {quoted(style.separator.join(first))},"
+    if not header and must_be_names(first, below, shape):
+        return first, start + 1, [Remark(f"{shown} was read as the columns' names.", "header")]
+    doubt = Remark(f"{shown} was read as data, but may be the columns' names.", "header")
+    return header, start, [doubt] if header or could_be_names(first, below, shape) else []
+
+
+def _heading(name: str | None) -> Heading:
+    if not (match := _ORANGE_NAME.fullmatch(name or "")):
+        return Heading(name)
+    flags = set(match[1])
+    role: Role = "class" if "c" in flags else "aside" if flags & set("miwS") else "data"
+    return Heading(match[2], role)
 
 
 def _head(rows: Iterator[Row]) -> list[Row]:
@@ -80,17 +135,17 @@ def _head(rows: Iterator[Row]) -> list[Row]:
     return head
 
 
-def _first_data_row(head: list[Row], shape: RowShape) -> int:
+def _first_data_row(head: list[Row], shape: RowShape, *, numbered_names: bool) -> int:
     rows = [(i, cells) for i, (_, cells) in enumerate(head) if not isinstance(cells, Comment)]
     sound = (k for k, (_, cells) in enumerate(rows) if shape.is_data(cells))
     flawed = (k for k, (_, cells) in enumerate(rows) if shape.is_flawed_data(cells))
     first = next(chain(sound, flawed), 0)
-    while first and not shape.is_numbered_header(rows[first - 1][1]):
+    while first and not (numbered_names and shape.is_numbered_header(rows[first - 1][1])):
         above = rows[first - 1][1]
         if not shape.is_flawed_data(above) and not (first > 1 and shape.has_a_label(above)):
             break
         first -= 1
-    if first + 1 < len(rows) and shape.is_numbered_header(rows[first][1]):
+    if numbered_names and first + 1 < len(rows) and shape.is_numbered_header(rows[first][1]):
         first += 1
     return rows[first][0]
 
@@ -174,7 +229,8 @@ def _header(above: list[Row], shape: RowShape, data_line: int) -> list[str]:
     upper_line, upper = candidates[0]
     complete = len(upper) >= len(lower) and len({*upper} - {""}) >= len({*lower} - {""})
     named = {"x", "y"} <= {cell.lower() for cell in lower}
-    are_units = all(map(_UNIT.fullmatch, lower)) and not named
+    # A name in two merged cells stands in both rows.
+    are_units = all(_UNIT.fullmatch(cell) or cell in upper for cell in lower) and not named
     return upper if complete and are_units and lower_line == upper_line + 1 else lower
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice, pairwise
 
 import numpy as np
@@ -75,6 +76,23 @@ def _features(rows: Indices, pairs: Floats, first: int, places: Indices) -> list
         SparseColumn(len(places), rows[a:b], values[a:b], role="data" if k < count else "spare")
         for k, (a, b) in enumerate(pairwise(edges))
     ]
+
+
+def features_of(table: Table) -> range | None:
+    """The indices that a LIBSVM table spans. None for any other table."""
+    if not isinstance(table.columns[0], SparseColumn):
+        return None
+    count = sum(isinstance(each, SparseColumn) and each.role != "spare" for each in table.columns)
+    return range(table.numbered_from, table.numbered_from + count)
+
+
+def with_features(table: Table, features: range) -> Table:
+    """The table with just those features. One that a file never mentions is zero throughout."""
+    held = dict(enumerate(table.columns[:-1], table.numbered_from))
+    zeros = SparseColumn(len(table), np.empty(0, np.intp), np.empty(0))
+    columns = [replace(held.get(index, zeros), role="data") for index in features]
+    columns += [replace(zeros, role="spare")] * (len(columns) < 2)
+    return replace(table, columns=(*columns, table.columns[-1]), numbered_from=features.start)
 
 
 LIBSVM = Format("LIBSVM", (".libsvm", ".svm", ".svmlight"), recognises, read)

@@ -19,10 +19,15 @@ def check_size(size: int, limit: int = MAX_BYTES, *, packed: bool = False) -> No
 
 def check_extent(rows: int, columns: int) -> None:
     """Refuses a table of this size before any memory is taken for it."""
-    for count, limit, noun in (
-        (rows, MAX_ROWS, "rows"),
-        (columns, MAX_COLUMNS, "columns"),
-        (rows * columns, MAX_CELLS, "cells"),
-    ):
-        if count > limit:
-            raise FileError(f"The table has more than {limit:,} {noun}, which is the limit.")
+    _check_count(rows, MAX_ROWS, "rows")
+    _check_count(columns, MAX_COLUMNS, "columns")
+    check_cells(rows * columns)
+
+
+def check_cells(cells: int) -> None:
+    _check_count(cells, MAX_CELLS, "cells")
+
+
+def _check_count(count: int, limit: int, noun: str) -> None:
+    if count > limit:
+        raise FileError(f"The table has more than {limit:,} {noun}, which is the limit.")

@@ -5,9 +5,19 @@ from typing import Literal
 
 Decimal = Literal[".", ","]
 
-MISSING_LABELS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "<null>", "?"})
+# What a spreadsheet shows for a failed formula, in any language: #DIV/0!, #WERT!, #¿NOMBRE?
+SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-ÞА-Я/0]+[!?]|#N/[AD]|#NV\b|Err:5\d\d")
+_MISSING_LABELS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "<null>", "?"})
 # These could be the name of a class, but not a coordinate.
-MISSING_NUMBERS = MISSING_LABELS | {"none", "-nan", "n.a.", "-", "--", "–", "—", ".", "~"}
+_MISSING_NUMBERS = frozenset({"none", "-nan", "n.a.", "nat", "-", "--", "–", "—", ".", "~"})
+
+_CURRENCY = r"[A-Z]{0,2}\$|[¢£¥₠-₿￥]"
+UNIT = re.compile(rf"{_CURRENCY}|[%％]")
+_AMOUNTS = (
+    re.compile(rf"(?P<sign>[+-]?)(?:{_CURRENCY}) *(?P<number>.+)"),
+    re.compile(rf"(?P<sign>)(?P<number>.*\d) ?(?:{UNIT.pattern})"),
+    re.compile(rf"(?:{_CURRENCY})? *(?P<sign>\()(?:{_CURRENCY})?(?P<number>[\d.,]+)\)"),  # a debt
+)
 
 _PLAIN_SIGNS = str.maketrans("−–‐‑－＋．\xa0\u202f\u2009’", "-----+.   '")
 _EXPONENT = r"(?:[eEdD](?P<power>[+-]?\d+))?"
@@ -29,7 +39,17 @@ _GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
 
 
 def parse(text: str, decimal: Decimal = ".") -> float | None:
-    """The number that a stripped cell spells, which may be infinite, or None."""
+    """The number that a stripped cell spells, which may be infinite, or None. 5% and $5 are 5."""
+    if (number := parse_bare(text, decimal)) is not None or not UNIT.search(text):
+        return number
+    for pattern in _AMOUNTS:
+        if match := pattern.fullmatch(text.translate(_PLAIN_SIGNS)):
+            return parse_bare(match["sign"].replace("(", "-") + match["number"], decimal)
+    return None
+
+
+def parse_bare(text: str, decimal: Decimal = ".") -> float | None:
+    """Likewise, for a number with no per cent or currency sign."""
     if not text.isascii():
         text = text.translate(_PLAIN_SIGNS)
     if match := _GRAMMARS[decimal].fullmatch(text):
@@ -44,7 +64,15 @@ def is_number(text: str) -> bool:
 
 
 def is_missing(text: str) -> bool:
-    return text.lower() in MISSING_NUMBERS
+    return is_missing_label(text) or text.lower() in _MISSING_NUMBERS
+
+
+def is_missing_label(text: str) -> bool:
+    return text.lower() in _MISSING_LABELS or bool(SPREADSHEET_ERROR.fullmatch(text))
+
+
+def unit_of(text: str) -> str:
+    return match[0] if (match := UNIT.search(text)) else ""
 
 
 def is_word(text: str) -> bool:
@@ -78,7 +106,8 @@ def spell(number: float) -> str:
 def guard_cell(text: str) -> str:
     """With the apostrophe by which spreadsheets mark text, if it could be taken for a formula."""
     bare = text.lstrip("'")
-    return f"'{text}" if bare.lstrip().startswith(_FORMULA) and not is_number(bare) else text
+    could_run = bare.lstrip().startswith(_FORMULA) and (unit_of(bare) or not is_number(bare))
+    return f"'{text}" if could_run else text
 
 
 def unguard_cell(text: str) -> str:

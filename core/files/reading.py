@@ -1,15 +1,19 @@
 """The one way in: from a path, bytes or pasted text to a scene or a table."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from marginlab.document import Scene
 from marginlab.files import archives, limits
-from marginlab.files.arrays import MATLAB, NPY, NPZ, OCTAVE
-from marginlab.files.content import Content
+from marginlab.files.arrays import NPY, NPZ
+from marginlab.files.content import AS_IT_SHOWS, Content, Reading
+from marginlab.files.dataframes import PARQUET, R
 from marginlab.files.declared import ARFF, MLDEMOS, ORANGE
 from marginlab.files.delimited import DELIMITED
 from marginlab.files.errors import FileError
 from marginlab.files.libsvm import LIBSVM
+from marginlab.files.matlab import MATLAB
+from marginlab.files.octave import OCTAVE
 from marginlab.files.records import RECORDS
 from marginlab.files.scene import SCENE
 from marginlab.files.table import Table
@@ -17,7 +21,7 @@ from marginlab.files.workbook import WORKBOOK
 from marginlab.solvers.arrays import Progress, unwatched
 
 # The first that recognises a file reads it, so binary formats come before those of text.
-_BINARY = (NPY, NPZ, WORKBOOK, MATLAB)
+_BINARY = (NPY, NPZ, WORKBOOK, R, PARQUET, MATLAB)
 FORMATS = (*_BINARY, SCENE, RECORDS, OCTAVE, ARFF, ORANGE, MLDEMOS, LIBSVM, DELIMITED)
 
 # Files that people mistake for data, by their first bytes.
@@ -26,8 +30,6 @@ _OTHERS = {
         "This is a Python pickle, which Marginlab never loads because it can run code."
     ),
     (b"\x89HDF",): "This is an HDF5 file. Export its table as CSV.",
-    (b"PAR1",): "This is a Parquet file. Export its table as CSV.",
-    (b"RDX", b"X\n\0\0"): "This is an R data file. Export its table with write.csv.",
     (b"{\\rtf",): "This is rich text. Save it again as plain text.",
     (b"<!DOCTYPE html", b"<!doctype html", b"<html"): (
         "This is a web page, not a data file. Download the raw file instead."
@@ -37,37 +39,42 @@ _OTHERS = {
 
 
 def read_file(
-    path: Path, sheet: str | None = None, progress: Progress = unwatched
+    path: Path, reading: Reading = AS_IT_SHOWS, progress: Progress = unwatched
 ) -> Scene | Table:
-    """`sheet` picks among the tables of a file that has several. The default is the first."""
-    return read_bytes(_load(path), sheet, progress)
+    return read_bytes(_load(path), reading, progress)
 
 
-def read_text(text: str, progress: Progress = unwatched) -> Scene | Table:
+def read_text(
+    text: str, reading: Reading = AS_IT_SHOWS, progress: Progress = unwatched
+) -> Scene | Table:
     limits.check_size(len(text))
-    return read_bytes(text.encode("utf-8", "replace"), None, progress)
+    return read_bytes(text.encode("utf-8", "replace"), replace(reading, encoding="utf-8"), progress)
 
 
 def read_bytes(
-    data: bytes, sheet: str | None = None, progress: Progress = unwatched
+    data: bytes, reading: Reading = AS_IT_SHOWS, progress: Progress = unwatched
 ) -> Scene | Table:
     limits.check_size(len(data))
-    content = Content(data, sheet, progress)
+    content = Content(data, reading, progress)
     try:
         if archives.is_packed(data) and not any(each.recognises(content) for each in _BINARY):
-            content = Content(archives.unpacked(data), sheet, progress)
+            content = Content(archives.unpacked(data), reading, progress)
         return _read(content)
     except MemoryError:
         raise FileError("There is not enough memory to read the file.") from None
 
 
 def _read(content: Content) -> Scene | Table:
-    if not content.data.strip():
+    if not content.data or content.data.isspace():
         raise FileError("The file is empty.")
     for signature, refusal in _OTHERS.items():
         if content.data[:100].lstrip().startswith(signature):
             raise FileError(refusal)
-    return next(each for each in FORMATS if each.recognises(content)).read(content)
+    form = next(each for each in FORMATS if each.recognises(content))
+    found = form.read(content)
+    if isinstance(found, Scene) or form in _BINARY:
+        return found
+    return found.remarking(*content.encoding_remarks)
 
 
 def _load(path: Path) -> bytes:

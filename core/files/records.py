@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from marginlab.files import jsontext, limits
-from marginlab.files.content import Content, Format
+from marginlab.files.content import AS_IT_SHOWS, Content, Format, Reading
 from marginlab.files.errors import FileError
 from marginlab.files.layout import Style, find_table
 from marginlab.files.table import Heading, Table, table_of
@@ -18,28 +18,32 @@ _NO_TABLE = 'The JSON holds no table of points, such as [{"x": 1, "y": 2, "label
 
 
 def read(content: Content) -> Table:
+    reading = content.reading
     if _LINE_AFTER_LINE.match(content.text):
+        limits.check_extent(sum(1 for _, line in content.lines() if line.strip()) - 1, 1)
         lines = ((number, line) for number, line in content.lines() if line.strip())
-        return _table([jsontext.parse(line, number, **_AS_TEXT) for number, line in lines])
-    return _table(jsontext.parse(content.text, **_AS_TEXT))
+        return _table([jsontext.parse(line, number, **_AS_TEXT) for number, line in lines], reading)
+    return _table(jsontext.parse(content.text, **_AS_TEXT), reading)
 
 
-def _table(value: Any) -> Table:
+def _table(value: Any, reading: Reading = AS_IT_SHOWS) -> Table:
+    if reading.bare and _is_list_of(value, str):
+        value = [[item] for item in value]
     if _is_list_of(value, dict):
         names = list(dict.fromkeys(name for record in value for name in record))
         limits.check_extent(len(value), len(names))
         return _named(names, ([record.get(name) for name in names] for record in value))
     if _is_list_of(value, list):
         rows = ((number, list(map(_text, row))) for number, row in enumerate(value, 1))
-        return find_table(rows, Style(unit="row", comma_means="."))
+        return find_table(rows, Style(unit="row", comma_means=".", localised=False), reading)
     if not isinstance(value, dict):
         raise FileError(_NO_TABLE)
     if _is_list_of(value.get("columns"), str) and _is_list_of(value.get("data"), list):
-        return _table([value["columns"], *value["data"]])
+        return _table([value["columns"], *value["data"]], Reading(header=True))
     lists = {name: item for name, item in value.items() if isinstance(item, list) and item}
     nested = [item for item in lists.values() if _is_list_of(item, dict)]
     if len(nested) == 1 or (len(lists) == 1 and _is_list_of(next(iter(lists.values())), list)):
-        return _table((nested or list(lists.values()))[0])
+        return _table((nested or list(lists.values()))[0], reading)
     if not lists and _is_list_of(list(value.values()), dict):
         return _from_nested(value)
     return _from_columns(lists)

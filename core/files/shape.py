@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from marginlab.files.dates import is_date
 from marginlab.files.errors import NoTable
 from marginlab.files.numerals import is_missing, is_number, is_word, resembles_a_number
 
@@ -37,6 +38,8 @@ class RowShape:
         values, filled = self.under_numbers(cells), [cell for cell in cells if cell]
         if self.has_a_label(cells) and any(map(resembles_a_number, cells)):
             return True
+        if len(filled) > 1 and self._has_a_date(cells):
+            return True
         if len(cells) < self.used or any(cells[self.width :]):
             return resembles_a_number(filled[0])
         if all(map(is_missing, values)):
@@ -56,6 +59,10 @@ class RowShape:
         if run[0] == 0 and (has_corner or is_named):
             return True
         return bool(words) and (len(run) > 3 or (is_named and len(run) > 2))
+
+    def _has_a_date(self, cells: Sequence[str]) -> bool:
+        pairs = zip(cells, self.words, strict=False)
+        return any(is_date(cell) and any(map(is_date, seen)) for cell, seen in pairs)
 
     def has_a_label(self, cells: Sequence[str]) -> bool:
         return any(cell in seen for cell, seen in zip(cells, self.words, strict=False))

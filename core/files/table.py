@@ -3,18 +3,18 @@
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
-from typing import Literal, NamedTuple
+from itertools import compress, islice
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
-from marginlab.files import limits, numerals
-from marginlab.files.errors import FileError, listed, printable, quoted
+from marginlab.files import dates, limits, numerals
+from marginlab.files.errors import FileError, Remark, listed, printable, quoted
 from marginlab.files.numerals import Decimal
-from marginlab.solvers.arrays import Floats, Indices
+from marginlab.solvers.arrays import Floats, Indices, Mask
 
 # "class": the format marks it as the labels. "aside": an index or a remark, used only if asked
 # for. "spare": used only where the other columns are one too few.
@@ -32,6 +32,11 @@ class Column(ABC):
     name: str | None = None
     role: Role = "data"
     decimal: Decimal | None = "."  # None where only the user can tell what 1,234 means
+    mark_in_doubt: bool = False  # the decimal mark is only the likelier one
+    declared: tuple[str, ...] = ()  # its values, if the file lists them
+
+    @abstractmethod
+    def only(self, rows: Mask) -> Self: ...
 
     @abstractmethod
     def cells(self, count: int | None = None) -> list[str]:
@@ -45,10 +50,22 @@ class Column(ABC):
     def numeric(self) -> bool:
         return True
 
+    @property
+    def dated(self) -> bool:
+        return False
+
+    @property
+    def has_units(self) -> bool:
+        """Whether there is a per cent or a currency sign in it."""
+        return False
+
 
 @dataclass(frozen=True, eq=False)
 class NumberColumn(Column):
     values: Floats
+
+    def only(self, rows: Mask) -> Self:
+        return replace(self, values=self.values[rows])
 
     def cells(self, count: int | None = None) -> list[str]:
         return _spelled(self.values[:count])
@@ -62,6 +79,11 @@ class SparseColumn(Column):
     length: int
     rows: Indices
     values: Floats
+
+    def only(self, rows: Mask) -> Self:
+        kept = rows[self.rows]
+        places = np.searchsorted(np.flatnonzero(rows), self.rows[kept])
+        return replace(self, length=int(rows.sum()), rows=places, values=self.values[kept])
 
     def cells(self, count: int | None = None) -> list[str]:
         return _spelled(self._first(self.length if count is None else min(count, self.length)))
@@ -81,6 +103,9 @@ class TextColumn(Column):
 
     joined: str
 
+    def only(self, rows: Mask) -> Self:
+        return replace(self, joined=JOINT.join(compress(self.cells(), rows.tolist())))
+
     def cells(self, count: int | None = None) -> list[str]:
         if count is None:
             return self.joined.split(JOINT)
@@ -94,9 +119,21 @@ class TextColumn(Column):
     @cached_property
     def numeric(self) -> bool:
         """Mostly numbers: a typing slip does not turn a column into text."""
+        return self._is_mostly(numerals.is_number)
+
+    @cached_property
+    def dated(self) -> bool:
+        return not self.numeric and self._is_mostly(dates.is_date)
+
+    @cached_property
+    def has_units(self) -> bool:
+        signs = "$%" if self.joined.isascii() else set(self.joined)
+        return any(sign in self.joined and numerals.unit_of(sign) for sign in signs)
+
+    def _is_mostly(self, is_of_kind: Callable[[str], bool]) -> bool:
         for cells in (self.cells(size) for size in (SAMPLE // 10, SAMPLE * 10, None)):
             if present := [cell for cell in cells if not numerals.is_missing(cell)][:SAMPLE]:
-                return 2 * sum(map(numerals.is_number, present)) >= len(present)
+                return 2 * sum(map(is_of_kind, present)) >= len(present)
         return False
 
     @cached_property
@@ -117,7 +154,7 @@ def _decimal_mark(joined: str) -> Decimal | None:
     if "," not in joined and "." not in joined:
         return None
     votes: Counter[Decimal] = Counter()
-    for count in (SAMPLE, None) if "," in joined else (SAMPLE // 10,):
+    for count in (SAMPLE if "," in joined else SAMPLE // 10, None):
         cells = TextColumn(joined).cells(count)
         for cell in dict.fromkeys(cells):
             if mark := numerals.mark_shown(cell):
@@ -153,6 +190,7 @@ def _number(cell: str, decimal: Decimal) -> float:
 class Heading(NamedTuple):
     name: str | None
     role: Role = "data"
+    declared: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,9 +201,18 @@ class Table:
     numbered_from: int = 1  # LIBSVM files may count their features from 0
     sheets: tuple[str, ...] = ()  # all the tables of a file that has several
     sheet: str | None = None  # this one
+    target: int | None = None  # a column that the user has brought as the labels or targets
+    remarks: tuple[Remark, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def only(self, rows: Mask) -> "Table":
+        columns = tuple(column.only(rows) for column in self.columns)
+        return replace(self, columns=columns, lines=self.lines[rows])
+
+    def remarking(self, *remarks: Remark) -> "Table":
+        return replace(self, remarks=self.remarks + remarks)
 
     @property
     def titles(self) -> list[str]:
@@ -193,7 +240,7 @@ class Table:
 
     def find(self, wanted: str) -> int:
         """The column with that name or number."""
-        matches = self.named(wanted)
+        matches = self.named(wanted) or self.named(wanted.partition("#")[2])  # Orange's C#dose
         if len(matches) > 1:
             raise FileError(
                 f"Several columns are called {quoted(wanted)}, so give a number: {self.listing()}."
@@ -222,10 +269,12 @@ def table_of(
     *,
     unit: str = "line",
     comma_means: Decimal | None = ".",
+    localised: bool = False,
 ) -> Table:
     """A table from rows that have a cell for each heading.
 
     `comma_means` is the decimal mark for numbers like 1,234 where no other cell settles it.
+    `localised` numbers are written for people, so that 30.000 may be thirty thousand.
     """
     limits.check_extent(1, len(headings))
     pieces: list[list[str]] = [[] for _ in headings]
@@ -240,19 +289,37 @@ def table_of(
     if not lines or not headings:
         raise FileError("The file has no rows of data.")
     columns = [
-        TextColumn(JOINT.join(piece), name=name or None, role=role)
-        for (name, role), piece in zip(headings, pieces, strict=True)
+        TextColumn(JOINT.join(piece), name=name or None, role=role, declared=declared)
+        for (name, role, declared), piece in zip(headings, pieces, strict=True)
     ]
-    return Table(_with_marks(columns, comma_means), np.array(lines, dtype=np.intp), unit)
+    marked = with_marks(columns, comma_means, localised=localised)
+    return Table(marked, np.array(lines, dtype=np.intp), unit)
 
 
-def _with_marks(columns: list[TextColumn], comma_means: Decimal | None) -> tuple[Column, ...]:
+def with_marks(
+    columns: Sequence[TextColumn], comma_means: Decimal | None, *, localised: bool
+) -> tuple[Column, ...]:
     """A column's own cells decide its decimal mark, then those of the other columns."""
     shown = [_decimal_mark(column.joined) if column.numeric else None for column in columns]
     others = {mark for mark in shown if mark}
     shared = next(iter(others)) if len(others) == 1 else None
     unsettled = None if others else comma_means
     return tuple(
-        replace(column, decimal=own or shared or (unsettled if "," in column.joined else "."))
+        replace(
+            column,
+            decimal=own or shared or (unsettled if "," in column.joined else "."),
+            mark_in_doubt=localised and not (own or shared) and _may_group(column, comma_means),
+        )
         for column, own in zip(columns, shown, strict=True)
     )
+
+
+def _may_group(column: TextColumn, comma_means: Decimal | None) -> bool:
+    """Whether a mark that is taken as decimal may well part thousands: 30.000 beside 900."""
+    mark = "," if comma_means == "," and "," in column.joined else "."
+    if mark not in column.joined or not column.numeric:
+        return False
+    cells = [cell for cell in column.cells(SAMPLE * 10) if numerals.is_number(cell)]
+    is_mixed = any(mark not in cell for cell in cells)
+    are_round = all(f"{mark}000" in cell for cell in cells)
+    return is_mixed or are_round or (mark == "." and comma_means == ",")

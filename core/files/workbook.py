@@ -1,7 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
 import io
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from marginlab.files.content import Content, Format
 from marginlab.files.errors import FileError, NoTable, quoted
 from marginlab.files.isolated import read_isolated
 from marginlab.files.layout import Style, find_table
+from marginlab.files.sheet_xml import Merged, merged_in_ods, vast_sheets
 from marginlab.files.table import Row, Table
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 _PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-_FAR_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{3})([0-9]{1,9})"[^>]*+(?<!/)>(?!</)')
 _STYLE = Style(", ", unit="row", ragged=True)
 
 
@@ -29,15 +28,15 @@ def recognises(content: Content) -> bool:
 
 def read(content: Content) -> Table:
     if not content.data.startswith(_OLD_EXCEL):
-        for _, sheet in archives.zip_members(content.data, limits.MAX_UNPACKED, ".xml"):
-            content.progress(0.0)
-            _refuse_far_cells(sheet)
+        archives.check_unpacked_size(content.data, limits.MAX_UNPACKED)
     return read_isolated(read_here, content, "workbook")
 
 
 def read_here(content: Content) -> Table:
     import python_calamine as calamine
 
+    is_zip = not content.data.startswith(_OLD_EXCEL)
+    vast = vast_sheets(content.data) if is_zip else {}
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content.data))
     except calamine.PasswordError:
@@ -50,34 +49,41 @@ def read_here(content: Content) -> Table:
         if sheet.typ == calamine.SheetTypeEnum.WorkSheet
         and sheet.visible == calamine.SheetVisibleEnum.Visible
     ]
-    sheets = {name: sheet for name in names if (sheet := book.get_sheet_by_name(name)).height}
+    sheets = {name: book.get_sheet_by_name(name) for name in names if name not in vast}
+    filled = tuple(name for name in names if name in vast or sheets[name].height)
     for name in content.wanted_sheets(names):
+        if name in vast:
+            raise FileError(f"The sheet {quoted(name)} {vast[name]}")
+        merged = sheets[name].merged_cell_ranges
+        if merged is None:
+            merged = list(merged_in_ods(content.data, name)) if is_zip else []
         try:
-            table = find_table(_rows(sheets[name]) if name in sheets else (), _STYLE)
+            table = find_table(_rows(sheets[name], merged), _STYLE, content.reading)
         except NoTable:
             continue  # a cover sheet
-        return replace(table, sheets=tuple(sheets), sheet=name) if len(sheets) > 1 else table
-    where = f"The sheet {quoted(content.sheet)}" if content.sheet else "The workbook"
+        return replace(table, sheets=filled if len(filled) > 1 else (), sheet=name)
+    wanted = content.reading.sheet
+    where = f"The sheet {quoted(wanted)}" if wanted else "The workbook"
     raise FileError(f"{where} has no rows of numbers.")
 
 
-def _refuse_far_cells(xml: bytes) -> None:
-    """The library takes memory for the whole rectangle, which one stray value can make vast."""
-    for match in _FAR_CELL.finditer(xml):
-        letters, row = match[1].decode(), int(match[2])
-        column = sum((ord(letter) - 64) * 26**k for k, letter in enumerate(reversed(letters)))
-        if column > limits.MAX_COLUMNS or row * column > limits.MAX_CELLS:
-            raise FileError(
-                f"A sheet reaches to cell {letters}{row}, beyond the limits of "
-                f"{limits.MAX_COLUMNS:,} columns and {limits.MAX_CELLS:,} cells. "
-                "If that value is a stray one, delete it."
-            )
-
-
-def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
+def _rows(sheet: "CalamineSheet", merged: list[Merged]) -> Iterator[Row]:
+    """A value in cells that are merged downwards belongs to each of their rows."""
+    if sheet.start is None:
+        return
     limits.check_extent(min(sheet.height, limits.MAX_ROWS), sheet.width)
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        yield number, list(map(_text, row))
+    starts: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, _) in merged:
+        if 0 <= (column := left - sheet.start[1]) < sheet.width:
+            starts.setdefault(top, []).append((column, bottom))
+    running: list[tuple[int, int, str]] = []  # a column, its last row and its text
+    for number, row in enumerate(sheet.iter_rows()):
+        cells = list(map(_text, row))
+        running = [each for each in running if each[1] >= number]
+        for column, _, text in running if any(cells) else ():
+            cells[column] = text
+        running += [(column, bottom, cells[column]) for column, bottom in starts.get(number, ())]
+        yield number + 1, cells
 
 
 def _text(value: object) -> str:

@@ -15,9 +15,9 @@ import numpy as np
 
 from marginlab.dataset import SIGNS
 from marginlab.document import Document, Scene
-from marginlab.files import classes, numerals
+from marginlab.files import classes, dates, numerals
 from marginlab.files.choice import ROLES
-from marginlab.files.errors import FileError
+from marginlab.files.errors import FileError, counted
 from marginlab.files.numerals import guard_cell, guard_heading
 from marginlab.files.scene import scene_to_text
 from marginlab.solvers.arrays import Floats
@@ -57,6 +57,10 @@ def point_columns(document: Document) -> tuple[list[str], list[Sequence[Cell]]]:
     if sorted(folded) == sorted(roles) and folded != list(roles):  # would be read back swapped
         header = [f"{name} (as {role})" for name, role in zip(header, roles, strict=True)]
     columns: list[Sequence[Cell]] = list(points.values.T.tolist())
+    for index in points.dated:
+        moments = list(map(dates.moment, points.values[:, index].tolist()))
+        if None not in moments:
+            columns[index] = [dates.spell(each) for each in moments if each]
     if "label" in roles:
         texts = _class_texts(document)
         columns.append([texts[label] for label in points.signs.astype(int).tolist()])
@@ -88,6 +92,19 @@ def writer_for(path: Path) -> Writer:
     raise FileError(f"Could not save {path}: its name must end in one of {', '.join(WRITERS)}.")
 
 
+def left_out(scene: Scene, path: Path) -> str | None:
+    """A sentence about the test points, if saving the scene there leaves them out."""
+    if not (count := len(scene.document.test)) or writer_for(path).keeps_everything:
+        return None
+    return (
+        f"{path.name} holds the training points only, and not the {counted(count, 'test point')}."
+    )
+
+
+def only_test_points(scene: Scene) -> Scene:
+    return Scene(Document(scene.document.test, model=scene.document.model))
+
+
 def save(scene: Scene, path: Path) -> None:
     """Atomically, in the format that the extension names."""
     write_text(path, writer_for(path).text(scene))
@@ -111,9 +128,9 @@ def _read_back_alike(texts: dict[int, str], labels: Floats) -> bool:
     signs = sorted(np.unique(labels).astype(int).tolist(), key=lambda s: classes.key_of(texts[s]))
     found = [classes.Class(texts[sign], 1, 0) for sign in signs]
     lost = any(
-        each.text.lower() in numerals.MISSING_LABELS
+        numerals.is_missing_label(each.text)
         or each.stated_sign
-        or (numerals.is_number(each.text) and each.key[1])  # a class called "inf"
+        or (numerals.parse_bare(each.text) is not None and each.key[1])  # a class called "inf"
         for each in found
     )
     distinct = len({each.key for each in found}) == len(found)

@@ -53,6 +53,9 @@ def file_menu(
     help = "The canvas, a view or one chart, at a size and in a theme of your choice"
     menu.add("Export Figure &with Options…", with_options, "Ctrl+Alt+E", help=help)
     menu.add("Export &Points…", saving.export_points)
+    menu.add(
+        "Export Test Po&ints…", saving.export_test_points, enabled=lambda: saving.has_test_points
+    )
     menu.add("Export Per-Point Ta&ble…", saving.export_point_table)
     menu.add("Export Res&ults…", saving.export_results)
     menu.separate()

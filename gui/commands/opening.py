@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 
 from marginlab import files
 from marginlab.document import Document, Scene
+from marginlab.files import Precedent
 from marginlab.files.errors import counted
 from marginlab.gui.commands.saving import Saving
 from marginlab.gui.dialogs import prompts
@@ -23,13 +24,14 @@ from marginlab.gui.state.session import Session
 from marginlab.gui.state.workspace import Origin
 from marginlab.gui.views.canvas import Canvas
 from marginlab.gui.widgets.toast import Toasts
-from marginlab.import_jobs import ImportRequest, TableQuestion, read
+from marginlab.import_jobs import Imported, ImportRequest, TableQuestion, read
 from marginlab.lessons import Entry
 from marginlab.solvers.kernels import SIGMA
 from marginlab.worker import Job
 
 _PACKED = (".gz", ".bz2", ".xz", ".zip")
 _UNEQUAL_SPREAD = 20
+_CHOOSE = " If names look wrong, use File > Open and Choose Columns."
 _STANDARDISE = "x and y have very different scales, so distances mostly measure one of them."
 
 
@@ -49,6 +51,7 @@ class Opening:
         self._saving, self._course, self._recovery = saving, course, recovery
         self._canvas, self._toasts, self._parent = canvas, toasts, canvas.window()
         self._offered: list[AbandonedCopy] = []  # their locks keep them from being offered again
+        self._last_import: tuple[Imported, Origin] | None = None
         self._store.replaced.connect(lambda: toasts.dismiss(_STANDARDISE))
 
     def new(self) -> None:
@@ -67,7 +70,8 @@ class Opening:
         title = "Open Test Points" if as_test else "Open"
         folder = self.preferences.text("folder")
         if path := prompts.file_to_open(self._parent, title, folder, patterns):
-            self.start(ImportRequest(path, self._store.document if as_test else None, ask))
+            trained = self._store.document if as_test else None
+            self.start(ImportRequest(path, trained, ask, self._precedent() if as_test else None))
 
     def open(self, path: Path) -> None:
         if path.is_dir():
@@ -130,13 +134,13 @@ class Opening:
         if reason != CANCELLED:
             prompts.warn(self._parent, f"Could not open {request.name}.", reason)
 
-    def _received(self, request: ImportRequest, content: Scene | Document | TableQuestion) -> None:
+    def _received(self, request: ImportRequest, content: Scene | Imported | TableQuestion) -> None:
         if isinstance(content, TableQuestion):
-            dialog = ImportDialog(self._parent, self._session, request, content, self.start)
+            dialog = ImportDialog(self._parent, self._session, request, content)
             dialog.imported.connect(partial(self._received, request))
             dialog.open()
             return
-        scene = content if isinstance(content, Scene) else Scene(content)
+        scene = content if isinstance(content, Scene) else Scene(content.document)
         if request.trained is not None:
             test = scene.document
             test = files.scene_as_test(scene, request.trained) if content is scene else test
@@ -149,8 +153,20 @@ class Opening:
             self.preferences.remember_file(request.source)
         else:
             self._paste_points(scene.document)
-        if isinstance(content, Document):
-            self._remark_on(content, is_test=request.trained is not None)
+        if isinstance(content, Imported):
+            if request.trained is None:
+                self._last_import = content, self._store.workspace.origin
+            for remark in content.remarks:
+                self._session.notice.emit(remark.text + _CHOOSE * bool(remark.about))
+            self._remark_on(content.document, is_test=request.trained is not None)
+
+    def _precedent(self) -> Precedent | None:
+        """How the points on show were read, if they are those of the last import."""
+        if self._last_import is None:
+            return None
+        imported, origin = self._last_import
+        is_same = imported.document.points == self._store.document.points
+        return imported.precedent if is_same or origin is self._store.workspace.origin else None
 
     def _replace(self, step: str, scene: Scene, origin: Origin) -> bool:
         if not self._saving.may_close(self._store.own):

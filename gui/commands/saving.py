@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from marginlab import files
 from marginlab.analysis import Analysis
 from marginlab.files.errors import counted
+from marginlab.files.writing import left_out, only_test_points
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.figure.export import Page, as_bytes, as_image
 from marginlab.gui.state import edits
@@ -71,7 +72,23 @@ class Saving:
 
     def export_points(self) -> None:
         kinds = _titles(*(suffix for suffix in files.WRITERS if suffix != SUFFIX))
-        self._export("Points", kinds, "-points", partial(files.save, self._store.workspace.scene))
+        scene = self._store.workspace.scene
+
+        def write(path: Path) -> None:
+            files.save(scene, path)
+            if loss := left_out(scene, path):
+                self._session.notice.emit(f"{loss} File > Export Test Points writes those.")
+
+        self._export("Points", kinds, "-points", write)
+
+    def export_test_points(self) -> None:
+        kinds = _titles(*(suffix for suffix in files.WRITERS if suffix != SUFFIX))
+        write = partial(files.save, only_test_points(self._store.workspace.scene))
+        self._export("Test Points", kinds, "-test", write)
+
+    @property
+    def has_test_points(self) -> bool:
+        return len(self._store.document.test) > 0
 
     def export_point_table(self) -> None:
         if analysis := self._analysis():

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
-from typing import cast
+from pathlib import Path
+from typing import Any, cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -17,172 +18,224 @@ from PySide6.QtWidgets import (
 )
 
 from marginlab import files
-from marginlab.document import Document
-from marginlab.files import Choice, Table
+from marginlab.document import Scene
+from marginlab.files import Choice, Remark, Table
+from marginlab.files.classes import missing_words
+from marginlab.files.dates import Order
 from marginlab.files.errors import counted
 from marginlab.files.numerals import Decimal
 from marginlab.gui.canvas import viewport
 from marginlab.gui.canvas.context import point_markers
-from marginlab.gui.figure.marks import Figure, Scale
+from marginlab.gui.dialogs.file_options import AS_SHOWN, FileOptions
+from marginlab.gui.figure.axis import scales_of
+from marginlab.gui.figure.marks import Figure
 from marginlab.gui.figure.plot import Plot
 from marginlab.gui.formats import one_line
 from marginlab.gui.panels.model import TASKS
 from marginlab.gui.state.job_queue import Request
 from marginlab.gui.state.session import Session
-from marginlab.gui.widgets.basic import Chooser, column, label, row
-from marginlab.import_jobs import ImportRequest, TableQuestion, points_of
+from marginlab.gui.widgets.basic import Chooser, column, holder, label, row
+from marginlab.import_jobs import Imported, ImportRequest, TableQuestion, points_of, read
 from marginlab.solvers.model import Task
 from marginlab.worker import Job
 
 _PREVIEW = "preview"
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _MOST_CLASSES = 30, 100, 200
+_MOST_REMARKS = 5
 _THE_REST = ("", "All the others", "")
-_DECIMALS = (
-    (".", "Point: 1,234 is a thousand and more", ""),
-    (",", "Comma: 1,234 is one and more", ""),
+_DECIMALS = (AS_SHOWN, (".", "Point: 1,234.5", ""), (",", "Comma: 1.234,5", ""))
+_ORDERS = (
+    AS_SHOWN,
+    ("day-first", "Day first: 31/01/2024", ""),
+    ("month-first", "Month first: 01/31/2024", ""),
 )
 
 
 class ImportDialog(QDialog):
-    imported = Signal(object)  # the Document
+    imported = Signal(object)  # an Imported
 
     def __init__(
-        self,
-        parent: QWidget,
-        session: Session,
-        request: ImportRequest,
-        question: TableQuestion,
-        reread: Callable[[ImportRequest], None],
+        self, parent: QWidget, session: Session, request: ImportRequest, question: TableQuestion
     ) -> None:
         super().__init__(parent)
-        self._session, self._request, self._table = session, request, question.table
-        self.document: Document | None = None
-        self.setWindowTitle(f"Import {one_line(request.name)}")
+        self._session, self._trained, self._table = session, request.trained, question.table
+        self._result: Imported | None = None
+        self._is_current = True  # the table is the one that the file options ask for
+        kind = "Test Points from " if request.trained else ""
+        self.setWindowTitle(f"Import {kind}{one_line(request.name)}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-
-        def change_sheet(sheet: str) -> None:
-            self.reject()
-            reread(replace(request, sheet=sheet, ask=True))
-
-        self.sheet = Chooser("Sheet", "The file holds several tables", change_sheet)
-        self.task = Chooser("Task", "What to predict", self._change_task)
-        self.x_column = Chooser("x", "The column for the horizontal axis", self._preview)
-        self.y_column = Chooser("y", "The column for the vertical axis", self._preview)
-        self.label_column = Chooser("Label", "The column of the classes", self._change_label)
-        self.positive = Chooser("Class +1", "The label that counts as +1", self._change_positive)
-        self.negative = Chooser("Class −1", "The label that counts as −1", self._preview)
-        self.decimal = Chooser("Decimal mark", "The numbers can be read in two ways", self._preview)
-        self._form = QFormLayout()
-        choosers = self.sheet, self.task, self.x_column, self.y_column, self.label_column
-        for chooser in (*choosers, self.positive, self.negative, self.decimal):
-            chooser.setMinimumContentsLength(20)
-            self._form.addRow(chooser.accessibleName(), chooser)
+        self._form = QFormLayout(verticalSpacing=9, horizontalSpacing=14)
+        self._form.addRow(label("Table", "heading"))
+        source = request.source
+        folder = str(source.parent) if isinstance(source, Path) else ""
+        self.file = FileOptions(self._form, request, folder, self._read_again)
+        heading = label("Points", "heading")
+        heading.setContentsMargins(0, 10, 0, 0)
+        self._form.addRow(heading)
+        self._add_choosers()
+        self.rows = _preview_table()
         self.plot = Plot(session.store.theme)
         self.plot.setAccessibleName("The points as chosen")
         self.plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.summary = label(wrap=True)
+        self.remarks, self.summary = label(wrap=True), label(wrap=True)
+        self._notice = holder(row(self.remarks, margin=8), "toast")
         standard = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(standard.Ok | standard.Cancel)
         self.ok = buttons.button(standard.Ok)
         self.ok.setText("Import")
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.accepted.connect(lambda: self.imported.emit(self.document))
+        self.accepted.connect(lambda: self.imported.emit(self._result))
         self.finished.connect(lambda: session.io_queue.drop(_PREVIEW))
-        middle = row(self._form, self.plot, spacing=14, grow=self.plot)
-        bottom, rows = row(self.summary, buttons, grow=self.summary), _rows_of(self._table)
-        self.setLayout(column(rows, middle, bottom, margin=14, spacing=10, grow=middle))
-        self.resize(820, 600)
-        self._show_choice(question.guess)
+        shown = column(self.rows, self.plot, self._notice, spacing=10, grow=self.plot)
+        middle = row(self._form, shown, spacing=16, grow=shown)
+        bottom = row(self.summary, buttons, grow=self.summary)
+        self.setLayout(column(middle, bottom, margin=14, spacing=10, grow=middle))
+        self.resize(920, 600)
+        self._show_table(question.table, question.guess)
+
+    def _add_choosers(self) -> None:
+        self.task = Chooser("Task", "What to predict", self._change_task)
+        self.x_column = Chooser("x", "The column for the horizontal axis", self._preview)
+        self.y_column = Chooser("y", "The column for the vertical axis", self._preview)
+        self.label_column = Chooser("Label", "The column of the classes", self._change_label)
+        self.positive = Chooser("Class +1", "The label that counts as +1", self._change_positive)
+        self.negative = Chooser("Class −1", "The label that counts as −1", self._preview)
+        self.decimal = Chooser("Decimal mark", "How to read 1,234 and 1.234", self._preview)
+        self.dates = Chooser("Dates", "How to read 01/02/2024", self._preview)
+        self.decimal.offer(_DECIMALS, "")
+        self.dates.offer(_ORDERS, "")
+        columns = self.x_column, self.y_column, self.label_column
+        for each in (self.task, *columns, self.positive, self.negative, self.decimal, self.dates):
+            each.setMinimumContentsLength(20)
+            self._form.addRow(each.accessibleName(), each)
+
+    def _read_again(self) -> None:
+        self._is_current = False
+        self._submit(Job(read, (self.file.request,), may_refuse=True), self._receive)
+
+    def _receive(self, question: TableQuestion | Scene) -> None:
+        if isinstance(question, Scene):
+            self._refuse("The file has changed, and now holds a scene.")
+        else:  # with the same columns, the choices made so far stand
+            table, self._is_current = question.table, True
+            same = (table.titles, table.sheet) == (self._table.titles, self._table.sheet)
+            self._show_table(table, self._choice() if same else question.guess)
+
+    def _show_table(self, table: Table, choice: Choice) -> None:
+        self._table = table
+        self.file.show(table)
+        _fill(self.rows, table)
+        self._show_remarks(table.remarks)
+        self._show_choice(choice)
 
     def _show_choice(self, choice: Choice) -> None:
-        table = self._table
-        self.sheet.offer(((name, name, "") for name in table.sheets), table.sheet or "")
         self.task.offer(TASKS, choice.task or "classify")
-        self.decimal.offer(_DECIMALS, self.decimal.key)
-        columns = [(str(index), title, "") for index, title in enumerate(table.titles)]
+        columns = [(str(index), title, "") for index, title in enumerate(self._table.titles)]
         self.x_column.offer(columns, str(choice.x))
         self.y_column.offer(columns, str(choice.y))
         labels = len(columns) - 1 if choice.label is None else choice.label
         self.label_column.offer(columns, str(labels))
-        self._form.setRowVisible(self.sheet, bool(table.sheets))
-        self._form.setRowVisible(self.task, self._request.trained is None)
-        self._form.setRowVisible(self.decimal, self._is_ambiguous)
+        self._form.setRowVisible(self.task, self._trained is None)
         for chooser in (self.label_column, self.positive, self.negative):
             self._form.setRowVisible(chooser, self.task.key == "classify")
         self._change_label(self.label_column.key, choice)
-
-    @property
-    def _is_ambiguous(self) -> bool:
-        return any(each.numeric and each.decimal is None for each in self._table.columns)
 
     def _change_task(self, task: str) -> None:
         self._show_choice(files.guess(self._table, cast(Task, task)))
 
     def _change_label(self, index: str, guess: Choice | None = None) -> None:
-        found = files.classes_in(self._table, int(index)) if self.task.key == "classify" else {}
-        self._classes = [
-            (text, f"{text}  ({counted(rows, 'row')})", "")
-            for text, rows in islice(found.items(), _MOST_CLASSES)
-        ]
+        classifies, table = self.task.key == "classify", self._table
+        found = files.classes_in(table, int(index)) if classifies else {}
+        self._classes = _entries(found)
+        self._missing = _entries(missing_words(table, int(index))) if classifies else []
         guess = guess or Choice(positive=next(reversed(found), None))
         # In a test file the class that is +1 may be absent, or be all the others.
         rest = [_THE_REST] if guess.negative and not guess.positive else []
-        self.positive.offer([*rest, *self._classes], guess.positive or "")
+        self.positive.offer([*rest, *self._classes, *self._missing], guess.positive or "")
         self._change_positive(self.positive.key, guess.negative)
 
     def _change_positive(self, positive: str, negative: str | None = None) -> None:
         others = [each for each in self._classes if each[0] != positive]
         choices = others if len(others) == 1 else [_THE_REST, *others]
+        choices += [each for each in self._missing if each[0] != positive]
         self.negative.offer(choices, negative or self.negative.key)
         self._preview()
 
-    def _preview(self, _: str = "") -> None:
-        classifies = self.task.key == "classify"
-        choice = Choice(
+    def _choice(self) -> Choice:
+        return Choice(
             cast(Task, self.task.key),
             int(self.x_column.key),
             int(self.y_column.key),
-            int(self.label_column.key) if classifies else None,
+            int(self.label_column.key) if self.task.key == "classify" else None,
             self.positive.key or None,
             self.negative.key or None,
-            cast(Decimal, self.decimal.key) if self._is_ambiguous else None,
+            cast(Decimal, self.decimal.key) or None,
+            cast(Order, self.dates.key) or None,
         )
-        self.document = None
+
+    def _preview(self, _: str = "") -> None:
+        table, choice = self._table, self._choice()
+        axes = (table.columns[int(each.key)] for each in (self.x_column, self.y_column))
+        self._form.setRowVisible(self.dates, any(each.dated for each in axes))
+        if self._is_current:
+            job = Job(points_of, (table, choice, self.file.request), may_refuse=True)
+            self._submit(job, self._show)
+
+    def _submit(self, job: Job, done: Callable[[Any], None]) -> None:
+        self._result = None
         self.ok.setEnabled(False)
-        job = Job(points_of, (self._table, choice, self._request.trained), may_refuse=True)
-        request = Request(_PREVIEW, "Reading", job, self._show, self._refuse, patience=1)
+        request = Request(_PREVIEW, "Reading", job, done, self._refuse, patience=1)
+        self._session.io_queue.drop(_PREVIEW)
         self._session.io_queue.submit(request)
 
-    def _show(self, document: Document) -> None:
-        self.document = document
+    def _show(self, result: Imported) -> None:
+        self._result, document = replace(result, remarks=()), result.document  # they are seen here
         self.ok.setEnabled(True)
         text = counted(len(document.points), "point") + "."
         if skipped := document.skipped_rows:
             text += f" {counted(skipped, 'row')} with a missing value will be skipped."
         self.summary.setText(text)
-        theme, names = self._session.store.theme, document.points.titles
+        self._show_remarks(result.remarks)
+        theme, box = self._session.store.theme, viewport.fitted(document)[0]
         marks = list(point_markers(document, document.points.values, theme, labelled=True))
-        axes = Scale(names[0]), Scale(names[1])
-        self.plot.show_figure(Figure(marks, *axes, viewport.fitted(document)[0]), theme)
+        self.plot.show_figure(Figure(marks, *scales_of(document.points), box), theme)
+
+    def _show_remarks(self, remarks: tuple[Remark, ...]) -> None:
+        self.remarks.setText("\n".join(each.text for each in remarks[:_MOST_REMARKS]))
+        self._notice.setVisible(bool(remarks))
 
     def _refuse(self, reason: str) -> None:
         self.summary.setText("These choices give no points.")
+        self._show_remarks(self._table.remarks)
         self.plot.show_figure(Figure(message=reason), self._session.store.theme)
 
 
-def _rows_of(table: Table) -> QTableWidget:
-    rows, titles = table.preview(_PREVIEW_ROWS), table.titles[:_PREVIEW_COLUMNS]
-    widget = QTableWidget(len(rows), len(titles))
+def _entries(counts: dict[str, int]) -> list[tuple[str, str, str]]:
+    first = islice(counts.items(), _MOST_CLASSES)
+    return [(text, f"{text}  ({counted(rows, 'row')})", "") for text, rows in first]
+
+
+def _preview_table() -> QTableWidget:
+    widget = QTableWidget()
     widget.setTabKeyNavigation(False)
     widget.setWordWrap(False)
     widget.setAccessibleName("The first rows of the table")
     widget.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
-    widget.setHorizontalHeaderLabels([one_line(title)[:40] for title in titles])
     widget.verticalHeader().setDefaultSectionSize(widget.fontMetrics().height() + 8)
+    widget.horizontalHeader().setMinimumSectionSize(72)
+    widget.setFixedHeight(190)
+    return widget
+
+
+def _fill(widget: QTableWidget, table: Table) -> None:
+    """Each row is numbered as in the file, and so as in the remarks."""
+    rows, titles = table.preview(_PREVIEW_ROWS), table.titles[:_PREVIEW_COLUMNS]
+    widget.setRowCount(len(rows))
+    widget.setColumnCount(len(titles))
+    widget.setHorizontalHeaderLabels([one_line(title)[:40] for title in titles])
+    widget.setVerticalHeaderLabels([str(line) for line in table.lines[: len(rows)]])
     for down, cells in enumerate(rows):
         for across, cell in enumerate(cells[:_PREVIEW_COLUMNS]):
             widget.setItem(down, across, QTableWidgetItem(one_line(cell)[:60]))
     widget.resizeColumnsToContents()
-    widget.setFixedHeight(190)
-    return widget

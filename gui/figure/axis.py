@@ -2,14 +2,29 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import pyqtgraph as pg
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
+from marginlab.dataset import Dataset
+from marginlab.gui.figure import calendar
 from marginlab.gui.figure.marks import Scale
 from marginlab.gui.formats import number
 from marginlab.gui.theme import Theme
+
+_DATE_ROOM = 1.3  # a date's label is that much wider than a number's
+
+
+@dataclass(frozen=True)
+class DateScale(Scale):
+    """Its values are days since 1970, and its ticks are dates."""
+
+
+def scales_of(points: Dataset) -> tuple[Scale, Scale]:
+    x, y = ((DateScale if k in points.dated else Scale)(points.titles[k]) for k in (0, 1))
+    return x, y
 
 
 def round_step(at_least: float) -> float:
@@ -35,7 +50,8 @@ class Axis(pg.AxisItem):
         self.setVisible(not scale.hidden)
         if self.orientation == "left":
             self._pixels_apart = 44 * theme.scale
-            self.setWidth(((38 if theme.presenting else 52) + labelled) * theme.scale)
+            wider = 16 if isinstance(scale, DateScale) else 0
+            self.setWidth(((38 if theme.presenting else 52) + wider + labelled) * theme.scale)
         else:
             self._pixels_apart = (48 if theme.presenting else 58) * theme.scale
             self.setHeight(((18 if theme.presenting else 22) + labelled) * theme.scale)
@@ -43,9 +59,15 @@ class Axis(pg.AxisItem):
     @property
     def caption(self) -> str:
         """Its label, with the origin that has been taken off the ticks."""
+        if self._shows_dates:
+            return f"{self._scale.label} ({calendar.period(*self.range)})"
         origin = self._origin()
         shift = f" {'−' if origin > 0 else '+'} {abs(origin):.15g}" if origin else ""
         return self._scale.label + shift
+
+    @property
+    def _shows_dates(self) -> bool:
+        return isinstance(self._scale, DateScale) and calendar.covers(*self.range)
 
     def _origin(self) -> float:
         """Taken off the labels when they would differ only in their last digits."""
@@ -60,6 +82,10 @@ class Axis(pg.AxisItem):
         apart = (
             (high - low) * min(self._pixels_apart, max(size / 5, 0.55 * self._pixels_apart)) / size
         )
+        if self._shows_dates:
+            return [
+                calendar.ticks(low, high, _DATE_ROOM * self._pixels_apart * (high - low) / size)
+            ]
         if self._scale.logarithmic and apart < 0.5:
             factors = (1, 2, 5) if apart < 0.3 else (1, 3)
             decades = range(math.floor(low), math.ceil(high) + 1)
@@ -70,6 +96,8 @@ class Axis(pg.AxisItem):
         return [(step, [count * step for count in counts])]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self._shows_dates:
+            return [calendar.tick_label(value, spacing) for value in values]
         if self._scale.logarithmic:
             return [number(10**value, 2) for value in values]
         origin = self._origin()

@@ -28,6 +28,15 @@ def read(data, **choice):
     return files.to_document(content, files.Choice(**choice))
 
 
+def read_with_remarks(data, reading=None, **choice):
+    """The document, and the text of each remark by what it is about."""
+    data = data.encode() if isinstance(data, str) else data
+    table = files.read_bytes(data, reading or files.Reading())
+    remarks = list(table.remarks)
+    document = files.to_document(table, files.Choice(**choice), remarks.append)
+    return document, {each.about: each.text for each in remarks}
+
+
 def lines(template, header="", footer=""):
     return header + "".join(template.format(*row) + "\n" for row in ROWS) + footer
 

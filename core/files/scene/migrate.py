@@ -51,6 +51,7 @@ def _v2_to_v1(new: v2.Scene) -> v1.Scene:
     opened = next((each.kind for each in view.pop("views")), None)
     del entries["steps"], entries["resume"]
     entries |= {"version": 1, "view": v1.View(opened=opened, **view)}
+    del entries["dates"]
     return v1.Scene(**entries)
 
 

@@ -7,7 +7,7 @@ import math
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TypeVar, cast
+from typing import Literal, TypeVar, cast
 
 import msgspec
 import numpy as np
@@ -28,6 +28,7 @@ from marginlab.solvers.model import Model, Task
 from marginlab.solvers.parameters import PARAMETRISATIONS
 
 Record = TypeVar("Record", bound=msgspec.Struct)
+_AXES: tuple[Literal["x", "y"], ...] = ("x", "y")
 
 
 def from_scene(scene: Scene) -> v2.Scene:
@@ -38,6 +39,7 @@ def from_scene(scene: Scene) -> v2.Scene:
         title=document.title,
         note=document.note,
         names=v1.Names(x, y, points.label_column, negative, positive),
+        dates=[_AXES[index] for index in points.dated],
         model=_stored_model(document.model),
         pinned=_stored_model(document.pinned) if document.pinned else None,
         bounds=_stored_bounds(document.bounds),
@@ -64,6 +66,7 @@ def to_scene(stored: v2.Scene) -> Scene:
             columns=(names.x, names.y),
             classes=(names.negative, names.positive),
             label_column=names.label,
+            dated=tuple(index for index, axis in enumerate(_AXES) if axis in stored.dates),
         ),
         test=dataset(stored.test, "test"),
         model=_model(stored.model, "model"),

@@ -1,7 +1,8 @@
 """Version 2 of the .mlab format. Once released, nothing here may change.
 
 A model keeps the numbers of its kernel and loss by name, so it can hold any method's, and several
-views can be open. A scene with steps is a lesson. Everything else is as in version 1.
+views can be open. A scene with steps is a lesson, and a coordinate can be a date. Everything else
+is as in version 1.
 """
 
 from typing import Any, Literal
@@ -91,6 +92,7 @@ class Scene(Record):
     title: str = ""
     note: str = ""
     names: Names = field(default_factory=Names)
+    dates: list[Literal["x", "y"]] = []  # the coordinates that are days since 1970-01-01
     model: Model = field(default_factory=Model)
     pinned: Model | None = None
     bounds: Bounds = field(default_factory=Bounds)

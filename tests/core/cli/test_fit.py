@@ -11,7 +11,7 @@ from support.data import public_data
 
 KEYS = """status message n skipped_rows class_counts w b norm_w margin objective gap support values
     train_errors test_errors train_mse test_mse bounds rademacher
-    n_test model leading guarantee guarantee_reason"""
+    n_test model leading guarantee guarantee_reason warnings"""
 
 
 def fit(line):
@@ -55,6 +55,7 @@ def test_an_inexact_fit_warns():
     run = fit("close.csv --method least-squares --kernel rbf --sigma 1")
     assert (run.status, run.json["status"]) == (0, "inexact")
     assert run.json["message"] in run.err
+    assert [f"marginlab: {each}" for each in run.json["warnings"]] == run.err.splitlines()
 
 
 def test_ripley():

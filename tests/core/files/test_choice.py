@@ -36,7 +36,8 @@ def test_obvious_columns(text, choice, columns):
     ("text", "choice"),
     [
         ("a,b,c,d\n1,2,3,cat\n", {}),
-        ("a,b,c,d\n1,2,3,cat\n", {"x": 0, "y": 1}),
+        ("a,b,c,d\n1,2,elm,cat\n", {"x": 0, "y": 1}),
+        ("a,b,sex,bought\n1,2,m,0\n3,4,f,1\n5,6,m,1\n", {"x": 0, "y": 1}),
         ("a,b,c\n1,2,3\n", {"task": "regress"}),
         ("a,b\n1,2\n", {"task": "classify"}),
         ("a,b,c\n1,2,3\n", {"x": 0, "y": 0}),

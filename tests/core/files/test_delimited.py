@@ -89,7 +89,9 @@ def test_names_come_from_the_header(header, separator, names):
     assert document.points == named(POINTS, *names, "0", "1")
 
 
-@pytest.mark.parametrize("missing", ["", "NA", "nan", "?", "#N/A", "null", "-"])
+@pytest.mark.parametrize(
+    "missing", ["", "NA", "nan", "?", "#N/A", "#DIV/0!", "#WERT!", "null", "-"]
+)
 @pytest.mark.parametrize("row", ["{},7,1", "7,{},1", "{0},{0},1"])
 def test_a_missing_value_is_skipped_and_counted_wherever_it_stands(row, missing):
     extra = row.format(missing) + "\n"
@@ -103,9 +105,7 @@ def test_a_missing_value_matters_only_in_the_columns_used():
     assert (document.points.unnamed(), document.skipped_rows) == (POINTS, 1)
 
 
-@pytest.mark.parametrize(
-    "bad", ["1O.5", "inf", "-Infinity", "1e999", "1_0", "#DIV/0!", "2²", "1.2.3"]
-)
+@pytest.mark.parametrize("bad", ["1O.5", "inf", "-Infinity", "1e999", "1_0", "5$5", "2²", "1.2.3"])
 @pytest.mark.parametrize(("before", "line"), [("", 1), ("x,y,label\n\n", 3), (CSV, 6)])
 def test_a_malformed_value_is_refused_with_its_line(bad, before, line):
     with pytest.raises(files.FileError) as refusal:

@@ -8,7 +8,7 @@ import pytest
 import scipy.sparse
 
 from marginlab import files
-from marginlab.files import arrays, isolated, limits
+from marginlab.files import isolated, limits, matlab
 from marginlab.files.content import Content
 from support import tables
 from support.data import public_data
@@ -70,7 +70,7 @@ def test_a_workbook_passes_its_cover_and_offers_its_other_sheets():
     data = tables.xlsx(Cover=[("About",)], A=[HEADER, *ROWS], Empty=[], B=[(1, 2), (3, 4)])
     table = files.read_bytes(data)
     assert (table.sheet, table.sheets) == ("A", ("Cover", "A", "B"))
-    assert files.read_bytes(data, "B").preview() == [["1", "2"], ["3", "4"]]
+    assert files.read_bytes(data, files.Reading("B")).preview() == [["1", "2"], ["3", "4"]]
 
 
 def test_a_workbook_keeps_its_numbers_beside_text_with_decimal_commas():
@@ -88,7 +88,7 @@ def test_a_workbook_names_the_row_of_a_bad_cell():
 def test_arrays_of_another_length_are_another_sheet():
     data = written(np.savez, **X_AND_Y, Xval=np.eye(3, 2), yval=np.ones(3))
     assert files.read_bytes(data).sheets == ("X and y", "Xval and yval")
-    assert len(files.read_bytes(data, "2")) == 3
+    assert len(files.read_bytes(data, files.Reading("2"))) == 3
 
 
 class Trap:
@@ -141,7 +141,7 @@ REFUSED = {
     ),
     "npy infinity": (written(np.save, np.where(ARRAY == 2.25, np.inf, ARRAY)), "Row 3.*infinite"),
     "npy complex": (written(np.save, ARRAY * 1j), "real numbers"),
-    "mat 7.3": (b"MATLAB 7.3".ljust(124) + b"\0\2IM", "-v7"),
+    "mat 7.3": (b"MATLAB 7.3".ljust(124) + b"\0\2IM", "damaged"),
     "mat vast and sparse": (tables.mat({"X": scipy.sparse.csc_array((900_000, 900))}), "limit"),
     "mat cut short": (tables.NATIVE["mat"][:-20], "damaged"),
     "xlsx cut short": (tables.NATIVE["xlsx"][:-200], "damaged"),
@@ -180,7 +180,7 @@ def test_containers_that_unpack_to_too_much_are_refused(monkeypatch):
         with pytest.raises(files.FileError, match="unpacks to more than 1 MB"):
             read(data)
     with pytest.raises(files.FileError, match="unpacks to more than 1 MB"):
-        arrays.load_matlab(Content(tables.mat({"X": zeros}, do_compression=True)))
+        matlab.load_matlab(Content(tables.mat({"X": zeros}, do_compression=True)))
 
 
 @pytest.mark.parametrize("name", ["csv", "libsvm", "arff", "json records"])

@@ -1,0 +1,111 @@
+"""The import dialog's choices, test points, and dates."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from marginlab import files
+from marginlab.gui.dialogs.importing import ImportDialog
+from support import tables
+
+
+@pytest.fixture
+def pick(ui, windows, tmp_path):
+    """Runs a command on a file with that content."""
+
+    def picked(command, data, name="data"):
+        (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
+        windows.pick(tmp_path / name)
+        if command:
+            ui.command(command)
+            ui.settle()
+
+    return picked
+
+
+def choose(ui, chooser, key):
+    assert chooser.isVisible()
+    ui.choose(chooser, key)
+    ui.settle()
+
+
+def confirm(ui, dialog):
+    QTest.mouseClick(dialog.ok, Qt.LeftButton)
+    ui.settle()
+
+
+def test_another_sheet_is_shown_in_the_same_dialog_and_is_not_offered_as_its_own_test(ui, pick):
+    book = tables.xlsx(A=[(1, 2, "p"), (3, 4, "q")], B=[(5, 6, "p"), (7, 8, "q")])
+    pick("Open", book)
+    dialog = ui.dialog(ImportDialog)
+    ui.choose(dialog.file.sheet, "B")
+    assert dialog.isVisible() and not dialog.ok.isEnabled()
+    ui.settle()
+    assert dialog.rows.item(0, 0).text() == "5"
+    choose(ui, dialog.file.sheet, "A")
+    confirm(ui, dialog)
+    pick("Open Test Points", book)
+    dialog = ui.dialog(ImportDialog)
+    assert dialog.file.sheet.key == "B"
+    confirm(ui, dialog)
+    assert (ui.xy[:, 0].tolist(), ui.document.test.values[:, 0].tolist()) == ([1, 3], [5, 7])
+
+
+def test_a_doubt_brings_the_dialog_which_can_settle_it(ui, pick):
+    pick("Open", "0;1\n20;900\n30;30.000\n")
+    dialog = ui.dialog(ImportDialog)
+    assert "names" in dialog.remarks.text() and "30.000" in dialog.remarks.text()
+    choose(ui, dialog.file.header, "yes")
+    choose(ui, dialog.task, "regress")
+    choose(ui, dialog.decimal, ",")
+    assert not dialog.remarks.isVisible()
+    confirm(ui, dialog)
+    assert ui.xy.tolist() == [[20, 900], [30, 30_000]]
+
+
+def test_encoding_labels_and_rows(ui, pick):
+    data = "год,длина,масса\n1,1.5,2.5\n2,3.5,4.5\n1,5.5,6.5\n".encode("cp1251")
+    pick("Open and Choose Columns", data)
+    dialog = ui.dialog(ImportDialog)
+    assert "cp1252" in dialog.remarks.text()
+    choose(ui, dialog.file.encoding, "utf-8")
+    assert not dialog.ok.isEnabled() and "Line 1" in dialog.plot.figure.message
+    choose(ui, dialog.file.encoding, "cp1251")
+    pick(None, "EU\nEU\nNA\n", "labels")
+    choose(ui, dialog.file.labels, "other")
+    QTest.keyClicks(dialog.file.where, "1=1")
+    QTest.keyClick(dialog.file.where, Qt.Key_Return)
+    ui.settle()
+    for chooser, key in ((dialog.x_column, "1"), (dialog.y_column, "2"), (dialog.positive, "NA")):
+        choose(ui, chooser, key)
+    confirm(ui, dialog)
+    points = ui.document.points
+    assert (points.columns, points.classes) == (("длина", "масса"), ("EU", "NA"))
+    assert points.values.tolist() == [[1.5, 2.5], [5.5, 6.5]]
+
+
+def test_a_guessed_encoding_is_named_without_a_dialog(ui, pick):
+    pick("Open", "Größe,b,c\n0,0,p\n1,1,q\n".encode("cp1252"))
+    assert len(ui.xy) == 2 and any("cp1252" in text for text in ui.window.toasts.cards)
+
+
+def test_test_points_keep_their_features_and_an_export_does_not_drop_them_in_silence(
+    ui, pick, tmp_path
+):
+    pick("Open", "1 0:1 1:1\n-1 0:2\n")
+    pick("Open Test Points", "1 1:5\n", "test")
+    assert ui.document.test.values.tolist() == [[0, 5]]
+    pick("Export Points", "", "points.csv")
+    assert any("1 test point" in text for text in ui.window.toasts.cards)
+    pick("Export Test Points", "", "test.csv")
+    assert (tmp_path / "test.csv").read_text() == "x,y,label\n0,5,1\n"
+
+
+def test_dates_that_read_two_ways(ui, pick):
+    pick("Open", "day,level\n01/02/1970,1.5\n01/03/1970,2.5\n")
+    dialog = ui.dialog(ImportDialog)
+    assert "day or the month" in dialog.plot.figure.message
+    choose(ui, dialog.dates, "day-first")
+    confirm(ui, dialog)
+    assert ui.xy[:, 0].tolist() == [31, 59]
+    assert '"version": 2' in files.scene_to_text(ui.store.workspace.scene)
