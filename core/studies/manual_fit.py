@@ -161,5 +161,5 @@ def _verdict(solution: Solution, yours: Line, best: Line | None) -> str:
     if excess <= 1e-3 * best.objective + 1e-12 * float(solution.y @ solution.y):
         return "You have matched the optimum. No line does better."
     if excess > 9 * best.objective:
-        return f"Your objective is {yours.objective:.3g}, and the optimum's {best.objective:.3g}."
+        return "Your objective is more than ten times the optimum's."
     return f"Your objective is {excess / best.objective:.1%} above the optimum's."

@@ -11,7 +11,7 @@ from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.tools import GRAB_PIXELS
 from marginlab.gui.figure.marks import Lines, Mark, Markers, Stroke, Symbol
 from marginlab.gui.figure.shapes import straight
-from marginlab.gui.formats import MISSING, number
+from marginlab.gui.formats import number
 from marginlab.gui.state.overlay import Overlay, Tile
 from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.views.chart import against
@@ -19,6 +19,7 @@ from marginlab.gui.views.demonstration import Board, Demonstration
 from marginlab.gui.widgets.basic import Part, button, row
 from marginlab.gui.widgets.grid import Grid
 from marginlab.solvers.arrays import Floats
+from marginlab.solvers.parameters import PARAMETRISATIONS, REG_C, REG_GAMMA
 from marginlab.studies.manual_fit import Line, ManualFit, opening_handles, score_line
 from marginlab.worker import Job
 
@@ -79,7 +80,7 @@ class ManualFitView(Demonstration[ManualFit]):
         if result and result.note and (best := result.best):
             rival = _across(best, context.box)  # the fit on the canvas is not straight
             marks.insert(0, Lines([rival], Stroke(theme.good, 2, "dashed"), "The best line"))
-        table = _cells(result)[1:] if result else []
+        table = self._cells(result)[1:] if result else []
         tiles = [Tile(name, yours, f"optimum: {optimum}") for name, yours, optimum in table]
         remark = "Drag your line, or one of its two handles."
         return Overlay(front=marks, remark=remark, tiles=tiles, claim=self._claim)
@@ -98,7 +99,9 @@ class ManualFitView(Demonstration[ManualFit]):
         return None
 
     def board(self, context: Context, result: ManualFit | None) -> Board:
-        self.numbers.show_cells(_cells(result) if result and self.roomy else [], context.theme.ink)
+        self.numbers.show_cells(
+            self._cells(result) if result and self.roomy else [], context.theme.ink
+        )
         if result is None:
             return Board()
         if result.best is None:
@@ -106,8 +109,32 @@ class ManualFitView(Demonstration[ManualFit]):
         analysis, _ = self.answered
         values = [line.decision(analysis.solution.X) for line in (result.best, result.yours)]
         figure = against(analysis, values, ("the optimum", "your line"), context.theme)
-        formula = analysis.solution.method.formula()
+        formula = analysis.solution.method.formula(self._form()[0])
         return Board({"points": figure}, [formula], f"{result.verdict} {result.note}".strip())
+
+    def _form(self) -> tuple[str, float]:
+        """The notation's parametrisation of the objective, and its multiple of the λ form."""
+        solution = self.answered[0].solution
+        name = self.store.notation.parametrisation(solution.method, solution.model)
+        if name == REG_GAMMA.name and solution.method.averages_loss:
+            return name, 1 / len(solution.y)
+        is_c = name == REG_C.name and solution.reg_lambda > 0 and not solution.method.hard
+        return name, 1 / solution.reg_lambda if is_c else 1.0
+
+    def _cells(self, found: ManualFit) -> list[list[str]]:
+        (name, weight), classifies = self._form(), len(found.yours.w) == 2
+        has_forms = self.answered[0].solution.method.parametrisations
+        form = f", {PARAMETRISATIONS[name].symbol} form" if has_forms else ""
+        titles = f"Objective{form}", "Errors" if classifies else "MSE", "Smallest margin"
+        yours, best = (
+            (weight * line.objective, line.error, line.smallest_margin) if line else (None,) * 3
+            for line in (found.yours, found.best)
+        )
+        rows = [
+            [title, number(a, 5), number(b, 5)]
+            for title, a, b in zip(titles, yours, best, strict=True)
+        ]
+        return [["", "Your line", "The optimum"], *rows[: 2 + classifies]]
 
     def _shown_handles(self) -> Floats:
         """Without an offset the line must pass through the origin."""
@@ -146,16 +173,3 @@ def _across(line: Line, box: Box) -> Floats:
         xs = np.array([[box.left], [box.right]])
         return np.column_stack([xs, line.decision(xs)])
     return straight(line.w, line.b, box)
-
-
-def _cells(found: ManualFit) -> list[list[str]]:
-    lines = found.yours, found.best
-    classifies = len(found.yours.w) == 2
-    names = {"objective": "Objective, λ form", "error": "Errors" if classifies else "MSE"}
-    if classifies:
-        names["smallest_margin"] = "Smallest margin"
-    rows = [
-        [title, *(number(getattr(line, field), 5) if line else MISSING for line in lines)]
-        for field, title in names.items()
-    ]
-    return [["", "Your line", "The optimum"], *rows]

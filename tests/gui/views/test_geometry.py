@@ -251,3 +251,10 @@ def pictures_of_degenerate_points(view):
                 assert figure.message or (0 < figure.box.width * figure.box.height < np.inf)
                 shown += bool(figure.marks)
     return shown
+
+
+def test_the_objective_to_beat_is_in_the_notations_form(ui):
+    view = opened(ui, drawn([(-1, 0, -1), (1, 0, 1)], C=2), "beat")
+    assert view.numbers.cells[1][::2] == ["Objective, C form", "0.5"]  # ½‖w‖², with w = (1, 0)
+    ui.store.set_layout(notation="course-a")
+    assert view.numbers.cells[1][::2] == ["Objective, γ form", "0.125"]  # γ = 1/2nC
