@@ -54,7 +54,8 @@ def remark_on_totals(table: Table, used: Mask, label: int | None, remark: Listen
 def _summaries(table: Table) -> Iterator[tuple[int, int, str, bool]]:
     """The row, the column and the text of each cell that calls its row one, and if a total."""
     for index, column in enumerate(table.columns):
-        if isinstance(column, TextColumn) and (index == 0 or not column.numeric):
+        has_words = not column.numeric or (index == 0 and np.isinf(column.numbers()).any())
+        if isinstance(column, TextColumn) and has_words:
             text = f"{JOINT}{column.joined}{JOINT}"
             for match in islice(_SUMMARY.finditer(text), MOST):
                 if match[2] or text.count(match[0] + JOINT) == 1:
