@@ -1,5 +1,6 @@
 """Handouts, and figures with options."""
 
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -10,15 +11,16 @@ from PySide6.QtGui import QImage
 
 from marginlab.analysis import analyse
 from marginlab.box import Box
-from marginlab.document import Scene
+from marginlab.document import Layout, Scene, ViewState
 from marginlab.gui.dialogs.figure_options import FigureDialog
 from marginlab.gui.dialogs.prompts import Form
 from marginlab.gui.figure.export import Page, Placed, as_bytes
 from marginlab.gui.figure.marks import Figure, Text
 from marginlab.gui.handout import handout
-from marginlab.gui.plot import plot
-from marginlab.gui.still import FigureOptions
+from marginlab.gui.plot import plot, staged
+from marginlab.gui.still import FigureOptions, Still
 from marginlab.gui.theme import DARK, LIGHT
+from marginlab.gui.views.host import VIEWS
 from support.commands import marginlab
 from support.driver import pixels_of, rgb, wait_until
 from support.lessons import STEPS, lesson, lesson_text
@@ -106,3 +108,14 @@ def test_the_dialog_exports_one_chart_in_another_theme(ui, windows, tmp_path):
     assert pixels.shape[:2] == (1200, 800) and (pixels[0, 0] == rgb(DARK.paper)).all()
     assert (np.abs(pixels - rgb(DARK.positive)).max(axis=2) < 3).any()
     assert ui.store.theme == theme == view.charts[0].theme
+
+
+@pytest.mark.parametrize("kind", VIEWS)
+def test_every_view_is_drawn_with_no_window(qapp, home, kind):
+    method = "fisher" if kind == "kernelise" else "svm"
+    document = sampled("blobs", 8, method=method, offset=kind != "replace-one")
+    scene = Scene(replace(document, pinned=document.model), Layout(views=(ViewState("a", kind),)))
+    with staged(scene, analyse(scene.document)) as (session, views):
+        still = Still(session, views, FigureOptions((400, 300)))
+        assert all(placed.figure.marks for placed in still.view(views[0]).figures)
+        assert still.canvas().figures[0].figure.marks
