@@ -57,7 +57,7 @@ def hidden_plot(placed: Placed, theme: Theme) -> Plot:
     plot.resize(placed.rect.size())
     plot.show()
     marks = [mark for mark in placed.figure.marks if not mark.hint]
-    plot.show_figure(replace(placed.figure, marks=marks, hint="", draft=False), theme)
+    plot.show_figure(replace(placed.figure, marks=marks, hint=""), theme)
     return plot
 
 
