@@ -7,7 +7,8 @@ from marginlab.document import Layout
 from marginlab.frames import PictureRequest
 from marginlab.gui.canvas.context import MOST_MARKED, Context, point_markers
 from marginlab.gui.canvas.layers import LAYERS
-from marginlab.gui.figure.marks import Figure, Mark, Raster, Scale
+from marginlab.gui.figure.axis import scales_of
+from marginlab.gui.figure.marks import Figure, Mark, Raster
 from marginlab.gui.figure.plot import Plot
 from marginlab.gui.state.overlay import Overlay
 from marginlab.picture import Lattice
@@ -44,8 +45,7 @@ def compose(context: Context, layout: Layout, overlays: Sequence[Overlay] = ()) 
     remarks = *(overlay.remark for overlay in overlays), *_remarks(context, layout)
     return Figure(
         [*marks, *(mark for overlay in overlays for mark in overlay.front)],
-        Scale(document.points.titles[0]),
-        Scale(document.points.titles[1]),
+        *scales_of(document.points),
         message="" if len(document.points) else EMPTY_CANVAS[document.model.task] + _OTHER_WAYS,
         footnote="\n".join(filter(None, remarks)),
     )

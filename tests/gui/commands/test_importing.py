@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from marginlab import files
 from marginlab.gui.dialogs.importing import ImportDialog
+from marginlab.gui.figure.export import as_bytes
 from support import tables
 
 
@@ -108,4 +109,8 @@ def test_dates_that_read_two_ways(ui, pick):
     choose(ui, dialog.dates, "day-first")
     confirm(ui, dialog)
     assert ui.xy[:, 0].tolist() == [31, 59]
-    assert '"version": 2' in files.scene_to_text(ui.store.workspace.scene)
+    text = files.scene_to_text(ui.store.workspace.scene)
+    assert '"version": 2' in text
+    ui.show(files.scene_from_text(text))
+    assert ui.canvas.axes[0].caption == "day (1970)"
+    assert b"9 Feb" in as_bytes(ui.canvas.page(), ".svg")
