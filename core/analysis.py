@@ -1,6 +1,6 @@
 """From a document to the numbers on show. The window and the command line both come here."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,7 +13,9 @@ from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds import BoundValue
 from marginlab.solvers.bounds.inputs import BoundInputs, gather
 from marginlab.solvers.bounds.margin import MARGIN_L2
-from marginlab.solvers.bounds.rademacher import Chain, l2_forms
+from marginlab.solvers.bounds.rademacher import Ball, Chain, ball_of, l2_forms
+from marginlab.solvers.bounds.witness import WITNESS
+from marginlab.solvers.bounds.witnesses import FEWEST_POINTS
 from marginlab.solvers.fit import METHODS, fit
 from marginlab.solvers.model import Model, Task
 from marginlab.solvers.solution import Solution
@@ -31,6 +33,7 @@ class Scores:
     test_mse: float | None = None
     train: float | None = None  # on the axis of the bounds: the error rate, or the MSE
     test: float | None = None
+    test_values: Floats = field(default_factory=lambda: np.empty(0), compare=False)  # f at each
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +43,15 @@ class Analysis:
     document: Document
     solution: Solution
     scores: Scores
-    test_values: Floats  # f at each test point; empty without a fit
     pinned: Solution | None  # it is there to be compared, and gets no bounds
     pinned_scores: Scores
     bounds: dict[str, BoundValue]
     leading: str
     guarantee_status: GuaranteeStatus
     rademacher: Chain | None  # the closed forms for the unit l2 ball; None without points
+    ball: Ball | None  # the one that holds the fit
     radius: float | None  # R
+    vacuous_from: float  # where a bound says nothing
 
     @property
     def theta(self) -> float | None:
@@ -61,12 +65,20 @@ class Analysis:
             return self.theta
         return self.theta * self.solution.norm_w
 
+    def with_witness(self, value: BoundValue | None) -> "Analysis":
+        """With the witness bound, which `witnessing` works out after the fit."""
+        return replace(self, bounds=self.bounds | {WITNESS.name: value}) if value else self
+
     def statement(self, name: str | None = None) -> str:
         """A bound in one sentence; by default the leading one."""
         document, bound = self.document, self.bounds[name or self.leading]
         task, delta = document.model.task, document.bounds.delta
-        status = self.guarantee_status
+        status = self.guarantee_status.of(name or self.leading)
         return bounds.statement(bound, task, delta, status.guarantee, status.proviso)
+
+    def named_statement(self, name: str) -> str:
+        """The statement, after the name of its bound."""
+        return f"{bounds.BOUNDS[name].full_title}. {self.statement(name)}"
 
 
 def analyse(
@@ -86,7 +98,7 @@ def analyse(
     pinned = fitted(
         document, other, start.pinned if start else None, subprogress(progress, split, 1)
     )
-    scores = scored(pinned, document.test, lambda _: progress(1.0))[0]
+    scores = scored(pinned, document.test, lambda _: progress(1.0))
     return replace(analysis, pinned=pinned, pinned_scores=scores)
 
 
@@ -101,22 +113,28 @@ def fitted(
 
 def assess(document: Document, solution: Solution, progress: Progress = unwatched) -> Analysis:
     """The analysis of a fit that has already been made to the document's points."""
-    scores, test_values = scored(solution, document.test, progress)
+    scores = scored(solution, document.test, progress)
     inputs = bound_inputs(document, solution, scores)
     guarantee_status = guarantee.status_of(document, inputs)
     return Analysis(
         document=document,
         solution=solution,
         scores=scores,
-        test_values=test_values,
         pinned=None,
         pinned_scores=Scores(),
         bounds=bounds.evaluate_all(inputs, guarantee_status.deltas),
-        leading=bounds.leading(document.model, bool(len(document.test))),
+        leading=leading_bound(document),
         guarantee_status=guarantee_status,
         rademacher=l2_forms(inputs) if inputs else None,
+        ball=ball_of(inputs) if inputs and solution.has_fit else None,
         radius=inputs.radius if inputs else None,
+        vacuous_from=inputs.vacuous_from if inputs else 1.0,
     )
+
+
+def leading_bound(document: Document) -> str:
+    has_witness = document.provenance is not None and len(document.points) >= FEWEST_POINTS
+    return bounds.leading(document.model, bool(len(document.test)), has_witness)
 
 
 def bound_inputs(document: Document, solution: Solution, scores: Scores) -> BoundInputs | None:
@@ -130,7 +148,8 @@ def bound_inputs(document: Document, solution: Solution, scores: Scores) -> Boun
     inputs = gather(solution, document.bounds, sliders.input_corners(document), target)
     if not inputs.default_radius < 1e150:
         return None
-    return replace(inputs, test_errors=scores.test_errors or 0, test_size=len(document.test))
+    test_y = document.test.problem(document.model.task)[1][: len(scores.test_values)]
+    return replace(inputs, test_y=test_y, test_values=scores.test_values)
 
 
 def values_at(solution: Solution, X: Floats, progress: Progress = unwatched) -> Floats:
@@ -158,10 +177,10 @@ def point_errors(task: Task, y: Floats, values: Floats) -> Floats:
         return np.square(y - values) if task == "regress" else np.where(y * values > 0, 0.0, 1.0)
 
 
-def scored(solution: Solution, test: Dataset, progress: Progress) -> tuple[Scores, Floats]:
+def scored(solution: Solution, test: Dataset, progress: Progress) -> Scores:
     """The errors of a fit, and its values at the test points."""
     if not solution.has_fit:
-        return Scores(), np.empty(0)
+        return Scores()
     task = solution.model.task
     X, y = test.problem(task)
     values = values_at(solution, X, progress)
@@ -171,6 +190,6 @@ def scored(solution: Solution, test: Dataset, progress: Progress) -> tuple[Score
     )
     train, held_out = float(on_train.mean()), float(on_test.mean()) if len(y) else None
     if task == "regress":
-        return Scores(None, None, train, held_out, train, held_out), values
+        return Scores(None, None, train, held_out, train, held_out, values)
     test_errors = int(on_test.sum()) if len(y) else None
-    return Scores(int(on_train.sum()), test_errors, None, None, train, held_out), values
+    return Scores(int(on_train.sum()), test_errors, None, None, train, held_out, values)

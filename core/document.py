@@ -55,6 +55,15 @@ class Document:
         object.__setattr__(self, "test", test)
 
     @property
+    def axis_titles(self) -> tuple[str, ...]:
+        """The columns' names on screen. In a classification y is the label, so no axis is y."""
+        if self.model.task != "classify":
+            return self.points.titles
+        lowered = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+        columns = enumerate(self.points.columns, 1)
+        return tuple(name or f"x{place}".translate(lowered) for place, name in columns)
+
+    @property
     def step(self) -> "Step | None":
         return self.lesson.steps[self.place] if self.lesson else None
 

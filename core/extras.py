@@ -11,13 +11,16 @@ from marginlab import populations
 from marginlab.analysis import Analysis, bound_inputs, point_errors, terms_in, values_at
 from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec
+from marginlab.populations.floor import Floor, floor
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
-from marginlab.solvers.bounds import BOUNDS, points_needed, rademacher
+from marginlab.solvers.bounds import BoundValue, bounds_for, points_needed, rademacher
 from marginlab.solvers.bounds.complexities import Complexity, NormPair, complexities, norm_pairs
 from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.rademacher import Chain
+from marginlab.solvers.bounds.witness import WITNESS
 from marginlab.solvers.solution import Solution
 from marginlab.studies.hulls import Hulls, hulls
+from marginlab.witnessing import witnessed
 
 CLOUD_SIZE = 3000
 FEWEST_FRESH, MOST_FRESH = 2000, 100_000
@@ -56,6 +59,8 @@ class Extras:
     points_needed: Mapping[str, int | None] = field(default_factory=dict)  # for each vacuous bound
     hulls: Hulls | None = None  # when a hard margin finds that no line separates the classes
     cloud: Dataset | None = None  # the population, to draw faintly
+    floor: Floor | None = None  # of the population
+    witness: BoundValue | None = None  # for `Analysis.with_witness`
 
     def remedy(self, name: str) -> str:
         """What would make a vacuous bound say something, in a sentence. Empty for any other."""
@@ -70,19 +75,23 @@ def extras(analysis: Analysis, progress: Progress = unwatched) -> Extras:
     document, solution = analysis.document, analysis.solution
     spec = document.provenance.spec if document.provenance else None
     cloud = populations.fresh(spec, CLOUD_SIZE, "cloud") if spec else None
+    best = floor(spec, document.model.task) if spec else None
     if (inputs := bound_inputs(document, solution, analysis.scores)) is None:
-        return Extras(cloud=cloud)
+        return Extras(cloud=cloud, floor=best)
     inseparable = solution.status == "not-separable" and inputs.feature_squares is not None
     with np.errstate(all="ignore"):
-        classes = tuple(complexities(inputs, subprogress(progress, 0, 0.5)))
+        classes = tuple(complexities(inputs, subprogress(progress, 0, 0.4)))
+    witness = witnessed(analysis, subprogress(progress, 0.4, 0.6)).bounds[WITNESS.name]
     return Extras(
         complexities=classes,
         norm_pairs=norm_pairs(inputs),
-        true_error=true_error(spec, solution, subprogress(progress, 0.5, 0.8)),
+        true_error=true_error(spec, solution, subprogress(progress, 0.6, 0.8)),
         pinned_true_error=true_error(spec, analysis.pinned, subprogress(progress, 0.8, 0.9)),
         points_needed=_points_needed(analysis, inputs, subprogress(progress, 0.9, 1)),
         hulls=hulls(document.points, solution.model.offset) if inseparable else None,
         cloud=cloud,
+        floor=best,
+        witness=witness,
     )
 
 
@@ -115,8 +124,9 @@ def error_on(X: Floats, y: Floats, solution: Solution, progress: Progress = unwa
 def _points_needed(
     analysis: Analysis, inputs: BoundInputs, progress: Progress
 ) -> dict[str, int | None]:
+    theorems = bounds_for(analysis.document.model.task)
     return {
-        name: points_needed(BOUNDS[name], inputs, bound.inputs["δ"], progress)
+        name: points_needed(theorems[name], inputs, bound.inputs["δ"], progress)
         for name, bound in analysis.bounds.items()
-        if bound.vacuous
+        if bound.vacuous and name != WITNESS.name
     }

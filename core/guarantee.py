@@ -11,10 +11,11 @@ from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.bound import exceeds
 from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.settings import SETTINGS
-from marginlab.solvers.fit import METHODS, switched
+from marginlab.solvers.bounds.witness import WITNESS
+from marginlab.solvers.fit import METHODS, parameters_of, switched
 from marginlab.solvers.kernels import FEATURES, KERNELS, SIGMA
 from marginlab.solvers.model import Model, Task
-from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
+from marginlab.solvers.parameters import CONSTRAINT, PARAMETRISATIONS, REG_LAMBDA, Parameter
 from marginlab.solvers.ridge import RIDGE
 from marginlab.solvers.svm import SVM
 
@@ -27,6 +28,7 @@ _CHOICES = {
 }
 _USUAL_METHOD = {"classify": SVM.name, "regress": RIDGE.name}
 _RESAMPLE = "Resample for a guarantee."
+_EDITED = "The points have been edited, so they are no longer a random sample."
 _PROVISO = "provided that the settings were chosen without seeing this sample"
 _SEEDS = range(10**7, 10**8)  # eight digits: too many to meet twice, and few enough to read out
 # Stored in scenes and recognised again, so its words must not change.
@@ -41,6 +43,11 @@ class GuaranteeStatus:
     reason: str
     deltas: Mapping[str, float] = field(default_factory=dict)  # by bound; else the whole δ
     proviso: str = ""  # what a guarantee rests on that only the user can know
+    exceptions: Mapping[str, "GuaranteeStatus"] = field(default_factory=dict)  # by bound
+
+    def of(self, bound: str) -> "GuaranteeStatus":
+        """The status of one bound."""
+        return self.exceptions.get(bound, self)
 
     @property
     def word(self) -> str:
@@ -160,14 +167,92 @@ def status_of(document: Document, inputs: BoundInputs | None) -> GuaranteeStatus
             "These points are not a random sample from a known population, so no theorem applies. "
             "The numbers show what it would give if they were.",
         )
+    status = _status_on_sample(document, provenance, inputs)
+    has_fit = inputs is not None and inputs.solution.has_fit
+    witness = {WITNESS.name: _witness_status(document, provenance)} if has_fit else {}
+    deltas = {name: delta for name, delta in status.deltas.items() if name != WITNESS.name}
+    return replace(status, deltas=deltas, exceptions={**status.exceptions, **witness})
+
+
+def _status_on_sample(
+    document: Document, provenance: Provenance, inputs: BoundInputs | None
+) -> GuaranteeStatus:
     if flaw := _why_illustrative(document, provenance, inputs):
         return GuaranteeStatus(False, flaw)
+    if document.bounds.textbook:
+        return _textbook_status(document.model, provenance)
     half = document.bounds.delta / 2
     shares = {fixed: half / _grid_size(document, provenance, fixed) for fixed in (False, True)}
     deltas = {name: shares[bound.fixes_strength] for name, bound in BOUNDS.items()}
     tuned = [each.symbol for each in _paid_sliders(document.model) if each.name in provenance.moved]
-    proviso = "" if provenance.random_seed else _PROVISO
+    proviso = _proviso(provenance)
     return GuaranteeStatus(True, _why_guaranteed(tuned, proviso), deltas, proviso)
+
+
+def _textbook_status(model: Model, provenance: Provenance) -> GuaranteeStatus:
+    """The whole δ went to the first settings, so a bound ends when a slider that matters moves."""
+
+    def status(with_strength: bool) -> GuaranteeStatus:
+        moved = [
+            e.symbol for e in _paid_sliders(model, with_strength) if e.name in provenance.moved
+        ]
+        if moved:
+            reason = f"{' and '.join(moved)} moved, and the textbook keeps no δ to pay for that."
+            return GuaranteeStatus(False, f"{reason} {_RESAMPLE}")
+        proviso = _proviso(provenance)
+        return GuaranteeStatus(True, _why_guaranteed([], proviso), proviso=proviso)
+
+    free = {name: status(False) for name, bound in BOUNDS.items() if not bound.fixes_strength}
+    return replace(status(True), exceptions=free)
+
+
+def _witness_status(document: Document, provenance: Provenance) -> GuaranteeStatus:
+    """It holds for every reachable model at once, so only the present settings matter."""
+    first = _as_drawn(document, provenance)
+    if provenance.spoiled == TUNED:
+        flaw = TUNED
+    elif _is_edited(document, provenance):
+        flaw = _EDITED
+    elif document.bounds.delta != first.bounds.delta:
+        flaw = "δ was changed after the sample was seen."
+    elif document.model.task != first.model.task:
+        flaw = "The task was changed after the sample was seen."
+    elif typed := [
+        e for e in parameters_of(document.model) if not _is_reachable(e, document, first)
+    ]:
+        flaw = f"{typed[0].symbol} was chosen after the sample was seen, and is off its slider."
+    else:
+        reason = "The points are an untouched random sample, and the witness pays for any tuning."
+        return GuaranteeStatus(True, reason, proviso=_proviso(provenance))
+    return GuaranteeStatus(False, f"{flaw} {_RESAMPLE}")
+
+
+def _is_reachable(parameter: Parameter, now: Document, first: Document) -> bool:
+    """Whether its value is the first or a slider's, perhaps as another method wrote it."""
+    model, n = now.model, len(now.points)
+    if parameter.name not in PARAMETRISATIONS or parameter == CONSTRAINT:
+        scaled = replace(now, model=replace(model, standardize=not model.standardize))
+        values = *sliders.positions(parameter, now), *sliders.positions(parameter, scaled)
+        return sliders.value_of(parameter, now) in {
+            *values,
+            sliders.value_of(parameter, first),
+            None,
+        }
+    held = [(first.model.parametrisation, first.model.strength), (REG_LAMBDA.name, 0.0)]
+    held += [(each.name, value) for each in SVM.parametrisations for value in each.positions]
+    wanted = METHODS[model.method].to_lambda(parameter.name, model.strength, n) or 0.0
+    lambdas = (method.to_lambda(*each, n) for each in held for method in (SVM, RIDGE))
+    return model.strength in parameter.positions or any(
+        each is not None and math.isclose(each, wanted, rel_tol=1e-14) for each in lambdas
+    )
+
+
+def _proviso(provenance: Provenance) -> str:
+    return "" if provenance.random_seed else _PROVISO
+
+
+def _is_edited(document: Document, provenance: Provenance) -> bool:
+    return document.points != populations.sample(provenance.spec).named_like(document.points)
 
 
 def _why_guaranteed(tuned: list[str], proviso: str) -> str:
@@ -186,8 +271,8 @@ def _why_illustrative(
         return "Standardising makes the features depend on the sample, which no bound allows for."
     if provenance.spoiled:
         return f"{provenance.spoiled} {_RESAMPLE}"
-    if document.points != populations.sample(provenance.spec).named_like(document.points):
-        return f"The points have been edited, so they are no longer a random sample. {_RESAMPLE}"
+    if _is_edited(document, provenance):
+        return f"{_EDITED} {_RESAMPLE}"
     if document.test != populations.held_out(provenance.spec).named_like(document.test):
         return f"The test points were not drawn with this sample. {_RESAMPLE}"
     if inputs is None or not inputs.solution.has_fit:
@@ -270,6 +355,8 @@ def _unpaid_choice(now: Document, then: Document) -> str | None:
     for name, subject in _CHOICES.items():
         if getattr(now.model, name) != getattr(then.model, name):
             return subject
+    if now.bounds.textbook != then.bounds.textbook:
+        return "“As in the textbook”"
     for name, setting in SETTINGS.items():
         if getattr(now.bounds, name) != getattr(then.bounds, name):
             return setting.symbol

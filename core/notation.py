@@ -6,10 +6,42 @@ from dataclasses import dataclass
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.model import Model
 from marginlab.solvers.objective import Objective
-from marginlab.solvers.parameters import CONSTRAINT, REG_GAMMA, REG_LAMBDA, Parameter
+from marginlab.solvers.parameters import CONSTRAINT, REG_C, REG_GAMMA, REG_LAMBDA, Parameter
 from marginlab.solvers.solution import Solution
 
-_LONE_N = re.compile(r"(?<![A-Za-z\\])n(?![A-Za-z])")
+_LONE_COUNT = re.compile(r"(?<![A-Za-z\\])[nm](?![A-Za-z_ᵢ′])")
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way of writing a fit's objective, with its two parts in words and in numbers."""
+
+    name: str  # such as "γ form"; empty where the method has only one
+    penalty_name: str  # empty where there is none
+    penalty: float
+    loss_name: str
+    loss: float
+
+    @property
+    def value(self) -> float:
+        return self.penalty + self.loss
+
+
+def objective_form(solution: Solution, parametrisation: str) -> Form:
+    """The forms differ by a factor, so they have the same minimiser."""
+    method, penalty, loss = solution.method, solution.penalty_term, solution.loss_term
+    norm = "‖w‖₁" if method.penalty == "l1" else "½‖w‖²"
+    if not method.parametrisations:
+        return Form("", norm if method.hard else "", penalty, "Σ loss", loss)
+    if parametrisation == CONSTRAINT.name:
+        return Form("constrained form", "", 0.0, "Σ loss", loss)
+    if parametrisation == REG_C.name:
+        C = solution.strength_as(REG_C.name)
+        return Form("C form", norm, C * penalty, "C·Σ loss", C * loss)
+    if parametrisation != REG_GAMMA.name:
+        return Form("λ form", f"λ·{norm}", penalty, "Σ loss", loss)
+    n, name = (len(solution.y), "mean loss") if method.averages_loss else (1, "Σ loss")
+    return Form("γ form", "γ‖w‖²", penalty / n, name, loss / n)
 
 
 @dataclass(frozen=True)
@@ -21,8 +53,12 @@ class Notation:
     absolute: bool = False  # R̂, with the factor 2 and the absolute value, in place of Rad
 
     def written(self, text: str) -> str:
-        """Our own words or LaTeX, in which a lone n is the number of points, in this notation."""
-        return text if self.count == "n" else _LONE_N.sub(self.count, text)
+        """Our own words or LaTeX, in which a lone n is the number of points, in this notation.
+
+        Where that number is m, the m of test points becomes m′.
+        """
+        letters = {"n": self.count, "m": "m′" if self.count == "m" else "m"}
+        return _LONE_COUNT.sub(lambda found: letters[found[0]], text)
 
     @property
     def rademacher(self) -> str:

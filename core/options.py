@@ -74,7 +74,7 @@ def bounds_from(
 ) -> BoundSettings:
     """The bound settings that the options ask for. Other keys are left to the caller."""
     given = _given(options)
-    changes = {
+    changes: dict[str, Any] = {
         name: _number(parameter, given, spell)
         for name, parameter in SETTINGS.items()
         if name in given

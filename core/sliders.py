@@ -8,6 +8,7 @@ import math
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -52,7 +53,8 @@ def with_value(parameter: Parameter, document: Document, value: float) -> Docume
     """The document with such a parameter set. A strength becomes the one that is held."""
     name, model, value = parameter.name, document.model, parameter.checked(value)
     if name in SETTINGS:
-        return replace(document, bounds=replace(document.bounds, **{name: value}))
+        change: dict[str, Any] = {name: value}
+        return replace(document, bounds=replace(document.bounds, **change))
     if name in PARAMETRISATIONS:
         return replace(document, model=replace(model, parametrisation=name, strength=value))
     return replace(document, model=model.with_value(parameter, value))

@@ -14,7 +14,7 @@ from shiboken6 import delete
 from marginlab import files
 from marginlab.analysis import Analysis
 from marginlab.document import Scene, ViewState
-from marginlab.extras import extras
+from marginlab.extras import Extras, extras
 from marginlab.frames import PictureRequest, draw
 from marginlab.gui.canvas import viewport
 from marginlab.gui.canvas.layers import LAYERS
@@ -26,6 +26,7 @@ from marginlab.gui.still import FigureOptions, Still
 from marginlab.gui.views.chart import ChartView
 from marginlab.gui.views.host import VIEWS
 from marginlab.picture import Lattice
+from marginlab.populations.floor import floor
 from marginlab.worker import Worker
 
 
@@ -77,6 +78,8 @@ def staged(
     layered = any(each.is_on(layout) and not each.default for each in LAYERS.values())
     if layered or layout.views or scene.document.lesson or not analysis.solution.has_fit:
         runner.extras = extras(analysis)
+    elif provenance := scene.document.provenance:
+        runner.extras = Extras(floor=floor(provenance.spec, scene.document.model.task))
     views = [VIEWS[each.kind](session, each) for each in layout.views if each.kind in VIEWS]
     try:
         yield session, views

@@ -6,10 +6,9 @@ from PySide6.QtWidgets import QTabBar, QTabWidget
 from marginlab.document import ViewState
 from marginlab.gui.panels.points import PointsPanel
 from marginlab.gui.panels.results import ResultsPanel
-from marginlab.gui.panels.step_results import StepResults
 from marginlab.gui.state.session import Session
 from marginlab.gui.views.host import ViewHost
-from marginlab.gui.widgets.basic import column, holder, icon_button, link, scrolling
+from marginlab.gui.widgets.basic import icon_button, link, scrolling
 
 _VIEWS_TAB = 2
 
@@ -25,8 +24,7 @@ class Sidebar(QTabWidget):
         self.results, self.points = ResultsPanel(session), PointsPanel(session)
         self.host = ViewHost(session)
         self._set_aside: tuple[ViewState, ...] = ()
-        self.step_results = StepResults(session)
-        self.addTab(scrolling(holder(column(self.results, self.step_results))), "Results")
+        self.addTab(scrolling(self.results), "Results")
         self.addTab(self.points, "Points")
         self.addTab(self.host, "")
         self.close_views = icon_button("close", "Close this tab", self._close_tab)
@@ -61,9 +59,6 @@ class Sidebar(QTabWidget):
 
     def _follow_step(self) -> None:
         store = self._store
-        withholds = store.concealed or store.document.taught_bounds is not None
-        self.results.setVisible(not withholds)
-        self.step_results.setVisible(withholds)
         if store.concealed and self.currentWidget() is self.points:
             self.setCurrentIndex(0)
         self.setTabEnabled(self.indexOf(self.points), not store.concealed)

@@ -209,10 +209,8 @@ class Window(QMainWindow):
             signal.connect(self._veil_sliders)
         store.overlaid.connect(self._show_numbers)
         store.turned.connect(lambda: self.explanation.show_topic(None))
-        for signal in (results.explain, self.sidebar.step_results.bars.picked):
-            signal.connect(self.explanation.toggle)
-        for bars in (results.bars, self.sidebar.step_results.bars):
-            self.explanation.topic_changed.connect(bars.select)
+        results.explain.connect(self.explanation.toggle)
+        self.explanation.topic_changed.connect(results.bars.select)
         self.explanation.topic_changed.connect(self._make_room)
         store.replaced.connect(lambda: self.explanation.show_topic(None))
         self.session.notice.connect(self.toasts.say)

@@ -85,12 +85,14 @@ def substitute(weights: Floats, degree: int, centre: Floats, scale: Floats) -> F
 
 
 def names(dimensions: int, degree: int) -> list[str]:
-    """x, y, x², xy and so on, for one or two variables, without the constant."""
+    """x, x², … for one variable and x₁, x₂, x₁², x₁x₂, … for two, without the constant."""
     raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
     return [
         "".join(
             variable + (str(power).translate(raised) if power > 1 else "")
-            for variable, power in zip("xy", powers, strict=False)
+            for variable, power in zip(
+                ("x",) if dimensions == 1 else ("x₁", "x₂"), powers, strict=False
+            )
             if power
         )
         for powers in exponents(dimensions, degree)[1:].tolist()

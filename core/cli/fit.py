@@ -14,6 +14,7 @@ from marginlab.cli import console, inputs
 from marginlab.files.errors import printable
 from marginlab.report.text import number
 from marginlab.solvers.bounds import rounded_up
+from marginlab.witnessing import witnessed
 
 USAGE = "%(prog)s FILE... [options] [--json]"
 
@@ -59,7 +60,7 @@ def _expanded(names: list[str]) -> Iterator[Path]:
 def _analysed(path: Path, given: argparse.Namespace) -> Analysis:
     document = inputs.load(path, given).document
     with inputs.naming(path):
-        return analyse(replace(document, pinned=None))
+        return witnessed(analyse(replace(document, pinned=None)))
 
 
 def _run_many(paths: list[Path], given: argparse.Namespace) -> int:
@@ -110,6 +111,7 @@ def _cells(analysis: Analysis) -> tuple[str, ...]:
     numbers = (solution.objective, 6), (margin, 6), (scores.train, 4), (scores.test, 4)
     bound, leading = analysis.bounds[analysis.leading], "-"
     if bound.value is not None:
-        marks = [analysis.leading, analysis.guarantee_status.word] + ["vacuous"] * bound.vacuous
+        marks = [analysis.leading, analysis.guarantee_status.of(analysis.leading).word]
+        marks += ["vacuous"] * bound.vacuous
         leading = f"{rounded_up(bound.value)} ({', '.join(marks)})"
     return *start, *("-" if v is None else number(v, digits) for v, digits in numbers), leading

@@ -78,7 +78,7 @@ def box(spec: SampleSpec) -> Box:
 
 def identity(spec: SampleSpec) -> str:
     """Equal for two specs exactly when they give the same sample."""
-    return f"{_distribution(spec)} {int(spec.size)} {int(spec.test_size)} {int(spec.seed)}"
+    return f"{distribution(spec)} {int(spec.size)} {int(spec.test_size)} {int(spec.seed)}"
 
 
 def sample(spec: SampleSpec) -> Dataset:
@@ -93,7 +93,7 @@ def held_out(spec: SampleSpec) -> Dataset:
 
 def fresh(spec: SampleSpec, size: int, purpose: str) -> Dataset:
     """Points independent of every sample, and of those drawn for any other purpose."""
-    return _draw(spec, size, f"fresh {purpose} {_distribution(spec)}")
+    return _draw(spec, size, f"fresh {purpose} {distribution(spec)}")
 
 
 @lru_cache(maxsize=2)  # every frame of a drag asks whether the points are still the sample
@@ -105,7 +105,8 @@ def _draw(spec: SampleSpec, size: int, key: str) -> Dataset:
     return population(spec.population).points(spec, uniforms(key, size, 4))
 
 
-def _distribution(spec: SampleSpec) -> str:
+def distribution(spec: SampleSpec) -> str:
+    """Equal for two specs exactly when they draw from the same distribution."""
     key = f"{spec.population} {abs(float(spec.noise))!r}"
     if spec.population != DRAWING.name or spec.drawing is None:
         return key

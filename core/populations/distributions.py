@@ -81,17 +81,17 @@ class Drawing(Population):
     """One of the drawn points, moved a little. Noise is in units of half the drawing's extent."""
 
     def box(self, spec: SampleSpec) -> Box:
-        drawn, half = self._drawn(spec)
+        drawn, half = self.drawn(spec)
         reach = np.round(CUTOFF * spec.noise, DECIMALS) * half
         return Box.around(np.vstack([drawn.values - reach, drawn.values + reach]))
 
     def points(self, spec: SampleSpec, u: Floats) -> Dataset:
-        drawn, half = self._drawn(spec)
+        drawn, half = self.drawn(spec)
         picked = drawn.only((u[:, 0] * len(drawn)).astype(np.intp))
         moves = gaussian_noise(u[:, 2:], spec.noise).round(DECIMALS) * half
         return replace(picked, values=picked.values + moves)
 
-    def _drawn(self, spec: SampleSpec) -> tuple[Dataset, Floats]:
+    def drawn(self, spec: SampleSpec) -> tuple[Dataset, Floats]:
         """The drawing, and half its extent along each axis."""
         if spec.drawing is None or not len(spec.drawing):
             raise ValueError("Draw some points first: this population is made from a drawing.")

@@ -11,16 +11,20 @@ import numpy as np
 from marginlab.analysis import Analysis
 from marginlab.document import Document
 from marginlab.files.writing import Cell, point_columns
+from marginlab.populations.floor import floor
 from marginlab.solvers.bounds.rademacher import Chain
 from marginlab.solvers.fit import effective, parameters_of
 from marginlab.solvers.losses import Hinge
 from marginlab.solvers.model import Model
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 from marginlab.solvers.solution import KIND_NAMES, Solution
+from marginlab.witnessing import witnessed
 
 
 def results(analysis: Analysis, chain: Chain | None = None) -> dict[str, Any]:
     """`chain` is the unit l2 ball's with its estimate. Without it only the closed forms appear."""
+    analysis = witnessed(analysis)
+    status = analysis.guarantee_status
     document, solution, scores = analysis.document, analysis.solution, analysis.scores
     chain = chain or analysis.rademacher
     entries = {
@@ -42,8 +46,14 @@ def results(analysis: Analysis, chain: Chain | None = None) -> dict[str, Any]:
         "train_mse": scores.train_mse,
         "test_mse": scores.test_mse,
         "leading": analysis.leading,
-        "guarantee": analysis.guarantee_status.guarantee,
-        "guarantee_reason": analysis.guarantee_status.reason,
+        "guarantee": status.guarantee,
+        "guarantee_reason": status.reason,
+        "guaranteed": [
+            name
+            for name, bound in analysis.bounds.items()
+            if bound.value is not None and status.of(name).guarantee
+        ],
+        "floor": least_error(document),
         "bounds": {name: bound.as_json() for name, bound in analysis.bounds.items()},
         "rademacher": asdict(chain) if chain else None,
         "support": solution.support,
@@ -54,6 +64,12 @@ def results(analysis: Analysis, chain: Chain | None = None) -> dict[str, Any]:
 
 def results_json(analysis: Analysis, chain: Chain | None = None, indent: int | None = None) -> str:
     return json.dumps(results(analysis, chain), indent=indent, allow_nan=False)
+
+
+def least_error(document: Document) -> float | None:
+    """The Bayes error or the noise variance of the document's population, if it has one."""
+    provenance = document.provenance
+    return floor(provenance.spec, document.model.task).error if provenance else None
 
 
 def class_counts(document: Document) -> list[int] | None:

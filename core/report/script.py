@@ -1,12 +1,12 @@
 """A script that makes the same fit through the public interface."""
 
-from dataclasses import asdict
 from typing import Any
 
 from marginlab.analysis import Analysis
 from marginlab.dataset import Dataset
 from marginlab.document import Document
 from marginlab.report.data import model_keywords
+from marginlab.solvers.bounds.settings import SETTINGS
 
 _READ = {
     "classify": "{0}[:, :2], {0}[:, 2]",
@@ -63,9 +63,10 @@ def _printing(analysis: Analysis) -> list[str]:
     if document.provenance:
         lines.append("# These know nothing of the population, so they differ from the window's.")
     test = ", test=(X_test, y_test)" if len(document.test) else ""
+    settings = {name: getattr(document.bounds, name) for name in SETTINGS}
     return [
         *lines,
-        f"for name, bound in fit.bounds({_keywords(asdict(document.bounds))}{test}).items():",
+        f"for name, bound in fit.bounds({_keywords(settings)}{test}).items():",
         '    if bound["value"] is not None:',
         '        print(name, "(illustrative):", bound["value"])',
     ]

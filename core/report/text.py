@@ -8,12 +8,14 @@ import numpy as np
 from marginlab.analysis import Analysis
 from marginlab.document import Document
 from marginlab.files.errors import counted, printable
-from marginlab.report.data import class_counts, parameter_values
-from marginlab.solvers.bounds import BOUNDS, rounded_up
+from marginlab.notation import objective_form
+from marginlab.report.data import class_counts, least_error, parameter_values
+from marginlab.solvers.bounds import bounds_for, rounded_up
 from marginlab.solvers.bounds.rademacher import Chain
 from marginlab.solvers.kernels import FEATURES
-from marginlab.solvers.parameters import PARAMETRISATIONS
+from marginlab.solvers.parameters import PARAMETRISATIONS, REG_LAMBDA
 from marginlab.solvers.solution import BOUNDED, FREE, Solution
+from marginlab.witnessing import witnessed
 
 WIDTH, INDENT = 96, 21
 
@@ -22,6 +24,7 @@ Entry = tuple[str, str]
 
 def results_text(analysis: Analysis, chain: Chain | None = None) -> str:
     """`chain` is the unit l2 ball's with its estimate. Without it only the closed forms appear."""
+    analysis = witnessed(analysis)
     solution = analysis.solution
     sections = [
         [
@@ -31,9 +34,10 @@ def results_text(analysis: Analysis, chain: Chain | None = None) -> str:
         ]
     ]
     if solution.has_fit:
-        sections.append([*_fit(solution), *_scores(analysis)])
+        sections.append([*_fit(solution), *_scores(analysis), *_floor(analysis.document)])
         sections.append([*_complexity(chain or analysis.rademacher), *_bounds(analysis)])
-        status, leading = analysis.guarantee_status, analysis.statement()
+        status = analysis.guarantee_status.of(analysis.leading)
+        leading = analysis.named_statement(analysis.leading)
         sections.append([(status.word.capitalize(), status.reason), ("Leading bound", leading)])
     return "\n\n".join("\n".join(map(_line, section)) for section in sections) + "\n"
 
@@ -94,14 +98,37 @@ def _fit(solution: Solution) -> Iterator[Entry]:
     space = " (on the standardised points)" if solution.model.standardize else ""
     yield "‖w‖", number(solution.norm_w) + space
     if solution.model.task == "classify" and solution.margin is not None:
-        yield "Margin", f"{number(solution.margin)}, in a band {number(2 * solution.margin)} wide"
-    parts = f"{number(solution.penalty_term)} penalty + {number(solution.loss_term)} loss"
-    yield "Objective", f"{number(solution.objective)} = {parts}"
+        band = f"in a band {number(2 * solution.margin)} wide"
+        yield "Margin 1/‖w‖", f"{number(solution.margin)}, {band}"
+        least = (solution.y * solution.values).min() * solution.margin
+        yield "Smallest margin", f"{number(least)}, the least y·f/‖w‖"
+    yield from _objective(solution)
     if solution.gap is not None:
         yield "Duality gap", f"{number(solution.gap, 2)} (relative)"
     if solution.kinds is not None:
         free, bounded = (np.count_nonzero(solution.kinds == kind) for kind in (FREE, BOUNDED))
         yield "Support vectors", f"{free + bounded:,} ({free:,} free, {bounded:,} bounded)"
+
+
+def _objective(solution: Solution) -> Iterator[Entry]:
+    """In the λ form, as in the JSON, and then in the form that is held, as in the window."""
+    forms = (
+        objective_form(solution, each) for each in (REG_LAMBDA.name, solution.model.parametrisation)
+    )
+    for name, form in zip(("Objective", ""), dict.fromkeys(forms), strict=False):
+        parts = f"{number(form.penalty)} penalty + {number(form.loss)} loss"
+        words = " + ".join(filter(None, (form.penalty_name, form.loss_name)))
+        yield (
+            name,
+            f"{number(form.value)} = {parts}"
+            + (f", in the {form.name} {words}" if form.name else ""),
+        )
+
+
+def _floor(document: Document) -> Iterator[Entry]:
+    if (error := least_error(document)) is not None:
+        name = "Bayes error" if document.model.task == "classify" else "Noise variance"
+        yield name, f"{number(error, 3)}, the best possible on this population"
 
 
 def _scores(analysis: Analysis) -> Iterator[Entry]:
@@ -129,17 +156,19 @@ def _complexity(chain: Chain | None) -> Iterator[Entry]:
 def _bounds(analysis: Analysis) -> Iterator[Entry]:
     """Those of the task, the ones that apply first. Values and terms are rounded up."""
     task = analysis.document.model.task
-    bounds = {name: each for name, each in analysis.bounds.items() if BOUNDS[name].task == task}
+    bounds = {name: analysis.bounds[name] for name in bounds_for(task)}
+    status = analysis.guarantee_status
     subject = "error rate" if task == "classify" else "mean squared error"
     delta = analysis.document.bounds.delta
     yield (
         "Bounds",
-        f"{analysis.guarantee_status.word}; each on the true {subject}, at δ = {delta:g}",
+        f"{status.word}; each on the true {subject}, at δ = {delta:g}",
     )
     for name, bound in sorted(bounds.items(), key=lambda item: item[1].value is None):
         if bound.value is None:
             yield f"  {name}", f"does not apply. {bound.reason}"
             continue
         marks = ["leading"] * (name == analysis.leading) + ["vacuous"] * bound.vacuous
+        marks += [status.of(name).word] * (status.of(name).word != status.word)
         terms = " + ".join(f"{rounded_up(value)} {term}" for term, value in bound.terms.items())
         yield f"  {name}", f"{rounded_up(bound.value):<8} {', '.join(marks):<8} ({terms})"

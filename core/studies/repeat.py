@@ -12,11 +12,15 @@ from marginlab.extras import TrueError, error_on
 from marginlab.picture import Lattice, Paths
 from marginlab.solvers import bounds
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
+from marginlab.solvers.bounds.witness import WITNESS
+from marginlab.solvers.bounds.witnesses import FEWEST_POINTS
 from marginlab.solvers.solution import Solution
 from marginlab.studies import stages
 from marginlab.studies.function_pictures import outline
+from marginlab.witnessing import witness_of
 
 TIMES = 200
+WITNESSED = 50  # of the samples: their witnesses take far longer than the rest
 ROUGH, CLOSE = 5000, 100_000  # fresh points: for every fit, and for one that is near a bound
 
 
@@ -64,10 +68,12 @@ class Repeats:
         failed = (
             f" {self.times - fits} of the samples admitted no fit." if fits < self.times else ""
         )
+        some = [e.applied for e in self.tallies if e.name == WITNESS.name and e.applied < fits]
+        witness = f" The slow witness bound is tried on the first {some[0]}." if some else ""
         return (
             f"The settings were fixed before these {self.times} samples, so each bound has the "
             f"whole δ = {self.delta:g}: on average it may fail {self.delta * self.times:g} times."
-            f"{failed}"
+            f"{failed}{witness}"
         )
 
 
@@ -76,20 +82,25 @@ def repeat(
     lattice: Lattice | None = None,
     progress: Progress = unwatched,
     times: int = TIMES,
+    witnessed: int = WITNESSED,
 ) -> Repeats:
     if document.provenance is None:
         raise ValueError("Choose a population first: repeating needs fresh samples.")
     task, spec = document.model.task, document.provenance.spec
     X, y = populations.fresh(spec, CLOSE, "truth").problem(task)
-    outlines, truths, training, limits = [], [], [], []
+    outlines, truths, training = [], [], []
+    limits: list[list[float | None]] = []
     for sample, stage in zip(samples(document, times), stages(progress, times), strict=True):
-        solution = fitted(sample, sample.model, None, subprogress(stage, 0, 0.5))
+        solution = fitted(sample, sample.model, None, subprogress(stage, 0, 0.3))
         if not solution.has_fit:
             continue
-        scores = scored(solution, sample.test, subprogress(stage, 0.5, 0.6))[0]
-        found = bounds.evaluate_all(bound_inputs(sample, solution, scores), {})
+        scores = scored(solution, sample.test, subprogress(stage, 0.3, 0.4))
+        inputs = bound_inputs(sample, solution, scores)
+        found = bounds.evaluate_all(inputs, {})
+        if inputs and found[WITNESS.name].pending and len(limits) < witnessed:
+            found[WITNESS.name] = witness_of(spec, inputs, subprogress(stage, 0.4, 0.8))
         limits.append([bound.value for bound in found.values()])
-        truths.append(_true_error(X, y, solution, limits[-1], subprogress(stage, 0.6, 1)))
+        truths.append(_true_error(X, y, solution, limits[-1], subprogress(stage, 0.8, 1)))
         training.append(scores.train)
         outlines.append(outline(solution, lattice))
     true_errors = np.array([each.value for each in truths])
@@ -108,7 +119,7 @@ def repeat(
         precisions=precisions,
         tallies=tuple(each for each in tallies if each.applied),
         training=tally("train", title, np.array(training), true_errors, precisions),
-        leading=bounds.leading(document.model, spec.test_size > 0),
+        leading=bounds.leading(document.model, spec.test_size > 0, spec.size >= FEWEST_POINTS),
         line=float(np.mean(y**2)) if task == "regress" else 1.0,
     )
 

@@ -15,6 +15,7 @@ from marginlab.solvers import messages, monomials
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds import BOUNDS, BoundValue, evaluate_all
 from marginlab.solvers.bounds.settings import THETA
+from marginlab.solvers.bounds.witness import WITNESS
 from marginlab.solvers.fit import METHODS, parameters_of
 from marginlab.solvers.kernels import FEATURES, KERNELS
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
@@ -23,6 +24,7 @@ from marginlab.studies import evenly, stages
 from marginlab.studies.curves import Curve, Sweep
 from marginlab.studies.edits import shuffled
 from marginlab.studies.noise_dimensions import NOISE_DIMENSIONS, noise_dimensions
+from marginlab.witnessing import witnessed
 
 FOLDS = 5
 MOST_FOR_ALL_FOLDS = 5000  # above this, part of one fold is precise enough
@@ -105,21 +107,25 @@ def _rows(
     own = analyse(replace(document, pinned=None), None, lambda _: progress(0)) if by_size else None
     fit, cv, true = own.solution if own else None, None, None
     folds: dict[int, Solution] = {}
+    witness: BoundValue | None = None
     for value, (start, end) in zip(values, pairwise((work / work[-1]).tolist()), strict=True):
         stage = subprogress(progress, start, end)
         stage(0.0)
         at = _resized(document, int(value)) if by_size else adopt(document, parameter, value)
-        if fit is None or parameter != THETA:  # θ changes only the bounds
+        if fit is None or parameter != THETA:  # θ changes only the margin bounds
+            witness = None
             fit = fitted(at, at.model, fit, subprogress(stage, 0, 0.2))
-            cv = _cross_validated(at, fit, folds, subprogress(stage, 0.2, 0.9))
+            cv = _cross_validated(at, fit, folds, subprogress(stage, 0.2, 0.7))
             true = None
             if fresh and fit.has_fit:
                 X, y = fresh.problem(at.model.task)
-                true = error_on(X, y, fit, subprogress(stage, 0.9, 1)).value
-        analysis = assess(at, fit, subprogress(stage, 1, 1))
+                true = error_on(X, y, fit, subprogress(stage, 0.7, 0.8)).value
+        analysis = assess(at, fit, subprogress(stage, 0.8, 0.8)).with_witness(witness)
+        witness = witnessed(analysis, subprogress(stage, 0.8, 1)).bounds[WITNESS.name]
         scores, bounds = analysis.scores, analysis.bounds
         if own:  # every size gets the document's own split of δ
             bounds = evaluate_all(bound_inputs(at, fit, scores), own.guarantee_status.deltas)
+        bounds = bounds | {WITNESS.name: witness}
         weights = fit.w if _shows_weights(fit, parameter) else None
         errors = scores.train, cv, scores.test, true
         yield _Row(errors, bounds, fit.status, weights, analysis.guarantee_status.guarantee)

@@ -45,7 +45,7 @@ def compose(context: Context, layout: Layout, overlays: Sequence[Overlay] = ()) 
     remarks = *(overlay.remark for overlay in overlays), *_remarks(context, layout)
     return Figure(
         [*marks, *(mark for overlay in overlays for mark in overlay.front)],
-        *scales_of(document.points),
+        *scales_of(document),
         message="" if len(document.points) else EMPTY_CANVAS[document.model.task] + _OTHER_WAYS,
         footnote="\n".join(filter(None, remarks)),
     )

@@ -17,6 +17,7 @@ from marginlab.gui.figure.marks import Markers, Raster, Shape, Stroke, Symbol
 from marginlab.gui.theme import Theme, translucent
 from marginlab.notation import STANDARD, Notation
 from marginlab.picture import Picture
+from marginlab.populations.floor import Floor
 from marginlab.solvers.arrays import Floats, Indices
 from marginlab.solvers.model import Task
 from marginlab.studies.leave_one_out import LeftOut
@@ -38,6 +39,7 @@ class Context:
     left_out: LeftOut | None = None
     concealed: bool = False  # a lesson hides the fit for now
     notation: Notation = STANDARD
+    floor: Floor | None = None  # of the population
 
     @property
     def analysis(self) -> Analysis | None:

@@ -7,6 +7,7 @@ from marginlab.analysis import Analysis
 from marginlab.frames import gives_chances
 from marginlab.gui.canvas.context import class_name
 from marginlab.gui.formats import number
+from marginlab.notation import Notation
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.losses import Hinge
 from marginlab.solvers.solution import KIND_NAMES
@@ -26,7 +27,7 @@ def about_spot(xy: Floats, pixel: Floats, names: tuple[str, ...], analysis: Anal
     return "     ".join(parts)
 
 
-def about_point(index: int, analysis: Analysis) -> str:
+def about_point(index: int, analysis: Analysis, notation: Notation) -> str:
     solution = analysis.solution
     y, heading = solution.y[index], f"Point {index + 1}"
     classifies = solution.model.task == "classify"
@@ -39,15 +40,15 @@ def about_point(index: int, analysis: Analysis) -> str:
     if classifies:
         facts["y·f"] = y * f
         if solution.margin:
-            facts["normalised margin"] = y * f * solution.margin
+            facts["its margin y·f/‖w‖"] = y * f * solution.margin
     else:
         facts["residual"] = y - f
     # What rounding leaves of the slack of a point on its margin is not worth reading.
     facts["slack ξ" if solution.method.loss is Hinge else "loss"] = round(
         solution.losses[index], 12
     )
-    if solution.alphas is not None:
-        facts["α"] = solution.alphas[index]
+    if (alphas := notation.alphas(solution)) is not None:
+        facts["α"] = alphas[index]
     lines = [heading, *(f"{name} = {number(value)}" for name, value in facts.items())]
     if solution.kinds is not None:
         kind = solution.kinds[index]

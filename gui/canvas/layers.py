@@ -63,6 +63,14 @@ def _population(context: Context, frame: Frame) -> Iterator[Mark]:
             yield Markers(cloud.values[which], Symbol(shape_of(label), 2.6, colour), name)
 
 
+def _bayes(context: Context, frame: Frame) -> Iterator[Mark]:
+    floor = context.floor or (context.extras.floor if context.extras else None)
+    if floor and floor.boundary:
+        yield Lines(
+            floor.boundary, Stroke(context.theme.series[0], 1.6, "dashed"), "Bayes boundary"
+        )
+
+
 def _hulls(context: Context, frame: Frame) -> Iterator[Mark]:
     if context.extras and (hulls := context.extras.hulls):
         theme = context.theme
@@ -275,6 +283,7 @@ LAYERS = {
     for layer in (
         Layer("shading", "Shading", _shading),
         Layer("population", "Population", _population, _BOTH, default=False),
+        Layer("bayes", "Bayes Boundary", _bayes, front_from=_CROWD),
         Layer("hulls", "Overlapping Hulls", _hulls),
         Layer("origin", "Origin", _origin, _BOTH),
         Layer("leave-one-out", "Leave-One-Out Fits", _left_out, _BOTH, default=False),

@@ -215,10 +215,10 @@ class Plane(Plot):
         self._set_cursor(index is not None)
         self.store.hover(index)
         if index is not None and analysis and self.runner.current and self._browsing:
-            self._show_card(about_point(index, analysis), at.toPoint())
+            self._show_card(about_point(index, analysis, self.store.notation), at.toPoint())
         else:
             self._card.hide()
-        names = self.store.document.points.titles
+        names = self.store.document.axis_titles
         self.hovered.emit(about_spot(pointer.xy, self.store.lattice.pixel, names, analysis))
 
     def _set_cursor(self, over_point: bool) -> None:

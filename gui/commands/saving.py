@@ -13,6 +13,7 @@ from marginlab.files.errors import counted
 from marginlab.files.writing import left_out, only_test_points
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.figure.export import Page, as_bytes, as_image
+from marginlab.gui.panels.readings import completed
 from marginlab.gui.state import edits
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.workspace import Origin, Workspace
@@ -134,8 +135,8 @@ class Saving:
             self._copy(python_script(analysis), "a Python script that reproduces the fit")
 
     def _analysis(self) -> Analysis | None:
-        if self._runner.current:
-            return self._runner.analysis
+        if self._runner.current and (analysis := self._runner.analysis):
+            return completed(analysis, self._runner.extras)
         reason = self._runner.failure or "The fit is not ready yet. Try again when it is."
         self._session.notice.emit(reason)
         return None

@@ -199,7 +199,7 @@ class ImportDialog(QDialog):
         self._show_remarks(result.remarks)
         theme, box = self._session.store.theme, viewport.fitted(document)[0]
         marks = list(point_markers(document, document.points.values, theme, labelled=True))
-        self.plot.show_figure(Figure(marks, *scales_of(document.points), box), theme)
+        self.plot.show_figure(Figure(marks, *scales_of(document), box), theme)
 
     def _show_remarks(self, remarks: tuple[Remark, ...]) -> None:
         self.remarks.setText("\n".join(each.text for each in remarks[:_MOST_REMARKS]))

@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
-from marginlab.dataset import Dataset
+from marginlab.document import Document
 from marginlab.gui.figure import calendar
 from marginlab.gui.figure.marks import Scale
 from marginlab.gui.formats import number
@@ -22,8 +22,9 @@ class DateScale(Scale):
     """Its values are days since 1970, and its ticks are dates."""
 
 
-def scales_of(points: Dataset) -> tuple[Scale, Scale]:
-    x, y = ((DateScale if k in points.dated else Scale)(points.titles[k]) for k in (0, 1))
+def scales_of(document: Document) -> tuple[Scale, Scale]:
+    dated, titles = document.points.dated, document.axis_titles
+    x, y = ((DateScale if k in dated else Scale)(titles[k]) for k in (0, 1))
     return x, y
 
 

@@ -1,13 +1,12 @@
-"""Every bound as a stacked bar on one axis."""
+"""The rows of the bounds panel, painted: errors and bounds as bars on one scale."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
-    QFontMetrics,
+    QFont,
+    QFontMetricsF,
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
@@ -16,28 +15,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from marginlab.analysis import Analysis
-from marginlab.extras import Extras
-from marginlab.gui.figure.axis import round_step
-from marginlab.gui.figure.marks import Stroke
-from marginlab.gui.figure.symbols import pen_of
-from marginlab.gui.formats import number, tip
-from marginlab.gui.panels.readings import bound_value
+from marginlab.gui.formats import tip
+from marginlab.gui.panels.ledger import ERROR, Entry
 from marginlab.gui.theme import LIGHT, Theme, translucent
-from marginlab.solvers.bounds import BOUNDS, TERMS, BoundValue, rounded_up
+from marginlab.solvers.bounds import TERMS
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-
-
-@dataclass(frozen=True)
-class _Axis:
-    left: float
-    right: float
-    limit: float
-
-    def x(self, value: float) -> float:
-        return self.left + (self.right - self.left) * min(value / self.limit, 1)
+_GAP, _SMALL = 6, 0.86
 
 
 def term_colours(theme: Theme) -> dict[str, str]:
@@ -46,46 +31,54 @@ def term_colours(theme: Theme) -> dict[str, str]:
 
 
 class BoundBars(QWidget):
-    """A bar that runs off the axis ends in an arrowhead. Its value is always written in full."""
+    """A full bar is vacuous, and one that runs further ends in an arrowhead."""
 
     picked = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
-        self.bounds: dict[str, BoundValue] = {}
+        self.entries: Sequence[Entry] = ()
         self.selected: str | None = None
-        self._leading, self._theme = "", LIGHT
-        self._errors: dict[str, float] = {}
+        self._theme, self._full = LIGHT, 1.0
+        self._true: float | None = None
+        self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAccessibleName("Bounds. Up and Down choose one to explain")
+        self.setAccessibleName("Errors and bounds. Up and Down choose one to explain")
 
-    def show_bounds(self, analysis: Analysis, extras: Extras | None, theme: Theme) -> None:
-        self.bounds = {name: b for name, b in analysis.bounds.items() if b.value is not None}
-        self._leading, self._theme = analysis.leading, theme
-        true = extras.true_error.value if extras and extras.true_error else None
-        unseen = ("true", true) if analysis.document.provenance else ("test", analysis.scores.test)
-        errors = (("training", analysis.scores.train), unseen)
-        self._errors = {name: value for name, value in errors if value is not None}
-        self.setFixedHeight(round(self._row * (len(self.bounds) + 2.7)) if self.bounds else 0)
-        values = (f"{BOUNDS[name].title} {bound_value(b)}" for name, b in self.bounds.items())
-        self.setAccessibleDescription("; ".join(values))
+    def show_entries(
+        self, entries: Sequence[Entry], full: float, true: float | None, theme: Theme
+    ) -> None:
+        """`full` is where the bars end. The `true` error is marked on each bound's."""
+        self.entries, self._full, self._true, self._theme = entries, full, true, theme
+        self.setFixedHeight(sum(map(self._height_of, entries)))
+        words = (f"{each.title} {each.value} {each.verdict}".strip() for each in entries)
+        self.setAccessibleDescription("; ".join(words))
         self.update()
+
+    def entry(self, name: str) -> Entry | None:
+        """By its topic or its title."""
+        return next((each for each in self.entries if name in (each.topic, each.title)), None)
+
+    def row_of(self, name: str) -> QRectF:
+        return next(row for each, row in self._rows() if name in (each.topic, each.title))
 
     def select(self, name: str | None) -> None:
         self.selected = name
         self.update()
 
-    def row_of(self, name: str) -> QRectF:
-        return QRectF(0, list(self.bounds).index(name) * self._row, self.width(), self._row)
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        entry = self._entry_at(event.position())
+        hand, arrow = Qt.CursorShape.PointingHandCursor, Qt.CursorShape.ArrowCursor
+        self.setCursor(hand if entry and entry.topic else arrow)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if name := self._name_at(event.position()):
-            self.picked.emit(name)
+        if (entry := self._entry_at(event.position())) and entry.topic:
+            self.picked.emit(entry.topic)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         steps = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Return: 0, Qt.Key.Key_Space: 0}
-        step, names = steps.get(Qt.Key(event.key())), list(self.bounds)
+        step = steps.get(Qt.Key(event.key()))
+        names = [each.topic for each in self.entries if each.topic]
         if step is None or not names:
             event.ignore()
         elif self.selected in names:
@@ -94,110 +87,130 @@ class BoundBars(QWidget):
             self.picked.emit(names[0])
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and (name := self._name_at(QPointF(event.pos()))):
-            titles, terms = BOUNDS[name].terms, self.bounds[name].terms
-            lines = [f"{titles[term]}: {rounded_up(value)}" for term, value in terms.items()]
-            text = "\n".join([*lines, "Click for the formula and why it holds."])
-            QToolTip.showText(event.globalPos(), tip(text), self, self.row_of(name).toRect())
+        if isinstance(event, QHelpEvent) and (entry := self._entry_at(QPointF(event.pos()))):
+            row = self.row_of(entry.title).toRect()
+            QToolTip.showText(event.globalPos(), tip(entry.help), self, row)
             return True
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.bounds:
-            return
-        axis = self._axis()
+        barred = [each for each in self.entries if each.bar]
+        titles = [self._advance(each.title, bold=each.bold) for each in barred]
+        values = [self._advance(each.value, bold=each.bold) for each in barred]
+        # With room for the usual widest, so that the bars hold still.
+        left = max([self._advance("Growth function"), *titles]) + _GAP + 2
+        right = self.width() - max([self._advance("0.0000"), *values]) - 2 * _GAP - 2
         with QPainter(self) as painter:
-            for name, bound in self.bounds.items():
-                self._draw_bar(painter, axis, name, bound)
-            painter.setFont(self._theme.font(10 / self._theme.scale))
-            self._draw_axis(painter, axis)
-            self._draw_key(painter)
+            for entry, row in self._rows():
+                if entry.is_heading:
+                    self._draw_heading(painter, entry, row)
+                    continue
+                if entry.topic and entry.topic == self.selected:
+                    painter.fillRect(row, QColor(translucent(self._theme.accent, 0.18)))
+                self._draw_words(painter, entry, row.adjusted(2, 1, -2, 0))
+                if entry.bar:
+                    top, height = row.top() + 1 + self._line / 4, self._line / 2
+                    self._draw_bar(painter, entry, QRectF(left, top, right - left, height))
             if self.hasFocus() and self.selected is None:
                 painter.setPen(QColor(self._theme.accent))
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
     @property
-    def _row(self) -> int:
-        return self.fontMetrics().height() + 4
+    def _line(self) -> int:
+        return self.fontMetrics().height()
 
     @property
-    def _line(self) -> float:
-        return next(iter(self.bounds.values())).line
+    def _small_line(self) -> int:
+        return round(_SMALL * self._line)
 
-    def _name_at(self, position: QPointF) -> str | None:
-        return next((name for name in self.bounds if self.row_of(name).contains(position)), None)
-
-    def _axis(self) -> _Axis:
-        """Long enough for the bars, unless one would dwarf the rest. It grows in steps."""
-        values = [bound.value or 0 for bound in self.bounds.values()]
-        wanted = max(1.2 * self._line, min(max(values), max(3 * self._line, 2 * min(values))))
-        wanted = min(max(wanted, 1e-290), 1e290)
-        step = round_step(wanted / 6)
-        bold = self.font()
-        bold.setBold(True)
-        advance = QFontMetrics(bold).horizontalAdvance
-        plain = self.fontMetrics().horizontalAdvance
-        titles = max(
-            advance(BOUNDS[self._leading].title),
-            *(plain(BOUNDS[name].title) for name in self.bounds),
-        )
-        figures = max(advance("0.0000"), *(advance(bound_value(b)) for b in self.bounds.values()))
-        return _Axis(titles + 10, self.width() - figures - 10, math.ceil(wanted / step) * step)
-
-    def _draw_bar(self, painter: QPainter, axis: _Axis, name: str, bound: BoundValue) -> None:
-        theme, row = self._theme, self.row_of(name)
-        if name == self.selected:
-            painter.fillRect(row, QColor(translucent(theme.accent, 0.18)))
+    def _font(self, *, bold: bool = False, small: bool = False) -> QFont:
         font = self.font()
-        font.setBold(name == self._leading)
-        painter.setFont(font)
-        painter.setPen(QColor(theme.faint if bound.vacuous else theme.ink))
-        painter.drawText(row.adjusted(2, 0, 0, 0), _LEFT, BOUNDS[name].title)
-        painter.drawText(row.adjusted(0, 0, -2, 0), _RIGHT, bound_value(bound))
-        colours, total = term_colours(theme), 0.0
-        for term, value in bound.terms.items():
-            start, end = axis.x(total), axis.x(total + value)
-            piece = QRectF(start, row.top() + 4, end - start, row.height() - 8)
+        font.setBold(bold)
+        if small:
+            font.setPixelSize(round(_SMALL * self.fontInfo().pixelSize()))
+        return font
+
+    def _advance(self, text: str, *, bold: bool = False, small: bool = False) -> float:
+        return QFontMetricsF(self._font(bold=bold, small=small)).horizontalAdvance(text)
+
+    def _height_of(self, entry: Entry) -> int:
+        if entry.is_heading:
+            return self._line + 13
+        lines = bool(entry.caption) + bool(entry.parts)
+        return self._line + 4 + lines * (self._small_line + 1)
+
+    def _rows(self) -> Iterator[tuple[Entry, QRectF]]:
+        top = 0
+        for entry in self.entries:
+            yield entry, QRectF(0, top, self.width(), self._height_of(entry))
+            top += self._height_of(entry)
+
+    def _entry_at(self, position: QPointF) -> Entry | None:
+        return next((entry for entry, row in self._rows() if row.contains(position)), None)
+
+    def _draw_heading(self, painter: QPainter, entry: Entry, row: QRectF) -> None:
+        painter.setPen(QColor(self._theme.rule))
+        painter.drawLine(QLineF(0, row.top() + 3, row.right(), row.top() + 3))
+        painter.setFont(self._font(bold=True))
+        painter.setPen(QColor(self._theme.ink))
+        painter.drawText(row.adjusted(0, 5, 0, 0), _LEFT, entry.title)
+
+    def _draw_words(self, painter: QPainter, entry: Entry, row: QRectF) -> None:
+        theme = self._theme
+        line = QRectF(row.left(), row.top(), row.width(), self._line)
+        painter.setFont(self._font(bold=entry.bold))
+        painter.setPen(QColor(theme.ink))
+        painter.drawText(line, _LEFT, entry.title)
+        painter.drawText(line, _RIGHT, entry.value)
+        line = QRectF(row.left(), line.bottom(), row.width(), self._small_line)
+        painter.setFont(self._font(small=True))
+        tone = {"guarantee": theme.good, "illustrative": theme.caution}.get(
+            entry.verdict, theme.bad
+        )
+        painter.setPen(QColor(tone))
+        painter.drawText(line, _RIGHT, entry.verdict)
+        room = round(line.width() - self._advance(f" {entry.verdict}", small=True))
+        caption = painter.fontMetrics().elidedText(entry.caption, Qt.TextElideMode.ElideRight, room)
+        painter.setPen(QColor(theme.faint))
+        painter.drawText(line, _LEFT, caption)
+        if entry.parts:
+            self._draw_sum(painter, entry, line.translated(0, self._small_line))
+
+    def _draw_sum(self, painter: QPainter, entry: Entry, line: QRectF) -> None:
+        """Each term is underlined in its colour, so this is also the key to all the bars."""
+        colours, x = term_colours(self._theme), line.left()
+        signs = ["= ", *[" + "] * (len(entry.parts) - 1)]
+        squeeze = min(
+            1.0, line.width() / self._advance("".join((*signs, *entry.parts)), small=True)
+        )
+        painter.save()
+        painter.scale(squeeze, 1)
+        painter.setPen(QColor(self._theme.ink))
+        for sign, part, term in zip(signs, entry.parts, entry.bar, strict=True):
+            start, end = (x + self._advance(text, small=True) for text in (sign, sign + part))
+            painter.drawText(QRectF(x, line.top(), end - x + 2, line.height()), _LEFT, sign + part)
+            painter.fillRect(
+                QRectF(start, line.bottom() - 1, end - start, 2), QColor(colours[term])
+            )
+            x = end
+        painter.restore()
+
+    def _draw_bar(self, painter: QPainter, entry: Entry, track: QRectF) -> None:
+        def x(value: float) -> float:
+            return track.left() + track.width() * (value / self._full if value < self._full else 1)
+
+        theme, total = self._theme, 0.0
+        colours = term_colours(theme) | {ERROR: theme.ink}
+        painter.fillRect(track, QColor(translucent(theme.faint, 0.16)))
+        for term, value in entry.bar.items():
+            piece = QRectF(x(total), track.top(), x(total + value) - x(total), track.height())
             painter.fillRect(piece, QColor(colours[term]))
             total += value
-        if total > axis.limit:
-            painter.drawText(QRectF(axis.right + 1, row.top(), 12, row.height() - 2), _LEFT, "»")
-
-    def _strokes(self) -> Iterator[tuple[str, float, Stroke]]:
-        theme = self._theme
-        for name, value in self._errors.items():
-            stroke = Stroke(theme.ink, 1, "dotted") if name == "training" else Stroke(theme.ink, 2)
-            yield name, value, stroke
-        yield "vacuous", self._line, Stroke(theme.bad, 1)
-
-    def _draw_axis(self, painter: QPainter, axis: _Axis) -> None:
-        theme, bottom = self._theme, len(self.bounds) * self._row
-        beyond = QRectF(axis.x(self._line), 0, axis.right - axis.x(self._line), bottom)
-        painter.fillRect(beyond, QColor(translucent(theme.panel, 0.5)))
-        painter.fillRect(beyond, QColor(translucent(theme.bad, 0.07)))
-        painter.setPen(QColor(theme.faint))
-        painter.drawLine(QLineF(axis.left, bottom, axis.right, bottom))
-        step = round_step(axis.limit / 3.5)
-        for count in range(int(axis.limit / step + 1e-9) + 1):
-            x = axis.x(count * step)
-            painter.drawLine(QLineF(x, bottom, x, bottom + 2))
-            rect = QRectF(x - 40, bottom + 2, 80, 0.7 * self._row)
-            painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, number(count * step, 3))
-        for _, value, stroke in self._strokes():
-            painter.setPen(pen_of(stroke, 1))
-            painter.drawLine(QLineF(axis.x(value), 0, axis.x(value), bottom))
-
-    def _draw_key(self, painter: QPainter) -> None:
-        height, ink = 0.85 * self._row, QColor(self._theme.faint)
-        top, pitch = self.height() - 2 * height, self.width() / 3
-        for place, (term, colour) in enumerate(term_colours(self._theme).items()):
-            painter.fillRect(QRectF(place * pitch + 2, top + height / 2 - 4, 8, 8), QColor(colour))
-            painter.setPen(ink)
-            painter.drawText(QRectF(place * pitch + 14, top, pitch, height), _LEFT, term)
-        for name, _, stroke in self._strokes():
-            x, y = {"training": 0, "vacuous": 2}.get(name, 1) * pitch, top + height
-            painter.setPen(pen_of(stroke, 1))
-            painter.drawLine(QLineF(x + 6, y + 2, x + 6, y + height - 2))
-            painter.setPen(ink)
-            caption = "vacuous beyond" if name == "vacuous" else f"{name} error"
-            painter.drawText(QRectF(x + 14, y, pitch, height), _LEFT, caption)
+        if total > self._full:
+            painter.setFont(self._font(bold=True))
+            painter.setPen(QColor(theme.bad))
+            beyond = QRectF(track.right() + 1, track.center().y() - 21, 4 * _GAP, 40)
+            painter.drawText(beyond, _LEFT, "»")
+        if entry.topic and self._true is not None:
+            mark = QRectF(x(self._true) - 0.5, track.top() - 2, 1.5, track.height() + 4)
+            painter.fillRect(mark, QColor(theme.ink))

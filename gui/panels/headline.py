@@ -11,12 +11,13 @@ from marginlab.document import Document
 from marginlab.extras import Extras
 from marginlab.gui.formats import number
 from marginlab.gui.panels import Panel
-from marginlab.gui.panels.readings import PENDING, margin_bound
+from marginlab.gui.panels.readings import PENDING, completed, margin_bound
 from marginlab.gui.panels.step_numbers import bound_tile, concealed_tiles, named_tiles
 from marginlab.gui.state.overlay import Tile
 from marginlab.gui.state.session import Session
 from marginlab.gui.theme import Theme
-from marginlab.solvers.bounds import BOUNDS
+from marginlab.notation import Notation
+from marginlab.solvers.bounds import BOUNDS, rounded_up
 
 _HEIGHT = 54
 
@@ -26,7 +27,7 @@ class Headline(Panel):
         super().__init__(session, session.runner.extras_ready, session.store.theme_changed)
         self.tiles: list[Tile] = []
         self.setAccessibleName("The leading numbers")
-        for signal in (self._store.overlaid, self._store.stepped):
+        for signal in (self._store.overlaid, self._store.stepped, self._store.layout_changed):
             signal.connect(self._refresh_if_visible)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -82,7 +83,11 @@ class Headline(Panel):
                 )
             )
         else:
-            own = _tiles(document, analysis, runner.extras, theme) if analysis else ()
+            own = (
+                _tiles(document, analysis, runner.extras, theme, self._store.notation)
+                if analysis
+                else ()
+            )
             self.tiles = list(of_views or own)
         if self._store.concealed:
             self.tiles = list(concealed_tiles(document))
@@ -98,7 +103,7 @@ def _width(tile: Tile, small: QFont, large: QFont) -> float:
 
 
 def _tiles(
-    shown: Document, analysis: Analysis, extras: Extras | None, theme: Theme
+    shown: Document, analysis: Analysis, extras: Extras | None, theme: Theme, notation: Notation
 ) -> Iterator[Tile]:
     solution, scores, document = analysis.solution, analysis.scores, analysis.document
     if not solution.has_fit:
@@ -124,11 +129,11 @@ def _tiles(
         yield Tile(f"True {noun}", value, remark)
     elif scores.test is not None:
         yield Tile(f"Test {noun}", number(scores.test, 3))
-    if analysis.rademacher and shown.shows(margin_bound(analysis)):
-        trace = analysis.rademacher.trace * (document.bounds.norm_bound or 1.0)
-        yield Tile("Rademacher", number(trace, 3), "trace bound")
+    if analysis.ball and shown.shows(margin_bound(analysis)):
+        trace = notation.ball_factor * analysis.ball.chain.trace
+        yield Tile("Rademacher", rounded_up(trace), f"{notation.rademacher} of its ball")
     taught = shown.taught_bounds
     names = (margin_bound(analysis), analysis.leading) if taught is None else taught[:2]
     for name in dict.fromkeys(names):
-        tile = bound_tile(name, analysis, theme)
+        tile = bound_tile(name, completed(analysis, extras), theme)
         yield tile if name == margin_bound(analysis) else tile._replace(caption=BOUNDS[name].title)

@@ -24,7 +24,7 @@ TASKS = (
     ("regress", "Regression", "Predict y from x"),
 )
 TITLE_WIDTH = 52
-_FEATURES = r"\phi(x) = \text{monomials of degree 1 to } D"
+FEATURES_FORMULA = r"\phi(x) = \text{monomials of degree 1 to } D"
 
 
 class ModelPanel(QWidget):
@@ -46,7 +46,7 @@ class ModelPanel(QWidget):
         }
         help = "Let f have a constant term, which is not penalised"
         self.offset = check_box("Offset b", help, lambda _: edits.toggle_offset(self._store))
-        help = "Fit on z-scores, so that the units of x and y do not matter"
+        help = "Fit on z-scores, so that the units of the axes do not matter"
         self.standardize = check_box("Standardise", help, partial(edits.standardise, self._store))
         choosers = self.task, self.method, self.kernel
         top = (titled(each.accessibleName(), each, TITLE_WIDTH) for each in choosers)
@@ -54,6 +54,7 @@ class ModelPanel(QWidget):
         self.setLayout(column(*top, card, *self.sliders.values(), switches, spacing=5))
         self._store.changed.connect(self._refresh)
         self._store.theme_changed.connect(self._refresh)
+        self._store.layout_changed.connect(self._refresh)
         session.runner.fitted.connect(self._refresh_sliders)
         self._refresh()
 
@@ -98,6 +99,7 @@ class ModelPanel(QWidget):
             replace(model, strength=1.0, params={}),
             model.value(FEATURES) > 1,
             self._store.theme,
+            self._store.notation,
         )
         if shown != self._shown:
             self._shown = shown
@@ -118,8 +120,10 @@ class ModelPanel(QWidget):
         describe(self.method, "Method", method.help)
         describe(self.kernel, "Kernel", kernel.help if method.takes_kernels else why)
         has_features = kernel.explicit and model.value(FEATURES) > 1
-        objective = rf"\min \; {method.formula(model.parametrisation)}"
-        lines = objective, _FEATURES if has_features else kernel.formula
+        notation = self._store.notation
+        form = method.formula(notation.parametrisation(method, model))
+        objective = rf"\min \; {notation.written(form)}"
+        lines = objective, FEATURES_FORMULA if has_features else kernel.formula
         self.formula.show_lines(lines, self._store.theme.ink)
         used = {*parameters_of(model), *method.parametrisations}
         for parameter, control in self.sliders.items():

@@ -2,7 +2,7 @@
 
 import bisect
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from marginlab import sliders
 from marginlab.gui.state import parameter_values
@@ -10,6 +10,7 @@ from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import Gesture
 from marginlab.gui.widgets.basic import label, row
 from marginlab.gui.widgets.numbers import NumberField, StepSlider
+from marginlab.populations import SIZE
 from marginlab.solvers.parameters import Parameter
 
 NAME_WIDTH = 42
@@ -32,6 +33,9 @@ class ParameterSlider(QWidget):
         self.slider.sliderPressed.connect(self._begin)
         self.slider.sliderReleased.connect(self._finish)
         self.slider.moved_to.connect(self._slide)
+        if parameter == SIZE:
+            session.store.layout_changed.connect(self._rename)
+            self._rename()
 
     def refresh(self) -> None:
         document = self._session.store.document
@@ -45,6 +49,10 @@ class ParameterSlider(QWidget):
     @property
     def _step_name(self) -> str:
         return f"Change {self.parameter.symbol}"
+
+    def _rename(self) -> None:
+        if isinstance(self.name, QLabel) and self.name.text() in ("n", "m"):
+            self.name.setText(self._session.store.notation.written(self.parameter.symbol))
 
     def _begin(self) -> None:
         self._gesture = self._session.store.begin(self._step_name)

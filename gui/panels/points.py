@@ -39,7 +39,7 @@ class PointsModel(QAbstractTableModel):
         document = self._store.document
         points = document.points
         classes = [points.label_column or "label"] if document.model.task == "classify" else []
-        titles = [one_line(each) for each in (*points.titles, *classes, "f", "α")]
+        titles = [one_line(each) for each in (*document.axis_titles, *classes, "f", "α")]
         if titles != self._titles or len(document.points) != len(self._document.points):
             self.beginResetModel()
             self._document, self._titles = document, titles
@@ -111,13 +111,15 @@ class PointsModel(QAbstractTableModel):
         if not analysis or len(analysis.solution.values) != len(self._document.points):
             return None
         fit = analysis.solution
-        values = fit.values if index.column() == len(self._titles) - 2 else fit.alphas
-        return None if values is None else float(values[index.row()])
+        if index.column() == len(self._titles) - 2:
+            return float(fit.values[index.row()])
+        scale = self._store.notation.multiplier_scale(fit)
+        return None if fit.alphas is None else scale * float(fit.alphas[index.row()])
 
 
 class PointsPanel(Panel):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.store.changed)
+        super().__init__(session, session.store.changed, session.store.layout_changed)
         self._syncing = False
         self.model = PointsModel(session)
         self.table = table = QTableView(showGrid=False, wordWrap=False)

@@ -7,45 +7,48 @@ from marginlab.extras import Extras
 from marginlab.files.errors import counted
 from marginlab.gui.formats import MISSING, number, percent
 from marginlab.gui.widgets.readout import Reading
+from marginlab.notation import STANDARD, Notation, objective_form
 from marginlab.solvers import monomials
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.bounds import BOUNDS, BoundValue, rounded_up
+from marginlab.solvers.bounds import BoundValue, rounded_up
 from marginlab.solvers.bounds.margin import MARGIN_L2
-from marginlab.solvers.bounds.rademacher import Chain
 from marginlab.solvers.bounds.ridge import RIDGE
 from marginlab.solvers.kernels import FEATURES
-from marginlab.solvers.parameters import CONSTRAINT, REG_C, REG_GAMMA
 from marginlab.solvers.solution import BOUNDED, FREE, Solution
 
 PENDING = "…"
+MARGIN = "Margin 1/‖w‖"
 _MOST_WEIGHTS = 10
 Row = list[Reading]
 
 
-def fit_rows(analysis: Analysis, extras: Extras | None) -> list[Row]:
+def completed(analysis: Analysis, extras: Extras | None) -> Analysis:
+    """With the bound that follows the fit, once it has come."""
+    return analysis.with_witness(extras.witness if extras else None)
+
+
+def fit_rows(analysis: Analysis, notation: Notation) -> list[Row]:
     """The lines of Results under Fit."""
     solution, document = analysis.solution, analysis.document
-    rows = [[Reading("Points", _point_counts(analysis))]]
+    rows = [[Reading(f"Points, {notation.count}", _point_counts(analysis))]]
     if document.skipped_rows:
         help = "Rows of the file that lack a value in one of the columns used"
         rows.append([Reading("Rows skipped", f"{document.skipped_rows:,}, incomplete", help)])
     if solution.has_fit:
-        rows += [[reading] for reading in errors(analysis, extras)]
-        rows += [[reading] for reading in support(solution)]
-        rows += [*_geometry(solution), *_optimum(solution)]
+        rows += [[reading] for reading in support(solution, notation)]
+        norm = Reading("‖w‖", number(solution.norm_w), f"The length of w in {_space(solution)}")
+        rows.append([norm, Reading("b", number(solution.b, 5), "The offset")])
     return rows
 
 
-def errors(analysis: Analysis, extras: Extras | None) -> Iterator[Reading]:
-    document = analysis.document
-    yield from scores(analysis.scores, len(document.points), len(document.test))
-    if document.provenance:
-        name = "True error" if document.model.task == "classify" else "True MSE"
-        if extras and (true := extras.true_error):
-            help = f"On {true.size:,} fresh points from the population, with a 95% interval"
-            yield Reading(name, true.text, help)
-        else:
-            yield Reading(name, PENDING)
+def detail_rows(analysis: Analysis, notation: Notation) -> list[Row]:
+    """The lines of Results under the bounds."""
+    solution, document = analysis.solution, analysis.document
+    if not solution.has_fit:
+        return []
+    rows = [[each] for each in scores(analysis.scores, len(document.points), len(document.test))]
+    weights = () if solution.w is None else _weights(solution, solution.w)
+    return [*rows, *_margins(solution), *weights, *_optimum(solution, notation)]
 
 
 def scores(found: Scores, size: int, test_size: int) -> Iterator[Reading]:
@@ -60,11 +63,12 @@ def scores(found: Scores, size: int, test_size: int) -> Iterator[Reading]:
             yield Reading(f"{name} MSE", number(mse), "The mean of (y − f)²")
 
 
-def support(solution: Solution) -> Iterator[Reading]:
+def support(solution: Solution, notation: Notation = STANDARD) -> Iterator[Reading]:
     if (kinds := solution.kinds) is not None:
         free, bounded = int((kinds == FREE).sum()), int((kinds == BOUNDED).sum())
         split = "" if solution.method.hard else f" ({free:,} free, {bounded:,} bounded)"
-        help = "Points with α ≠ 0. Free ones lie on a margin, and bounded ones have |α| = C"
+        limit = notation.multiplier_limit(solution)
+        help = f"Points with α ≠ 0. Free ones lie on a margin, and bounded ones have |α| = {limit}"
         yield Reading("Support vectors", f"{free + bounded:,}{split}", help)
 
 
@@ -74,30 +78,9 @@ def margin_bound(analysis: Analysis) -> str:
 
 
 def bound_value(bound: BoundValue) -> str:
-    return MISSING if bound.value is None else rounded_up(bound.value)
-
-
-def theory_rows(analysis: Analysis, extras: Extras | None) -> list[Row]:
-    """The lines of Results under the bars."""
-    theorem = BOUNDS[margin_bound(analysis)]
-    bound = analysis.bounds[theorem.name]
-    terms = " + ".join(rounded_up(term) for term in bound.terms.values())
-    total = bound_value(bound) + (" (vacuous)" if bound.vacuous else "")
-    meaning = bound.reason or " + ".join(theorem.terms[name] for name in bound.terms)
-    chain = extras.complexities[0].plain if extras and extras.complexities else None
-    if chain is None and analysis.rademacher:
-        chain = analysis.rademacher.times(analysis.document.bounds.norm_bound or 1.0)
-    help = "Empirical ≤ trace ≤ worst case, for the l2 ball of radius B, or of radius 1"
-    return [
-        [Reading(f"{theorem.title} bound", total, "Click its bar for the formula")],
-        [Reading("in its terms", terms or MISSING, meaning)],
-        [Reading("Rademacher", chain_text(chain) if chain else MISSING, help)],
-    ]
-
-
-def chain_text(chain: Chain) -> str:
-    empirical = PENDING if chain.empirical is None else number(chain.empirical, 3)
-    return f"{empirical} ≤ {number(chain.trace, 3)} ≤ {number(chain.worst_case, 3)}"
+    if bound.value is None:
+        return PENDING if bound.pending else MISSING
+    return rounded_up(bound.value)
 
 
 def _point_counts(analysis: Analysis) -> str:
@@ -108,19 +91,18 @@ def _point_counts(analysis: Analysis) -> str:
     return text + (f", {counted(test, 'test point')}" if test else "")
 
 
-def _geometry(solution: Solution) -> Iterator[Row]:
-    space = "the standardised features" if solution.model.standardize else "feature space"
-    norm = Reading("‖w‖", number(solution.norm_w), f"The length of w in {space}")
-    offset = Reading("b", number(solution.b, 5), "The offset")
+def _space(solution: Solution) -> str:
+    return "the standardised features" if solution.model.standardize else "feature space"
+
+
+def _margins(solution: Solution) -> Iterator[Row]:
     if solution.model.task == "classify":
-        margin = solution.margin
-        yield [
-            Reading("Margin", number(margin), f"1/‖w‖, in {space}"),
-            Reading("Band width", number(margin and 2 * margin), "2/‖w‖, from f = −1 to f = +1"),
-        ]
-    yield [norm, offset]
-    if solution.w is not None:
-        yield from _weights(solution, solution.w)
+        margin, least = solution.margin, float((solution.y * solution.values).min())
+        help = f"From f = 0 to f = ±1, in {_space(solution)}. The band is twice as wide"
+        yield [Reading(MARGIN, number(margin), help)]
+        yield [Reading("Band width 2/‖w‖", number(margin and 2 * margin), "From f = −1 to f = +1")]
+        help = "That of the worst point. It is below 0 if a point is misclassified"
+        yield [Reading("Smallest margin, min y·f/‖w‖", number(margin and least * margin), help)]
 
 
 def _weights(solution: Solution, w: Floats) -> Iterator[Row]:
@@ -142,30 +124,18 @@ def _weights(solution: Solution, w: Floats) -> Iterator[Row]:
         yield [Reading("Weights that are exactly 0", f"{int((w == 0).sum())} of {len(w)}")]
 
 
-def _optimum(solution: Solution) -> Iterator[Row]:
-    penalty, loss, weight = _objective_as_typeset(solution)
+def _optimum(solution: Solution, notation: Notation) -> Iterator[Row]:
+    method = solution.method
+    form = objective_form(solution, notation.parametrisation(method, solution.model))
     help = "A part of the objective, as it is typeset on the left"
-    penalty_term = solution.penalty_term * weight if penalty else 0.0
     yield [
-        Reading(penalty or "Penalty", number(penalty_term), help),
-        Reading(loss, number(solution.loss_term * weight), help),
+        Reading(form.penalty_name or "Penalty", number(form.penalty), help),
+        Reading(form.loss_name, number(form.loss), help),
     ]
-    total = penalty_term + solution.loss_term * weight
-    gap = "How far the objective can be above its minimum, as a share of it. None at λ = 0"
+    forms = (objective_form(solution, each.name) for each in method.parametrisations)
+    help = "\n".join(f"In the {each.name} it is {number(each.value)}" for each in forms)
     yield [
-        Reading("Objective", number(total), f"In the λ form it is {number(solution.objective)}"),
-        Reading("Gap", number(solution.gap, 2), gap),
+        Reading(f"Objective, {form.name}" if form.name else "Objective", number(form.value), help)
     ]
-
-
-def _objective_as_typeset(solution: Solution) -> tuple[str, str, float]:
-    """The names of its two parts, and what turns the λ form into it."""
-    method, parametrisation = solution.method, solution.model.parametrisation
-    norm = "‖w‖₁" if method.penalty == "l1" else "½‖w‖²"
-    if not method.parametrisations or parametrisation == CONSTRAINT.name:
-        return norm if method.hard else "", "Σ loss", 1.0
-    if parametrisation == REG_C.name:
-        return norm, "C·Σ loss", solution.model.strength
-    if parametrisation == REG_GAMMA.name and method.averages_loss:
-        return "γ‖w‖²", "Mean loss", 1 / len(solution.y)
-    return "γ‖w‖²" if parametrisation == REG_GAMMA.name else f"λ·{norm}", "Σ loss", 1.0
+    help = "How far the objective can be above its minimum, as a share of it. None at λ = 0"
+    yield [Reading("Duality gap", number(solution.gap, 2), help)]

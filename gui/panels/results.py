@@ -1,25 +1,31 @@
-"""The numbers of the fit, and the bounds at a glance."""
+"""The numbers of the fit, and its errors and bounds at a glance."""
 
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu
 
-from marginlab.analysis import Analysis
-from marginlab.gui.formats import tip
-from marginlab.gui.panels import Panel
+from marginlab.analysis import Analysis, bound_inputs
+from marginlab.gui.formats import number, tip
+from marginlab.gui.panels import Panel, ledger
 from marginlab.gui.panels.bars import BoundBars
-from marginlab.gui.panels.readings import fit_rows, theory_rows
+from marginlab.gui.panels.readings import completed, detail_rows, fit_rows
 from marginlab.gui.state.session import Session
-from marginlab.gui.widgets.basic import Badge, column, holder, label, link, row
+from marginlab.gui.state.store import CONCEALED
+from marginlab.gui.widgets.basic import Badge, check_box, column, holder, label, link, row
 from marginlab.gui.widgets.readout import Readout
-from marginlab.solvers.bounds import BOUNDS
+from marginlab.populations import distribution
+from marginlab.populations.floor import Floor
+from marginlab.solvers.bounds import bounds_for, textbook
 
-COMPLEXITY = "complexity"  # a topic beside the bounds' ids
-
-_LEADING = (
-    "This is the leading bound, in bold below. The setting picks it, and not its value: the "
-    "smallest of several bounds would not hold with the stated confidence."
+_QUOTED = (
+    "This bound is in bold below. The setting picks it, and not its value: the smallest of several "
+    "bounds would not hold with the stated confidence."
+)
+_TEXTBOOK = (
+    "Fix B, R and θ or R_y at round values that hold this fit, take the whole δ, and show the "
+    "lecture's formula with the numbers put in"
 )
 
 
@@ -27,36 +33,43 @@ class ResultsPanel(Panel):
     explain = Signal(str)  # a bound's id, or COMPLEXITY
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.runner.extras_ready, session.store.theme_changed)
+        store = session.store
+        signals = session.runner.extras_ready, store.theme_changed, store.layout_changed
+        super().__init__(session, *signals, store.stepped)
+        self._floor: dict[object, Floor | None] = {}  # it outlives the extras, or it would blink
         self.status = Badge("Status of the fit")
-        self.guarantee_status = Badge("Standing of the bounds")
-        self.vacuous = Badge("Whether the leading bound is vacuous")
+        self.guarantee_status = Badge("Standing of the bound that is quoted")
         self.message, self.statement = label(wrap=True), label(wrap=True)
-        self.statement.setMinimumHeight(3 * self.fontMetrics().lineSpacing())  # or the bars jump
         self.statement.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.statement.setToolTip(tip(_LEADING))
-        self.reason = label(role="faint", wrap=True)
-        self.numbers, self.theory = Readout("The fit"), Readout("Complexity and margin bound")
+        self.statement.setToolTip(tip(_QUOTED))
+        self.key, self.reason = label(role="faint", wrap=True), label(role="faint", wrap=True)
+        self.numbers, self.details = Readout("The fit"), Readout("More about the fit")
         self.bars = BoundBars()
         self.bars.picked.connect(self.explain)
-        self.complexity = link("Rademacher in full", "The chain for each class of functions")
-        self.complexity.clicked.connect(lambda: self.explain.emit(COMPLEXITY))
+        self.textbook = check_box("As in the textbook", _TEXTBOOK, self._as_in_the_textbook)
+        self.textbook.setParent(self.bars)
         help = "Choose one to see why it does not apply"
         self.absent = link("Bounds that do not apply", help, self._list_absent)
-        heading = row(label("Bounds", "heading"), None, self.vacuous, self.guarantee_status)
-        links = row(self.complexity, None, self.absent)
-        summary = self.statement, self.bars, self.theory
-        parts = column(heading, *summary, links, self.reason, spacing=5)
-        parts.setContentsMargins(0, 8, 0, 0)
-        self._bounds = holder(parts, "below")
+        self._heading = label(role="heading")
+        heading = row(self._heading, None, self.guarantee_status)
+        notes = self.key, self.reason, row(self.absent, None)
+        self._bounds = _part(column(heading, self.statement, self.bars, *notes, spacing=3))
+        self._more = _part(column(label("More about the fit", "heading"), self.details, spacing=3))
         top = row(label("Fit", "heading"), None, self.status)
-        self.setLayout(column(top, self.message, self.numbers, self._bounds, None, margin=10))
+        parts = top, self.message, self.numbers, self._bounds, self._more
+        self.setLayout(column(*parts, None, margin=8, spacing=3))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_textbook()
 
     def _refresh(self) -> None:
         runner, theme = self._runner, self._store.theme
-        analysis = runner.analysis
+        concealed = self._store.concealed
+        analysis = None if concealed else runner.analysis
         solution = analysis.solution if analysis else None
-        if runner.failure:
+        if concealed:
+            self.status.say("", theme.faint)
+        elif runner.failure:
             self.status.say("no fit", theme.bad)
         elif solution is None or runner.late:
             self.status.say("fitting…", theme.faint)
@@ -65,33 +78,100 @@ class ResultsPanel(Panel):
             lost = solution.status == "inexact" and not solution.has_fit
             self.status.say("no fit" if lost else solution.status.replace("-", " "), tone)
         plain = solution is None or solution.status == "optimal"
-        self.message.setText(runner.failure if plain or not solution else solution.message)
+        flaw = runner.failure if plain or not solution else solution.message
+        self.message.setText(CONCEALED if concealed else flaw)
         self.message.setVisible(bool(self.message.text()))
-        self.numbers.show_rows(fit_rows(analysis, runner.extras) if analysis else [])
-        self._bounds.setVisible(solution is not None and solution.has_fit)
+        notation = self._store.notation
+        self.numbers.show_rows(fit_rows(analysis, notation) if analysis else [])
+        self.details.show_rows(detail_rows(analysis, notation) if analysis else [])
+        for part in (self._bounds, self._more):
+            part.setVisible(solution is not None and solution.has_fit)
         if analysis and analysis.solution.has_fit:
-            self._show_bounds(analysis)
+            analysis = completed(analysis, runner.extras)
+            self._show_statement(analysis)
+            self._show_bars(analysis)
 
-    def _show_bounds(self, analysis: Analysis) -> None:
-        theme, extras, status = self._store.theme, self._runner.extras, analysis.guarantee_status
-        self.guarantee_status.say(status.word, theme.good if status.guarantee else theme.caution)
-        self.vacuous.say("vacuous" if analysis.bounds[analysis.leading].vacuous else "", theme.bad)
-        self.statement.setText(analysis.statement())
-        self.reason.setText(status.reason)
-        self.bars.show_bounds(analysis, extras, theme)
-        self.theory.show_rows(theory_rows(analysis, extras))
+    def _show_statement(self, analysis: Analysis) -> None:
+        theme, name = self._store.theme, ledger.quoted_bound(analysis, self._store.document)
+        self._heading.setText("Errors and bounds" if name else "Errors")
+        for part in (self.statement, self.reason, self.key, self.guarantee_status):
+            part.setVisible(name is not None)
+        if name:
+            status = analysis.guarantee_status.of(name)
+            self.guarantee_status.say(
+                status.word, theme.good if status.guarantee else theme.caution
+            )
+            self.guarantee_status.setToolTip(tip(status.reason))
+            self.reason.setText(status.reason)
+            self.statement.setText(self._store.notation.written(analysis.named_statement(name)))
+            self.statement.setMinimumHeight(
+                3 * self.fontMetrics().lineSpacing()
+            )  # or the bars jump
+
+    def _show_bars(self, analysis: Analysis) -> None:
+        document, extras = analysis.document, self._runner.extras
+        spec = document.provenance.spec if document.provenance else None
+        population = spec and distribution(spec), document.model.task
+        if extras:
+            self._floor = {population: extras.floor}
+        true = extras.true_error if extras else None
+        errors = ledger.errors(analysis, true, self._floor.get(population))
+        entries = [*errors, *ledger.bounds(analysis, self._store.document, self._store.notation)]
+        full = analysis.vacuous_from
+        self.bars.show_entries(entries, full, true.value if true else None, self._store.theme)
+        scale = "1" if self._store.classifies else f"{number(full, 2)}, the MSE of predicting 0,"
+        mark = " Ticks mark the true error." if spec else ""
+        self.key.setText(
+            f"From {scale} a bound is vacuous: it says nothing.{mark} Click a bound for its proof."
+        )
+        self.textbook.setChecked(self._store.document.bounds.textbook)
+        self._place_textbook()
         count = len(self._absent())
-        self.absent.setText(f"{count} {'does' if count == 1 else 'do'} not apply")
+        self.absent.setText(f"{count} {'bound does' if count == 1 else 'bounds do'} not apply")
         self.absent.setVisible(count > 0)
 
-    def _absent(self) -> list[str]:
-        analysis = self._runner.analysis
-        return [
-            name
-            for name, bound in (analysis.bounds.items() if analysis else ())
-            if bound.value is None and BOUNDS[name].task == self._store.document.model.task
-        ]
+    def _place_textbook(self) -> None:
+        """On the right of the lectures' heading."""
+        document = self._store.document
+        is_offered = document.shows(textbook.THEOREMS[document.model.task].name)
+        self.textbook.setVisible(is_offered and self.bars.entry(ledger.LECTURES) is not None)
+        if not self.textbook.isHidden():
+            heading, size = self.bars.row_of(ledger.LECTURES).toRect(), self.textbook.sizeHint()
+            top = heading.center().y() + 3 - size.height() // 2
+            self.textbook.setGeometry(heading.right() - size.width(), top, *size.toTuple())
+
+    def _as_in_the_textbook(self, on: bool) -> None:
+        document, analysis = self._store.document, self._runner.analysis
+        inputs = analysis and bound_inputs(document, analysis.solution, analysis.scores)
+        if not on:
+            self._store.revise("Leave the Textbook", bounds=textbook.freed(document.bounds))
+        elif inputs and self._runner.current:
+            self._store.revise("As in the Textbook", bounds=textbook.fixed(inputs))
+        else:
+            self.textbook.setChecked(False)
+            self._session.notice.emit("There is no fit to hold yet. Try again when there is.")
+            return
+        name = textbook.THEOREMS[document.model.task].name
+        if on != (self.bars.selected == name):
+            self.explain.emit(name)
+
+    def _absent(self) -> dict[str, str]:
+        """The titles of the bounds that have no row for want of a value, by id."""
+        if (analysis := self._runner.analysis) is None:
+            return {}
+        return {
+            name: theorem.title
+            for name, theorem in bounds_for(analysis.document.model.task).items()
+            if analysis.bounds[name].value is None
+            and self._store.document.shows(name)
+            and not self.bars.entry(name)
+        }
 
     def _list_absent(self, menu: QMenu) -> None:
-        for name in self._absent():
-            menu.addAction(BOUNDS[name].title, partial(self.explain.emit, name))
+        for name, title in self._absent().items():
+            menu.addAction(title, partial(self.explain.emit, name))
+
+
+def _part(layout: QBoxLayout) -> QFrame:
+    layout.setContentsMargins(0, 5, 0, 0)
+    return holder(layout, "below")

@@ -7,10 +7,10 @@ from marginlab.document import Document
 from marginlab.extras import Extras
 from marginlab.files.scene.steps import NUMBERS
 from marginlab.gui.formats import MISSING, number
-from marginlab.gui.panels.readings import PENDING, bound_value
+from marginlab.gui.panels.readings import PENDING, bound_value, completed
 from marginlab.gui.state.overlay import Tile
 from marginlab.gui.theme import Theme
-from marginlab.notation import Notation
+from marginlab.notation import Notation, objective_form
 from marginlab.solvers.bounds import BOUNDS
 
 _MOST_WEIGHTS = 3
@@ -35,21 +35,21 @@ def named_tiles(
         elif name not in BOUNDS:
             yield _tile(name, analysis, extras, notation)
         elif document.shows(name):
-            yield bound_tile(name, analysis, theme)
+            yield bound_tile(name, completed(analysis, extras), theme)
 
 
 def concealed_tiles(document: Document) -> Iterator[Tile]:
     """They come from the step alone: even which numbers exist could give the fit away."""
     for name in document.step.numbers if document.step else ():
         if name in BOUNDS and document.shows(name):
-            yield Tile(f"{BOUNDS[name].title} bound", "?")
+            yield Tile(BOUNDS[name].full_title, "?")
         elif name in NUMBERS and name != "view":
             yield Tile(_caption(name, document), "?")
 
 
 def _caption(name: str, document: Document) -> str:
     words = {
-        "margin": "Half-width",
+        "margin": "Margin",
         "width": "Band width",
         "rademacher": "Complexity",
         "trace": "Trace bound",
@@ -61,17 +61,19 @@ def _caption(name: str, document: Document) -> str:
 def bound_tile(name: str, analysis: Analysis, theme: Theme) -> Tile:
     bound, status, provenance = (
         analysis.bounds[name],
-        analysis.guarantee_status,
+        analysis.guarantee_status.of(name),
         analysis.document.provenance,
     )
     remark, colour = status.word, theme.good if status.guarantee else theme.caution
-    if analysis.solution.status != "optimal":
+    if bound.pending:
+        remark = ""
+    elif analysis.solution.status != "optimal" and not status.guarantee:
         remark, colour = "inexact fit", theme.bad
     elif bound.value is None or bound.vacuous:
         remark, colour = "vacuous" if bound.vacuous else "does not apply", theme.bad
     elif status.guarantee and provenance and provenance.moved:
         remark = "guarantee, tuned"
-    return Tile(f"{BOUNDS[name].title} bound", bound_value(bound), remark, colour)
+    return Tile(BOUNDS[name].full_title, bound_value(bound), remark, colour)
 
 
 def _tile(name: str, analysis: Analysis, extras: Extras | None, notation: Notation) -> Tile:
@@ -83,7 +85,11 @@ def _tile(name: str, analysis: Analysis, extras: Extras | None, notation: Notati
         case "points":
             return Tile("Points", f"{size:,}", notation.count)
         case "objective":
-            return Tile(caption, number(fit.objective))
+            form = objective_form(fit, notation.parametrisation(fit.method, fit.model))
+            return Tile(caption, number(form.value), form.name)
+        case "floor" if document.provenance:
+            value = number(round(extras.floor.error, 6), 2) if extras and extras.floor else waiting
+            return Tile(caption, value, "Bayes error" if classifies else "noise variance")
         case "weights" if fit.w is not None:
             shown = [number(each, 2) for each in fit.w[:_MOST_WEIGHTS]]
             return Tile(caption, f"({', '.join(shown + ['…'] * (len(fit.w) > _MOST_WEIGHTS))})")

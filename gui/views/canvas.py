@@ -20,6 +20,7 @@ from marginlab.gui.state.overlay import Overlay
 from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.state.session import Session
 from marginlab.gui.views.base import View
+from marginlab.populations.floor import Floor
 from marginlab.studies.leave_one_out import LeftOut, leave_one_out
 from marginlab.worker import Job
 
@@ -38,6 +39,7 @@ class Canvas(View[LeftOut], Plane):
         self.queue, self.job_title = session.extras_queue, "Leaving out each point"
         self._population = self._population_now()
         self._cloud: Dataset | None = None  # it outlives the extras, or it would blink in a drag
+        self._floor: Floor | None = None  # likewise
         self._spec: SampleSpec | None = None
         self._soon = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._soon.timeout.connect(self.redraw)
@@ -100,7 +102,7 @@ class Canvas(View[LeftOut], Plane):
 
     def _completed(self, context: Context, result: LeftOut | None) -> Context:
         left_out = result if result and self.answered[0] is context.analysis else None
-        return replace(context, cloud=self._cloud, left_out=left_out)
+        return replace(context, cloud=self._cloud, floor=self._floor, left_out=left_out)
 
     def _edit_at(self, pointer: Pointer) -> Drag | None:
         return self.press(self.context, pointer)
@@ -112,7 +114,7 @@ class Canvas(View[LeftOut], Plane):
     def _document_changed(self) -> None:
         old, new = self._population, self._population_now()
         if new != old:
-            self._population, self._cloud = new, None
+            self._population, self._cloud, self._floor = new, None, None
             if new and (old is None or new.population != old.population):
                 self.fit_view()
         provenance = self.store.document.provenance
@@ -131,7 +133,7 @@ class Canvas(View[LeftOut], Plane):
         self.store.look(request.lattice)
 
     def _take_layout(self) -> None:
-        self._population, self._cloud = self._population_now(), None
+        self._population, self._cloud, self._floor = self._population_now(), None, None
         self._spec = None
         self._take_box()
 
@@ -142,7 +144,8 @@ class Canvas(View[LeftOut], Plane):
 
     def _take_cloud(self) -> None:
         if self.runner.current and self.runner.extras:
-            self._cloud = self.runner.extras.cloud
+            self._cloud, self._floor = self.runner.extras.cloud, self.runner.extras.floor
+            self.redraw()
 
     def _population_now(self) -> SampleSpec | None:
         provenance = self.store.document.provenance

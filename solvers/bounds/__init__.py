@@ -8,6 +8,7 @@ import numpy as np
 from marginlab.solvers.arrays import Floats, Progress, unwatched
 from marginlab.solvers.bounds.bound import TERMS, Bound, BoundValue, rounded_up, statement
 from marginlab.solvers.bounds.compression import COMPRESSION, SVMS
+from marginlab.solvers.bounds.growth import GROWTH
 from marginlab.solvers.bounds.holdout import HOLDOUT
 from marginlab.solvers.bounds.inputs import BoundInputs, gather
 from marginlab.solvers.bounds.margin import MARGIN_L1, MARGIN_L2, MARGIN_L2_TEXTBOOK
@@ -15,15 +16,23 @@ from marginlab.solvers.bounds.pac_bayes import PAC_BAYES
 from marginlab.solvers.bounds.ridge import RIDGE, RIDGE_TEXTBOOK
 from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.bounds.stability import STABILITY
-from marginlab.solvers.model import Model
+from marginlab.solvers.bounds.witness import WITNESS
+from marginlab.solvers.model import Model, Task
 from marginlab.solvers.solution import Solution
 
 __all__ = ["BOUNDS", "TERMS", "Bound", "BoundValue", "rounded_up", "statement"]
 
-_RADEMACHER = (MARGIN_L2, MARGIN_L2_TEXTBOOK, MARGIN_L1, RIDGE, RIDGE_TEXTBOOK)
-BOUNDS = {each.name: each for each in (*_RADEMACHER, COMPRESSION, PAC_BAYES, STABILITY, HOLDOUT)}
+RADEMACHER_BOUNDS = (MARGIN_L2, MARGIN_L2_TEXTBOOK, MARGIN_L1, RIDGE, RIDGE_TEXTBOOK)
+_OTHERS = (COMPRESSION, PAC_BAYES, STABILITY, HOLDOUT, GROWTH, WITNESS)
+BOUNDS = {each.name: each for each in (*RADEMACHER_BOUNDS, *_OTHERS)}
 
 MOST_POINTS = 1e10  # beyond this, no number of points is said to help
+
+
+def bounds_for(task: Task) -> dict[str, Bound]:
+    """The bounds that have a form for the task, in that form."""
+    forms = (bound.for_task(task) for bound in BOUNDS.values())
+    return {bound.name: bound for bound in forms if bound.task == task}
 
 
 def evaluate(
@@ -35,8 +44,7 @@ def evaluate(
     """Every bound on a fit to points of unknown origin, each with the whole δ."""
     inputs = gather(solution, settings) if solution.has_fit else None
     if inputs and test_values is not None and test_y is not None:
-        right = int(np.count_nonzero(test_y * test_values > 0))
-        inputs = replace(inputs, test_errors=len(test_y) - right, test_size=len(test_y))
+        inputs = replace(inputs, test_y=test_y, test_values=test_values)
     return evaluate_all(inputs, {})
 
 
@@ -44,18 +52,19 @@ def evaluate_all(inputs: BoundInputs | None, deltas: Mapping[str, float]) -> dic
     """Every bound by id. `deltas` holds the δ of those that get less than the whole."""
     if inputs is None or not inputs.solution.has_fit:
         return dict.fromkeys(BOUNDS, BoundValue(reason="There is no fit."))
+    task = inputs.solution.model.task
     return {
-        name: bound.evaluate(inputs, deltas.get(name, inputs.settings.delta))
+        name: bound.for_task(task).evaluate(inputs, deltas.get(name, inputs.settings.delta))
         for name, bound in BOUNDS.items()
     }
 
 
-def leading(model: Model, has_test: bool) -> str:
+def leading(model: Model, has_test: bool, has_witness: bool = False) -> str:
     """The bound to quote. The setting picks it: the least of several would not hold at δ."""
-    if model.task == "regress":
-        return RIDGE.name
     if has_test:
         return HOLDOUT.name
+    if model.task == "regress":
+        return WITNESS.name if has_witness else RIDGE.name
     return COMPRESSION.name if model.method in SVMS else PAC_BAYES.name
 
 

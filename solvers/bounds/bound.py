@@ -14,7 +14,7 @@ TERMS = ("empirical", "complexity", "confidence")  # every bound's terms are amo
 IID = "The points are drawn independently from one distribution."
 FIXED_KERNEL = "The kernel or features were chosen before the points were seen."
 _SUBJECTS = {"classify": "classification", "regress": "regression"}
-_OUT_OF_RANGE = "Its numbers are too large or too small to compute. Rescale the points."
+OUT_OF_RANGE = "Its numbers are too large or too small to compute. Rescale the points."
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class BoundValue:
     reason: str | None = None  # why there is no value
     inputs: Mapping[str, float] = field(default_factory=dict)  # by symbol
     line: float = 1.0  # from here on it says nothing
+    pending: bool = False  # it applies, and its value follows the fit
 
     @staticmethod
     def of(
@@ -62,6 +63,18 @@ class Bound:
     assumptions: tuple[str, ...]
     why: str
     fixes_strength: bool = False  # whether λ must be chosen beforehand, or be paid for
+    uses: str = ""  # what it rests on, in a few words
+    other_task: "Bound | None" = None  # the bound of the same name for the other task
+
+    @property
+    def full_title(self) -> str:
+        """Such as "Margin bound, l1"."""
+        kind, comma, variant = self.title.partition(",")
+        return f"{kind} bound{comma}{variant}"
+
+    def for_task(self, task: Task) -> "Bound":
+        """Its form for this task, if it has one."""
+        return self.other_task if self.other_task and task != self.task else self
 
     def evaluate(self, inputs: BoundInputs, delta: float) -> BoundValue:
         if self.task != inputs.solution.model.task:
@@ -71,7 +84,7 @@ class Bound:
                 reason = self.why_not(inputs)
                 return BoundValue(reason=reason) if reason else self.compute(inputs, delta)
         except ArithmeticError:
-            return BoundValue(reason=_OUT_OF_RANGE)
+            return BoundValue(reason=OUT_OF_RANGE)
 
 
 def rounded_up(value: float, digits: int = 3) -> str:

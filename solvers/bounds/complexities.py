@@ -1,7 +1,7 @@
 """The classes of functions whose complexity is shown, with their words."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -16,23 +16,44 @@ from marginlab.solvers.bounds.ridge import RIDGE, loss_class
 # The two definitions in use, by the field of Complexity that holds each: its name and its LaTeX.
 CONVENTIONS = {
     "plain": ("Rad", r"\mathrm{Rad} = E \; \sup_g \; \frac{1}{n} \sum_i s_i g(z_i)"),
-    "absolute": ("R̂", r"\hat{R} = E \; \sup_g \; \left| \frac{2}{n} \sum_i s_i g(z_i) \right|"),
+    "absolute": ("R̂", r"\hat{R} = E \; \sup_g \; \Big| \frac{2}{n} \sum_i s_i g(z_i) \Big|"),
 }
 
-_L2 = (r"\frac{B}{n} E \sqrt{s' K s}", r"\frac{B \sqrt{\mathrm{tr}\, K}}{n}", r"B R / \sqrt{n}")
-_L1 = (r"\frac{B}{n} E \|X' s\|_\infty", r"B r_1", r"B R_\infty \sqrt{2 \ln (2 d) / n}")
-_SQUARED = (
-    r"\frac{1}{n} E \; \sup_w \; \sum s_i (y_i - f_i)^2",
-    r"\frac{c}{n} \sqrt{\sum K_{ii}^2} + \frac{2}{n} \sqrt{c \sum y_i^2 K_{ii}}",
-    r"(c R^2 + 2 \sqrt{c} R R_y) / \sqrt{n}",
-)
+_L2 = {
+    "plain": (r"\frac{B}{n} E \sqrt{s' K s}", r"B \sqrt{\mathrm{tr}\, K} / n", r"B R / \sqrt{n}"),
+    "absolute": (
+        r"\frac{2 B}{n} E \sqrt{s' K s}",
+        r"2 B \sqrt{\mathrm{tr}\, K} / n",
+        r"2 B R / \sqrt{n}",
+    ),
+}
+_L1 = {
+    "plain": (r"\frac{B}{n} E \|X' s\|_\infty", r"B r_1", r"B R_\infty \sqrt{2 \ln (2 d) / n}"),
+    "absolute": (
+        r"\frac{2 B}{n} E \|X' s\|_\infty",
+        r"2 B r_1",
+        r"2 B R_\infty \sqrt{2 \ln (2 d) / n}",
+    ),
+}
+_SQUARED = {
+    "plain": (
+        r"\frac{1}{n} E \; \sup_w \; \sum s_i (y_i - f_i)^2",
+        r"\frac{c}{n} \sqrt{\sum K_{ii}^2} + \frac{2}{n} \sqrt{c \sum y_i^2 K_{ii}}",
+        r"(c R^2 + 2 \sqrt{c} R R_y) / \sqrt{n}",
+    ),
+    "absolute": (
+        r"\frac{2}{n} E \; \sup_w \; \Big| \sum s_i (y_i - f_i)^2 \Big|",
+        r"2 \cdot \text{that of Rad} + \frac{2}{n} \sqrt{\sum y_i^4}",
+        r"2 (\sqrt{c} R + R_y)^2 / \sqrt{n}",
+    ),
+}
 
 
 @dataclass(frozen=True)
 class Complexity:
     title: str
     condition: str  # which functions belong to the class
-    formulas: tuple[str, str, str]  # LaTeX of the three links of the plain chain
+    formulas: Mapping[str, tuple[str, ...]]  # LaTeX of each chain's three links, as in CONVENTIONS
     plain: Chain
     absolute: Chain
 

@@ -82,6 +82,7 @@ def _too_uncertain(inputs: BoundInputs) -> str | None:
 COMPRESSION = Bound(
     name="compression",
     title="Compression",
+    uses="the number of support vectors",
     task="classify",
     why_not=_why_not,
     compute=compression_bound,

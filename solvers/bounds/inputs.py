@@ -1,7 +1,7 @@
 """What the bounds need to know about a fit, all measured in the fitted space."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -20,8 +20,9 @@ class BoundInputs:
     default_radius: float  # R unless one is stated: the largest in the sample or the population
     default_target_bound: float  # likewise R_y, for |y|
     feature_limit: float  # and R∞, for a feature
-    test_errors: int = 0
-    test_size: int = 0
+    corners: Floats | None = None  # of the box of the population's inputs, (2, d)
+    test_y: Floats = field(default_factory=lambda: np.empty(0))
+    test_values: Floats = field(default_factory=lambda: np.empty(0))  # f at the test points
     growth: float = 1.0  # pretend that there are this many times the points, spread alike
 
     @property
@@ -38,6 +39,12 @@ class BoundInputs:
     def target_bound(self) -> float:
         """R_y."""
         return self.settings.target_bound or self.default_target_bound
+
+    @property
+    def vacuous_from(self) -> float:
+        """The error that needs no fit: 1, or the MSE of always predicting 0."""
+        with np.errstate(over="ignore"):
+            return float(np.mean(self.y**2)) if self.solution.model.task == "regress" else 1.0
 
     @property
     def y(self) -> Floats:
@@ -80,5 +87,5 @@ def gather(
                 feature_limit = max(feature_limit, float(largest.max()))
     target = max(target_limit, float(np.abs(solution.y).max()))
     return BoundInputs(
-        solution, settings, diagonal, squares, in_sample, radius, target, feature_limit
+        solution, settings, diagonal, squares, in_sample, radius, target, feature_limit, corners
     )

@@ -1,10 +1,10 @@
 """The margin bound. With probability 1 − δ, for every w at once,
 
-    margin-l2            err ≤ mean ramp(mᵢ/θ) + 2√(tr K)/(nθ) + κ·dev(δ/N)
-    margin-l2-textbook   err ≤ share of mᵢ ≤ θ + 2√(tr K)/(nθ) + 3·dev(δ/(2N))
-    margin-l1            err ≤ mean ramp(mᵢ/θ) + 2r₁/θ         + 2·dev(δ/N)
+    margin-l2            err ≤ mean ramp(tᵢ/θ) + 2√(tr K)/(nθ) + κ·dev(δ/N)
+    margin-l2-textbook   err ≤ share of tᵢ ≤ θ + 2√(tr K)/(nθ) + 3·dev(δ/(2N))
+    margin-l1            err ≤ mean ramp(tᵢ/θ) + 2r₁/θ         + 2·dev(δ/N)
 
-where mᵢ = yᵢfᵢ/‖w‖, dev(δ) = √(ln(1/δ)/2n), r₁ bounds the Rademacher complexity of the unit l1
+where tᵢ = yᵢfᵢ/‖w‖, dev(δ) = √(ln(1/δ)/2n), r₁ bounds the Rademacher complexity of the unit l1
 ball, and κ is 1 where k(x, x) = 1 and else 2. The theorem fixes θ beforehand and has no offset, so
 a union bound over N classes of functions pays for a grid of θ and for the cell that holds b/‖w‖.
 Where a limit B on ‖w‖ is fixed beforehand, it stands for ‖w‖, and θ/B for θ.
@@ -55,8 +55,8 @@ def margin_bound(
     # Where k(x, x) = 1 the trace is not random, and needs no share of the deviation.
     kappa = 1 if inputs.solution.space.kernel.local else 2
 
-    m = _margins(inputs, R, settings.norm_bound or norm)
-    empirical = (within if textbook else ramp)(m / thetas[:, None]).mean(axis=1)
+    t = _margins(inputs, R, settings.norm_bound or norm)
+    empirical = (within if textbook else ramp)(t / thetas[:, None]).mean(axis=1)
     complexity = 2 * rad / thetas
     confidence = 3 * deviation(n, delta / N / 2) if textbook else kappa * deviation(n, delta / N)
 
@@ -64,6 +64,8 @@ def margin_bound(
     terms = {"empirical": empirical[j], "complexity": complexity[j], "confidence": confidence}
     symbols = {"n": n, "δ": delta, "‖w‖₁" if l1 else "‖w‖": norm, "B": B, "R∞" if l1 else "R": R}
     symbols |= {"θ": float(thetas[j]) * B, "Rad": rad * B, "N": N}
+    if textbook:
+        symbols |= {"within θ": round(n * empirical[j]), "tr K": n * float(inputs.diagonal.mean())}
     return BoundValue.of(terms, symbols if l1 or textbook else symbols | {"κ": kappa})
 
 
@@ -72,7 +74,7 @@ def _norm(inputs: BoundInputs, l1: bool) -> float:
 
 
 def _margins(inputs: BoundInputs, R: float, norm: float) -> Floats:
-    """mᵢ, each at the worst offset of the cell that holds the fitted one."""
+    """tᵢ, each at the worst offset of the cell that holds the fitted one."""
     g: Floats = (inputs.values - inputs.b) / norm
     if not inputs.offset:
         return inputs.y * g
@@ -93,7 +95,7 @@ def _why_not(inputs: BoundInputs, l1: bool = False) -> str | None:
     return "With w = 0 there is no margin." if norm == 0 else None
 
 
-_RAMP_LINE = r"\mathrm{err} \le \frac{1}{n} \sum_i \mathrm{ramp}(m_i / \theta)"
+_RAMP_LINE = r"\mathrm{err} \le \frac{1}{n} \sum_i \mathrm{ramp}(t_i / \theta)"
 _TRACE_LINE = r"+ \frac{2 B \sqrt{\mathrm{tr}\, K}}{n \theta}"
 _RAMP_TERMS = {"empirical": "Ramp loss", "complexity": "Complexity", "confidence": "Confidence"}
 _ASSUMPTIONS = (
@@ -101,12 +103,13 @@ _ASSUMPTIONS = (
     FIXED_KERNEL,
     "B and θ are fixed beforehand. Otherwise w is scaled to norm B = 1, and θ comes from a grid.",
     "δ is shared among N classes: one for each θ of the grid and, with an offset, each of 66 "
-    "cells for it. mᵢ is point i's margin at the worst offset of the cell.",
+    "cells for it. tᵢ is point i's margin at the worst offset of the cell.",
 )
 
 MARGIN_L2 = Bound(
     name="margin-l2",
     title="Margin",
+    uses="each point's margin, and ‖w‖",
     task="classify",
     why_not=_why_not,
     compute=margin_bound,
@@ -122,11 +125,12 @@ MARGIN_L2 = Bound(
 MARGIN_L2_TEXTBOOK = Bound(
     name="margin-l2-textbook",
     title="Margin, textbook",
+    uses="B, R and θ, all fixed",
     task="classify",
     why_not=_why_not,
     compute=partial(margin_bound, textbook=True),
     formula=(
-        r"\mathrm{err} \le \frac{1}{n} \sum_i [m_i \le \theta]",
+        r"\mathrm{err} \le \frac{1}{n} \sum_i [t_i \le \theta]",
         _TRACE_LINE,
         r"+ 3 \sqrt{\frac{\ln (2 N / \delta)}{2 n}}",
     ),
@@ -140,6 +144,7 @@ MARGIN_L2_TEXTBOOK = Bound(
 MARGIN_L1 = Bound(
     name="margin-l1",
     title="Margin, l1",
+    uses="each point's margin, and ‖w‖₁",
     task="classify",
     why_not=partial(_why_not, l1=True),
     compute=partial(margin_bound, l1=True),

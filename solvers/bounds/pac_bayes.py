@@ -103,6 +103,7 @@ def pac_bayes_bound(inputs: BoundInputs, delta: float) -> BoundValue:
 PAC_BAYES = Bound(
     name="pac-bayes",
     title="PAC-Bayes",
+    uses="the margins of a blurred w",
     task="classify",
     why_not=lambda inputs: beyond_radius(inputs) if inputs.offset else None,  # only a needs R
     compute=pac_bayes_bound,

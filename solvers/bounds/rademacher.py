@@ -71,6 +71,21 @@ def l1_forms(inputs: BoundInputs) -> Chain:
     return Chain(trace, inputs.feature_limit * math.sqrt(corners / inputs.n))
 
 
+@dataclass(frozen=True)
+class Ball:
+    norm: str  # ‖w‖ or ‖w‖₁
+    radius: float
+    chain: Chain
+
+
+def ball_of(inputs: BoundInputs) -> Ball:
+    """The smallest ball of the method's norm that holds the fit, or that of a larger fixed B."""
+    fit, B = inputs.solution, inputs.settings.norm_bound or 0.0
+    if fit.method.penalty == "l1" and fit.norm_w1 is not None:
+        return Ball("‖w‖₁", max(B, fit.norm_w1), l1_forms(inputs).times(max(B, fit.norm_w1)))
+    return Ball("‖w‖", max(B, fit.norm_w), l2_forms(inputs).times(max(B, fit.norm_w)))
+
+
 def squared_forms(inputs: BoundInputs, losses: SquaredClass) -> tuple[Chain, Chain]:
     """Rad, and R̂ = E sup |(2/n) Σ sᵢg(zᵢ)|, which for this class is more than twice Rad."""
     length = np.sqrt(losses.c * (inputs.diagonal + losses.constant**2))  # the largest |f(xᵢ)|

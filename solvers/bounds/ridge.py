@@ -37,7 +37,14 @@ def ridge_bound(inputs: BoundInputs, delta: float, textbook: bool = False) -> Bo
         "confidence": M * dev,
     }
     symbols = {"n": n, "δ": delta, "c": c, "R": R, "R_y": R_y, "M": M, "N": N}
-    return BoundValue.of(terms, symbols, line=float(np.mean(inputs.y**2)))
+    if textbook:
+        K, y2 = inputs.diagonal + losses.constant**2, inputs.y**2
+        symbols |= {
+            "ΣK²": n * np.mean(K**2),
+            "Σy²K": n * np.mean(y2 * K),
+            "Σy⁴": n * np.mean(y2**2),
+        }
+    return BoundValue.of(terms, symbols, line=inputs.vacuous_from)
 
 
 def loss_class(inputs: BoundInputs) -> tuple[SquaredClass, int]:
@@ -78,6 +85,7 @@ _LARGEST_LOSS = r"M = (\sqrt{c} R + R_y)^2"
 RIDGE = Bound(
     name="ridge",
     title="Ridge",
+    uses="‖w‖, and the range of x and y",
     task="regress",
     why_not=_why_not,
     compute=ridge_bound,
@@ -99,6 +107,7 @@ RIDGE_TEXTBOOK = replace(
     RIDGE,
     name="ridge-textbook",
     title="Ridge, textbook",
+    uses="‖w‖² ≤ c, R and R_y, all fixed",
     compute=partial(ridge_bound, textbook=True),
     formula=(
         *_LINES,

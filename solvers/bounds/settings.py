@@ -14,7 +14,7 @@ THETA = Parameter("theta", "θ", "The margin, fixed in advance: of y·f with B, 
 NORM_BOUND = Parameter("norm_bound", "B", "A limit on ‖w‖, fixed in advance", ladder(1e-3, 1e4))
 # fmt: on
 
-# One for each field of BoundSettings, under the same name.
+# One for each number of BoundSettings, under the same name.
 SETTINGS = {each.name: each for each in (DELTA, RADIUS, TARGET_BOUND, THETA, NORM_BOUND)}
 
 
@@ -27,3 +27,4 @@ class BoundSettings:
     target_bound: float | None = None
     theta: float | None = None
     norm_bound: float | None = None
+    textbook: bool = False  # the whole δ goes to the settings fixed in advance, and none to tuning

@@ -37,6 +37,7 @@ def _why_not(inputs: BoundInputs) -> str | None:
 STABILITY = Bound(
     name="stability",
     title="Stability",
+    uses="how little one point matters",
     task="classify",
     why_not=_why_not,
     compute=stability_bound,

@@ -75,6 +75,8 @@ def test_no_number_of_points_helps_a_useless_fit():
 def test_results_are_small_and_can_be_cancelled():
     analysis = analyse(sampled(size=1000, kernel="rbf"))
     assert len(pickle.dumps(analysis)) < 200_000
-    assert len(pickle.dumps(extras(analysis))) < 100_000
+    found = extras(analysis)
+    assert len(pickle.dumps(replace(found, floor=None))) < 100_000
+    assert len(pickle.dumps(found.floor)) < 10_000
     with pytest.raises(Cancelled):
         extras(analysis, cancel_after(3))

@@ -88,10 +88,12 @@ def test_a_hidden_fit_and_an_untaught_bound_show_nowhere(ui, folder):
     assert not window.commands["Copy Results"].isEnabled()
     ui.key("Ctrl+0")
     ui.key("T")
-    assert not ui.sidebar.results.isVisible() and not ui.sidebar.points.isVisible()
-    assert ui.sidebar.step_results.numbers.rows == []
+    assert not ui.sidebar.results.bars.isVisible() and not ui.sidebar.points.isVisible()
+    assert ui.sidebar.results.numbers.rows == []
     ui.push(window.note.reveal)
-    assert ui.sidebar.step_results.numbers.rows and not ui.sidebar.step_results.bars.isVisible()
+    assert ui.sidebar.results.numbers.rows and not any(
+        each.topic for each in ui.sidebar.results.bars.entries
+    )
     assert not [w for w in window.findChildren(QLabel) if w.isVisible() and "bound" in w.text()]
     ui.key("PgDown")
     ui.settle()
@@ -99,7 +101,7 @@ def test_a_hidden_fit_and_an_untaught_bound_show_nowhere(ui, folder):
     drawn = set().union(*(labels(chart.plain) for chart in ui.host.views[0].charts))
     assert drawn & titles == {BOUNDS["margin-l2"].title} and len(captions(ui)) == 2
     ui.key("Ctrl+0")
-    assert list(ui.sidebar.step_results.bars.bounds) == ["margin-l2"]
+    assert [each.topic for each in ui.sidebar.results.bars.entries if each.verdict] == ["margin-l2"]
 
 
 def test_the_place_is_remembered_and_browsing_needs_no_saving(ui, windows, folder):

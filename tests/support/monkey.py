@@ -249,7 +249,7 @@ def assert_shows_a_fresh_fit(ui):
     ]
     assert sorted(np.vstack(drawn).tolist()) == sorted(ui.xy.tolist())
     if ui.sidebar.results.isVisible():
-        assert ui.sidebar.results.numbers.rows == fit_rows(shown, ui.runner.extras)
+        assert ui.sidebar.results.numbers.rows == fit_rows(shown, ui.store.notation)
     ours, theirs = shown.solution, fresh.solution
     if "inexact" in (ours.status, theirs.status):
         return  # near the limits of float64, one of the two may just reach the optimum

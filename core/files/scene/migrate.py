@@ -32,7 +32,10 @@ def _v1_to_v2(old: v1.Scene) -> v2.Scene:
         given = {name: entries.pop(name) for name in _V1_PARAMS}
         return v2.Model(params={k: v for k, v in given.items() if v != _V1_PARAMS[k]}, **entries)
 
-    entries, view = _with_models(old, model, v2.Source), asdict(old.view)
+    def bounds(old: v1.Bounds) -> v2.Bounds:
+        return v2.Bounds(**asdict(old))
+
+    entries, view = _converted(old, model, bounds, v2.Source), asdict(old.view)
     opened = view.pop("opened")
     views = [] if opened is None else [v2.OpenView(opened, opened)]
     entries |= {"version": 2, "view": v2.View(views=views, **view)}
@@ -46,7 +49,10 @@ def _v2_to_v1(new: v2.Scene) -> v1.Scene:
             **{k: v for k, v in entries.pop("params").items() if k in _V1_PARAMS}, **entries
         )
 
-    entries, view = _with_models(new, model, v1.Source), asdict(new.view)
+    def bounds(new: v2.Bounds) -> v1.Bounds:
+        return v1.Bounds(new.delta, new.radius, new.target_bound, new.theta, new.norm_bound)
+
+    entries, view = _converted(new, model, bounds, v1.Source), asdict(new.view)
     del view["notation"]
     opened = next((each.kind for each in view.pop("views")), None)
     del entries["steps"], entries["resume"]
@@ -55,11 +61,12 @@ def _v2_to_v1(new: v2.Scene) -> v1.Scene:
     return v1.Scene(**entries)
 
 
-def _with_models(scene: v1.Scene | v2.Scene, convert: Any, source: Any) -> dict[str, Any]:
-    """The scene's entries, with each of its three models converted."""
-    entries = asdict(scene) | {"model": convert(scene.model)}
+def _converted(scene: v1.Scene | v2.Scene, model: Any, bounds: Any, source: Any) -> dict[str, Any]:
+    """The scene's entries, with each of its three models and two sets of bounds converted."""
+    entries = asdict(scene) | {"model": model(scene.model), "bounds": bounds(scene.bounds)}
     if scene.pinned:
-        entries["pinned"] = convert(scene.pinned)
+        entries["pinned"] = model(scene.pinned)
     if scene.source:
-        entries["source"] = source(**asdict(scene.source) | {"model": convert(scene.source.model)})
+        first = {"model": model(scene.source.model), "bounds": bounds(scene.source.bounds)}
+        entries["source"] = source(**asdict(scene.source) | first)
     return entries

@@ -155,19 +155,29 @@ def _model(stored: v2.Model, where: str) -> Model:
     return model
 
 
-def _stored_bounds(bounds: BoundSettings) -> v1.Bounds:
-    return v1.Bounds(
-        bounds.delta, bounds.radius, bounds.target_bound, bounds.theta, bounds.norm_bound
+def _stored_bounds(bounds: BoundSettings) -> v2.Bounds:
+    return v2.Bounds(
+        bounds.delta,
+        bounds.radius,
+        bounds.target_bound,
+        bounds.theta,
+        bounds.norm_bound,
+        bounds.textbook,
     )
 
 
-def _bounds(stored: v1.Bounds, where: str) -> BoundSettings:
+def _bounds(stored: v2.Bounds, where: str) -> BoundSettings:
     with inside(where):
         for name, value in asdict(stored).items():
-            if value is not None:
+            if value is not None and name in SETTINGS:
                 SETTINGS[name].checked(value)
     return BoundSettings(
-        stored.delta, stored.radius, stored.target_bound, stored.theta, stored.norm_bound
+        stored.delta,
+        stored.radius,
+        stored.target_bound,
+        stored.theta,
+        stored.norm_bound,
+        stored.textbook,
     )
 
 

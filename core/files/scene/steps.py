@@ -32,6 +32,7 @@ NUMBERS = {
     "train": "Training error",
     "test": "Test error",
     "true": "True error",
+    "floor": "Best possible",
     "radius": "R",
     "rademacher": "Rademacher complexity",
     "trace": "Its trace bound",

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from msgspec import field
 
-from marginlab.files.scene.v1 import Bounds, Box, Names, Recipe, Record, Rows, Whole
+from marginlab.files.scene.v1 import Box, Names, Recipe, Record, Rows, Whole
 
 
 class Model(Record):
@@ -21,6 +21,15 @@ class Model(Record):
     strength: float = 1.0
     offset: bool = True
     standardize: bool = False
+
+
+class Bounds(Record):
+    delta: float = 0.05
+    radius: float | None = None
+    target_bound: float | None = None
+    theta: float | None = None
+    norm_bound: float | None = None
+    textbook: bool = False
 
 
 class Source(Record):

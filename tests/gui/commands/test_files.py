@@ -107,8 +107,8 @@ def test_a_test_file_feeds_the_holdout_bound(ui, windows, write):
     windows.pick(write("width,height,kind\n3,1,dog\n-1,0,dog\n", "test.csv"))
     ui.command("Open Test Points")
     ui.settle()
-    assert ui.sidebar.results.numbers.value("Test errors").startswith("1 of 2")
-    assert "holdout" in ui.sidebar.results.bars.bounds
+    assert ui.sidebar.results.details.value("Test errors").startswith("1 of 2")
+    assert ui.sidebar.results.bars.entry("holdout")
 
 
 def test_a_saved_scene_gives_the_same_picture_and_numbers(ui, windows, tmp_path):

@@ -35,16 +35,22 @@ def test_ripleys_points(windows):
     ui.settle()
     assert "synth.tr" in ui.window.windowTitle()
     assert results.numbers.value("Support vectors").startswith("96 ")
-    assert results.numbers.value("Training errors").startswith("28 of 250")
-    assert results.theory.value("Margin bound") == "0.857"
+    assert results.details.value("Training errors").startswith("28 of 250")
+    assert results.bars.entry("Margin bound").value == "0.857"
     assert results.guarantee_status.text() == "illustrative"
 
 
 def test_the_numbers_of_a_worked_example(ui):
     ui.load([(0, 0), (2, 0)], [-1, 1], parametrisation="reg_gamma", strength=0.25)
-    value = ui.sidebar.results.numbers.value
-    shown = [value(name) for name in ("Margin", "Band width", "w", "b", "Objective")]
-    assert shown == ["1", "2", "1,  0", "−1", "0.25"]  # γ‖w‖² + mean loss
+    results = ui.sidebar.results
+    names = "Margin 1/‖w‖", "Band width 2/‖w‖", "w", "Objective, γ form"
+    assert results.numbers.value("b") == "−1"
+    assert [results.details.value(name) for name in names] == [
+        "1",
+        "2",
+        "1,  0",
+        "0.25",
+    ]  # γ‖w‖² + mean loss
 
 
 def test_only_the_controls_that_apply_are_shown(ui):
@@ -106,7 +112,7 @@ def test_without_a_fit_the_old_one_goes_and_a_sentence_says_why(ui, labels, mode
     results = ui.sidebar.results
     assert results.status.text() == status
     assert results.message.isVisible() and results.message.text() == ui.canvas.figure.footnote
-    assert not results.bars.isVisible() and results.numbers.value("Margin") is None
+    assert not results.bars.isVisible() and results.numbers.value("‖w‖") is None
 
 
 def test_hovering_tells_of_the_spot_and_the_point(ui):
@@ -115,7 +121,7 @@ def test_hovering_tells_of_the_spot_and_the_point(ui):
     assert float(ui.window.status.spot.text().split("f = ")[1]) == pytest.approx(0.5, abs=0.02)
     ui.move((1, 0))
     facts = ui.canvas.facts.text().splitlines()
-    assert {"y·f = 1", "normalised margin = 0.5", "slack ξ = 0", "α = 2"} <= set(facts)
+    assert {"y·f = 1", "its margin y·f/‖w‖ = 0.5", "slack ξ = 0", "α = 2"} <= set(facts)
 
 
 def test_an_edit_ends_the_guarantee_and_undo_cannot_hide_tuning(ui):
@@ -141,7 +147,7 @@ def test_a_drawing_becomes_a_population(ui):
     assert (len(ui.xy), len(ui.document.test)) == (80, 200)
     assert ((ui.xy[:, 0] > 0) == (ui.document.points.signs > 0)).all()
     assert ui.runner.analysis.leading == "holdout" and ui.runner.analysis.guarantee_status.guarantee
-    assert "±" in ui.sidebar.results.numbers.value("True error")
+    assert "±" in ui.sidebar.results.bars.entry("True error").caption
 
 
 def test_a_click_on_a_bar_explains_its_bound(ui):
@@ -158,12 +164,13 @@ def test_a_click_on_a_bar_explains_its_bound(ui):
 
 def test_the_other_convention_doubles_the_complexity_of_a_ball(ui):
     ui.load([(1, 0), (0, 1), (1, 1)], [1, -1, 1], offset=False)
-    ui.push(ui.sidebar.results.complexity)
+    bars = ui.sidebar.results.bars
+    ui.click(bars.mapTo(ui.window, bars.row_of("complexity").center().toPoint()))
     page = ui.window.explanation.complexity_page
-    assert page.chains.cells[1][1:] == ["0.569 (exact)", "0.6667", "0.8165"]
+    assert page.chains.cells[2][1:] == ["0.569 (exact)", "0.6667", "0.8165"]
     assert [line[0] for line in page.pairs.cells[1::2]] == ["l2/l2", "l1/l∞"]
-    ui.choose(page.convention, "absolute")
-    assert page.chains.cells[1][1:] == ["1.138 (exact)", "1.333", "1.633"]
+    ui.choose(page.convention, "course-a")
+    assert page.chains.cells[2][1:] == ["1.138 (exact)", "1.333", "1.633"]
 
 
 def test_fixing_b_and_theta_keeps_the_bound_applicable(ui):

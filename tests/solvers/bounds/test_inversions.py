@@ -8,7 +8,7 @@ from scipy import optimize, special, stats
 from marginlab.analysis import analyse
 from marginlab.solvers.bounds import BoundValue, rounded_up, statement
 from marginlab.solvers.bounds.compression import risk
-from marginlab.solvers.bounds.holdout import upper_limit
+from marginlab.solvers.bounds.means import error_rate_limit
 from marginlab.solvers.bounds.pac_bayes import kl_inverse, xi
 from support.scenes import sampled
 
@@ -33,7 +33,9 @@ def test_compression_figures():
 
 @pytest.mark.parametrize(("errors", "trials"), [(0, 1), (3, 20), (96, 1000), (19, 20)])
 def test_holdout_limit_leaves_a_binomial_tail_of_delta(errors, trials):
-    assert stats.binom.cdf(errors, trials, upper_limit(errors, trials, 0.05)) == pytest.approx(0.05)
+    assert stats.binom.cdf(errors, trials, error_rate_limit(errors, trials, 0.05)) == pytest.approx(
+        0.05
+    )
 
 
 def slow_kl_inverse(q, c):

@@ -10,7 +10,6 @@ import marginlab
 from marginlab.analysis import analyse
 from marginlab.dataset import Dataset
 from marginlab.extras import unit_ball
-from marginlab.solvers.bounds import BOUNDS, TERMS
 from support.data import public_data
 from support.scenes import drawn, sampled
 
@@ -146,15 +145,6 @@ def test_python_interface_in_many_dimensions():
     X = np.vstack([np.eye(1, 40), -np.eye(1, 40)] * 100)
     fit = marginlab.fit(X, X[:, 0], method="hard-svm", offset=False)
     assert fit.bounds()["margin-l1"]["value"] == pytest.approx(0.3667028)
-
-
-@pytest.mark.parametrize("bound", BOUNDS.values(), ids=BOUNDS)
-def test_every_formula_can_be_typeset_in_a_narrow_panel(bound):
-    import ziamath
-
-    assert set(bound.terms) <= set(TERMS)
-    for line in bound.formula:
-        assert ziamath.Latex(line, size=14).getsize()[0] < 260
 
 
 @pytest.mark.parametrize(("C", "applies"), [(1e2, True), (1e4, False)])

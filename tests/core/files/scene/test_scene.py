@@ -66,17 +66,18 @@ def test_a_scene_of_the_first_release_is_saved_again_to_the_letter(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "objective", "guarantee", "bound"),
+    ("name", "objective", "guarantee", "bound", "value"),
     [
-        ("guarantee", 0.5012924004048048, True, 0.30849710781876083),
-        ("regression", 0.6295352537517855, True, 10.49214848656343),
-        ("lesson", 7.434944237918224, False, 0.3674089548644248),
+        ("guarantee", 0.5012924004048048, True, "holdout", 0.30849710781876083),
+        ("regression", 0.6295352537517855, True, "ridge", 10.49214848656343),
+        ("lesson", 7.434944237918224, False, "compression", 0.3674089548644248),
     ],
 )
-def test_a_scene_of_the_first_release_gives_its_numbers(name, objective, guarantee, bound):
+def test_a_scene_of_the_first_release_gives_its_numbers(name, objective, guarantee, bound, value):
     result = json.loads(commands.marginlab("fit", str(STORED / f"{name}.mlab"), "--json").out)
     assert result["objective"] == pytest.approx(objective) and result["guarantee"] is guarantee
-    assert result["bounds"][result["leading"]]["value"] == pytest.approx(bound)
+    assert result["bounds"][bound]["value"] == pytest.approx(value)
+    assert result["leading"] == ("witness" if bound == "ridge" else bound)
 
 
 def test_a_whole_number_may_have_a_decimal_point():

@@ -1,0 +1,154 @@
+"""What the bounds panel says, row by row: the errors, the lectures' bounds, and tighter ones."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from marginlab.analysis import Analysis
+from marginlab.document import Document
+from marginlab.extras import TrueError
+from marginlab.gui.formats import MISSING, number
+from marginlab.gui.panels.readings import MARGIN, PENDING, bound_value, margin_bound
+from marginlab.notation import Notation
+from marginlab.populations.floor import Floor
+from marginlab.solvers.bounds import RADEMACHER_BOUNDS, Bound, BoundValue, bounds_for, rounded_up
+from marginlab.solvers.bounds.textbook import THEOREMS
+
+COMPLEXITY = "complexity"  # a topic beside the bounds' ids
+LECTURES, TIGHTER = "From the lectures", "Tighter bounds"
+ERROR = "error"  # the one piece of a bar that is no bound
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One row. A heading has nothing but its title."""
+
+    title: str
+    value: str = ""
+    caption: str = ""  # what it is or what it uses, in a few words
+    verdict: Literal["", "guarantee", "illustrative", "vacuous", "does not apply"] = ""
+    bar: Mapping[str, float] = field(default_factory=dict)  # its pieces, by TERMS or ERROR
+    parts: tuple[str, ...] = ()  # the pieces in words, to be shown as a sum
+    topic: str | None = None  # what a click explains
+    help: str = ""
+    bold: bool = False
+
+    @property
+    def is_heading(self) -> bool:
+        return not self.value
+
+
+def quoted_bound(analysis: Analysis, shown: Document) -> str | None:
+    """The bound for the sentence on top. As with the leading bound, its value plays no part.
+
+    `shown` is the document on show, whose lesson may limit the bounds.
+    """
+    document = analysis.document
+    if (taught := shown.taught_bounds) is None:
+        return THEOREMS[document.model.task].name if document.bounds.textbook else analysis.leading
+    return next((name for name in taught if _applies(analysis.bounds[name])), None)
+
+
+def _applies(bound: BoundValue) -> bool:
+    return bound.value is not None or bound.pending
+
+
+def errors(analysis: Analysis, true: TrueError | None, floor: Floor | None) -> Iterator[Entry]:
+    """The best that is possible, then what this fit achieves."""
+    document, scores = analysis.document, analysis.scores
+    classifies = document.model.task == "classify"
+    noun = "error" if classifies else "MSE"
+    if document.provenance:
+        caption = (
+            "the Bayes error: no classifier does better"
+            if classifies
+            else "the noise variance: no curve does better"
+        )
+        best = floor.error if floor else None
+        text = PENDING if best is None else number(round(best, 4) if classifies else best, 2)
+        yield Entry("Best possible", text, caption, bar={ERROR: best or 0.0})
+        yield Entry(
+            f"True {noun}",
+            true.text.partition(" ")[0] if true else PENDING,
+            f"this fit on {true.size:,} fresh points, ±{true.text.partition('±')[2]}"
+            if true
+            else "this fit on fresh points",
+            bar={ERROR: true.value if true else 0.0},
+            help="With a 95% interval. It is what every bound below is a limit on.",
+        )
+    for name, value, count, size in (
+        ("Training", scores.train, scores.train_errors, len(document.points)),
+        ("Test", scores.test, scores.test_errors, len(document.test)),
+    ):
+        if value is not None:
+            help = f"{count:,} of {size:,} have y·f ≤ 0" if classifies else "The mean of (y − f)²"
+            yield Entry(f"{name} {noun}", number(value, 3), bar={ERROR: value}, help=help)
+
+
+def bounds(analysis: Analysis, shown: Document, notation: Notation) -> Iterator[Entry]:
+    """Under their two headings. Only the lectures' own bound keeps its row if it does not apply."""
+    document, quoted = analysis.document, quoted_bound(analysis, shown)
+    theorems = {k: v for k, v in bounds_for(document.model.task).items() if shown.shows(k)}
+    textbook, sharp = THEOREMS[document.model.task].name, margin_bound(analysis)
+    if not document.bounds.textbook and shown.taught_bounds is None:
+        del theorems[textbook]  # it is one click away
+    main = textbook if textbook in theorems else sharp
+    lectures: list[Entry] = []
+    tighter: list[Entry] = []
+    for name, theorem in sorted(theorems.items(), key=lambda item: item[0] != main):
+        if _applies(analysis.bounds[name]) or name == main:
+            is_taught = theorem in RADEMACHER_BOUNDS and (name != sharp or name == main)
+            entry = _bound(analysis, theorem, notation, as_sum=name == main, bold=name == quoted)
+            (lectures if is_taught else tighter).append(entry)
+    if lectures:
+        yield from (Entry(LECTURES), *_ingredients(analysis, notation), *lectures)
+    if tighter:
+        yield from (Entry(TIGHTER), *tighter)
+
+
+def _ingredients(analysis: Analysis, notation: Notation) -> Iterator[Entry]:
+    solution = analysis.solution
+    if solution.model.task == "classify":
+        help = "The distance from f = 0 to f = ±1, in feature space"
+        yield Entry(MARGIN, number(solution.margin, 3), help=help)
+    if ball := analysis.ball:
+        name, value = notation.rademacher, notation.ball_factor * ball.chain.trace
+        yield Entry(
+            "Rademacher complexity",
+            f"≤ {rounded_up(value)}",
+            f"{name} of the ball that holds this fit, {ball.norm} ≤ {rounded_up(ball.radius)}",
+            topic=COMPLEXITY,
+            help="How well the functions of that ball can fit coin flips. Click for more.",
+        )
+
+
+def _bound(
+    analysis: Analysis, theorem: Bound, notation: Notation, *, as_sum: bool, bold: bool
+) -> Entry:
+    name = theorem.name
+    found, status = analysis.bounds[name], analysis.guarantee_status.of(name)
+    title = theorem.title + (" bound" if name == margin_bound(analysis) else "")
+    caption = f"uses {theorem.uses}"
+    if found.pending:
+        return Entry(title, PENDING, caption, topic=name, help=found.reason or "", bold=bold)
+    if found.value is None:
+        reason = notation.written(found.reason or "")
+        return Entry(title, MISSING, reason, "does not apply", topic=name, help=reason, bold=bold)
+    terms = {notation.written(theorem.terms[k]): rounded_up(v) for k, v in found.terms.items()}
+    lines = [f"{term}: {value}" for term, value in terms.items()]
+    return Entry(
+        title,
+        bound_value(found),
+        caption,
+        "vacuous" if found.vacuous else "guarantee" if status.guarantee else "illustrative",
+        found.terms,
+        tuple(f"{value} {_in_a_sum(term)}" for term, value in terms.items()) if as_sum else (),
+        name,
+        "\n".join([*lines, "Click for the formula and why it holds."]),
+        bold,
+    )
+
+
+def _in_a_sum(term: str) -> str:
+    """Three must fit on a line."""
+    return term.removeprefix("Share ").removesuffix(" loss").split(" MSE")[0].lower()
