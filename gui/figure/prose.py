@@ -26,6 +26,8 @@ from marginlab.typeset import INK, SIZE
 
 Svg = Callable[[str], str | None]  # None while the formula is on its way
 _INLINE, _LARGE = 1.12, 1.35  # ems of the maths to one of the words, whose letters are taller
+# Qt drops a paragraph's bottom margin before a table, and a formula hangs down into that margin.
+_SPACER = '<p style="margin: 0; font-size: 1px">&nbsp;</p>'
 
 
 def note_html(note: str) -> str:
@@ -61,6 +63,8 @@ class Prose:
 
     def set_step(self, step: Step, *, answered: bool) -> "Prose":
         parts = [self._markdown(step.text), self._lines(step.formula)]
+        if step.question or (step.answer and answered):
+            parts.append(_SPACER)
         if step.question:
             parts.append(self._boxed("Question", step.question, self._theme.accent))
         if step.answer and answered:

@@ -11,7 +11,7 @@ from marginlab.files.scene.patches import scenes_of
 from marginlab.gui.canvas.layers import LAYERS
 from marginlab.gui.views.host import MOST_VIEWS, VIEWS
 from marginlab.solvers.bounds import BOUNDS
-from support.driver import spin, wait_until
+from support.driver import pixels_of, spin, wait_until
 from support.lessons import STEPS, lesson, lesson_text
 
 
@@ -155,6 +155,16 @@ def test_a_views_formula_has_its_full_height_unless_the_step_has_its_own(ui):
     ui.command("Present")
     ui.key("PgDown")
     assert ui.host.views == [view] and not view.formula.isVisible()
+
+
+def test_a_question_stands_clear_of_the_formula_above_it(ui):
+    ui.show(lesson({"formula": r"\sup_g \frac{1}{n}", "question": "Why?"}))
+    ui.command("Present")
+    wait_until(lambda: (prose := ui.window.slide.text.prose) and prose.complete)
+    image = pixels_of(ui.window.slide.text.grab().toImage()).astype(int)
+    in_box = (image[:, 2] != image[0, 2]).any(axis=1)
+    top = in_box.argmax()
+    assert top > 30 and (image[top - 1] == image[0, 2]).all()
 
 
 def test_the_pen_and_the_pointer_draw_and_edit_nothing(ui):
