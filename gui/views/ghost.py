@@ -37,6 +37,7 @@ from marginlab.worker import Job
 _GHOST = r"E \; \sup_w \, (\hat{L}' - \hat{L})"
 _SWAPPED = r"E \; \sup_g \; \frac{1}{n} \sum s_i (g(z'_i) - g(z_i))"
 _SPLIT = r"2 \, E \; \sup_g \; \frac{1}{n} \sum s_i g(z_i)"
+_AS_RAD = r" = 2 \, E \, \mathrm{Rad}"
 # Each link of the chain: its short line, its formula, and why it follows from the one before.
 _LINKS = (
     ("E G", r"E \, G = E \; \sup_w \, (L - \hat{L})", "Start from the mean of the largest gap."),
@@ -51,8 +52,8 @@ _LINKS = (
         "The two points of a pair are drawn alike, so swapping them changes no distribution.",
     ),
     (
-        "≤ 2 E Rad",
-        rf"\le {_SPLIT} = 2 \, E \, \mathrm{{Rad}}",
+        "≤ 2 E sup mean s·g",
+        rf"\le {_SPLIT}",
         "The supremum of a sum is at most the sum of the suprema, and −s is as likely as s.",
     ),
     (
@@ -61,6 +62,7 @@ _LINKS = (
         "An absolute value can only add.",
     ),
 )
+_PICTURE_OF_LINK = {GHOST: "twin", SWAPPED: "swap"}  # the other links have no ghost in them
 
 
 class GhostView(ClassView[Twins]):
@@ -98,15 +100,16 @@ class GhostView(ClassView[Twins]):
         self.link_slider.setVisible(self.chart == "chain" and not self.failure)
 
     def job(self, frame: Frame, state: ViewState) -> Job:
-        flip = self.count if self.chart in ("swap", "histograms") else 0
+        flip = 0 if self.chart == "twin" else self.count
         return Job(twins, (frame.analysis.document, self.class_name, flip))
 
     def formula_lines(self) -> Sequence[str]:
+        ends_at_rad = self.link == self.links and not self.absolute
         return {
             "twin": (rf"E \; \sup_w \, (L - \hat{{L}}) \le {_GHOST}",),
             "swap": (r"\hat{L}' - \hat{L} \; \to \; \frac{1}{n} \sum s_i (g(z'_i) - g(z_i))",),
             "histograms": (_GHOST, f"= {_SWAPPED}"),
-            "chain": (_LINKS[self.link - 1][1],),
+            "chain": (_LINKS[self.link - 1][1] + _AS_RAD * ends_at_rad,),
         }[self.chart]
 
     def show_result(self, context: Context, found: Twins) -> Shown:
@@ -115,9 +118,10 @@ class GhostView(ClassView[Twins]):
 
     def overlay(self, context: Context, found: Twins | None) -> Overlay | None:
         points, theme = context.document.points, context.theme
-        if found is None or len(points) != len(found.ghosts) or self.chart == "chain":
+        chart = _PICTURE_OF_LINK.get(self.link - 1) if self.chart == "chain" else self.chart
+        if found is None or len(points) != len(found.ghosts) or chart is None:
             return None
-        if self.chart == "twin":
+        if chart == "twin":
             return Overlay(list(_markers(context, found.ghosts, hollow=True)))
         ghosts, kept = found.ghosts, found.signs > 0
         ties = (

@@ -175,6 +175,12 @@ class LargestGapView(ClassView[LargestGap]):
             own = found.complexity[self.absolute] if found.complexity else np.nan
             spread, side = spread * (1 + self.absolute), -1
         values, mean = every[: self.count], float(every.mean())
+        title = f"{name} on {counted(len(values), 'samples')} of {self.n} = {fresh.n:,}"
+        axis = Scale("largest gap G" if of_gap else f"complexity {name}")
+        if not self.option("mcdiarmid", True):
+            marks, box = _spread(values, every, own if fresh.n == found.n else None, name, theme)
+            note = f"Each sample has its own {name}. E {name} is the mean of all {len(every):,}."
+            return Shown([Figure(marks, axis, Scale("share"), box, title=title)], note)
         reach = spread * deviation(fresh.n, 0.005)
         # The axis is that of the scene's own n, so that the picture narrows as the slider rises.
         wider = float(np.clip(np.sqrt(fresh.n / found.n), 1, 5))
@@ -189,7 +195,7 @@ class LargestGapView(ClassView[LargestGap]):
         under = np.column_stack([[mean, *xs, xs[-1]], [0, *bound, 0]])
         bars = histogram(values, bin_edges(every))
         bars[:, 1] *= _PEAK / bars[:, 1].max()
-        marks: list[Mark] = [
+        marks = [
             Areas([under], translucent(theme.caution, 0.1)),
             Areas([bars], translucent(theme.accent, 0.4)),
             Rule("x", mean, Stroke(theme.faint, 1, "dashed")),
@@ -200,13 +206,7 @@ class LargestGapView(ClassView[LargestGap]):
         if fresh.n == found.n:
             yours = np.array([(own, 0.0), (own, 0.7)])
             marks.append(Lines([yours], Stroke(theme.bad, 2), "Yours"))
-        figure = Figure(
-            marks,
-            Scale("largest gap G" if of_gap else f"complexity {name}"),
-            Scale("share"),
-            Box(*across, 0, 1.1),
-            title=f"{name} on {counted(len(values), 'samples')} of {self.n} = {fresh.n:,}",
-        )
+        figure = Figure(marks, axis, Scale("share"), Box(*across, 0, 1.1), title=title)
         chance = delta if of_gap else delta / 2
         limit = mean + side * spread * deviation(fresh.n, chance)
         beyond = int(np.count_nonzero(side * (values - limit) > 0))
@@ -244,6 +244,22 @@ class LargestGapView(ClassView[LargestGap]):
             "The bound uses the sample alone, and covers every member of the class at once."
         )
         return Shown([figure], note)
+
+
+def _spread(
+    values: Floats, every: Floats, own: float | None, name: str, theme: Theme
+) -> tuple[list[Mark], Box]:
+    """The histogram alone, close up, of the first values of `every`."""
+    edges, mean = bin_edges(every), float(every.mean())
+    bars = histogram(values, edges)
+    top = 1.15 * bars[:, 1].max()
+    marks: list[Mark] = [
+        Areas([bars], translucent(theme.accent, 0.4), "Fresh samples"),
+        Rule("x", mean, Stroke(theme.ink, 1.6, "dashed"), f"E {name}"),
+    ]
+    if own is not None:
+        marks.append(Rule("x", own, Stroke(theme.bad, 2), "Yours"))
+    return marks, Box(*span([edges, mean if own is None else own]), 0, top)
 
 
 def _curves(found: LargestGap, theme: Theme, *, close_up: bool) -> Shown:

@@ -59,6 +59,11 @@ class RademacherView(ProofView[Pictured]):
     def trials(self) -> Trials:
         return Trials("flips", MOST_FLIPS, 1, pace=250)
 
+    @property
+    def shows_closed_form(self) -> bool:
+        """A lesson leaves it out until it has been taught."""
+        return self.option("closed_form", True)
+
     def toss(self, more: int) -> None:
         """Flips every coin so many times more."""
         self.set_count(min(self.count + more, MOST_FLIPS))
@@ -86,9 +91,9 @@ class RademacherView(ProofView[Pictured]):
         )
         note = (
             f"The best function in the {found.norm} ball of radius {found.radius:g} agrees with "
-            f"flip {len(found.correlations):,} by {last}. The mean so far is {mean}; in the long "
-            f"run it is at most {limit}."
+            f"flip {len(found.correlations):,} by {last}. The mean so far is {mean}"
         )
+        note += f"; in the long run it is at most {limit}." if self.shows_closed_form else "."
         return Shown(figures, note)
 
     def overlay(self, context: Context, result: Pictured | None) -> Overlay | None:
@@ -105,8 +110,10 @@ class RademacherView(ProofView[Pictured]):
             Tile("Flips", f"{len(found.correlations):,}", f"of {len(found.signs):,} coins each"),
             Tile("This flip", number(times * found.correlations[-1], 3), "best agreement"),
             Tile("Mean", number(times * found.running_mean[-1], 3), f"estimates {name}"),
-            Tile(_CLOSED_FORMS[found.norm], number(times * found.chain.trace, 3), f"on {name}"),
         ]
+        if self.shows_closed_form:
+            limit = number(times * found.chain.trace, 3)
+            tiles.append(Tile(_CLOSED_FORMS[found.norm], limit, f"on {name}"))
         remark = "Points show their coins, not their labels."
         return Overlay(marks, alone=True, remark=remark, tiles=tiles)
 
@@ -126,8 +133,10 @@ class RademacherView(ProofView[Pictured]):
         marks: list[Mark] = [
             Markers(np.column_stack([flips, values]), dot, "Each flip"),
             *settling(values, theme.accent, f"Mean {ERROR_BARS}"),
-            Rule("y", chain.trace, Stroke(theme.bad, 1.5, "dashed"), _CLOSED_FORMS[found.norm]),
         ]
+        if self.shows_closed_form:
+            dashed = Stroke(theme.bad, 1.5, "dashed")
+            marks.append(Rule("y", chain.trace, dashed, _CLOSED_FORMS[found.norm]))
         if chain.empirical is not None:
             marks.append(Rule("y", chain.empirical, Stroke(theme.good, 1.5, "dotted"), "Exact"))
         box = box_around([1.0, flips, 10.0], [0.0, values, 1.4 * chain.trace])

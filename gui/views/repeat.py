@@ -81,10 +81,10 @@ class RepeatView(ChartView[Repeats]):
     def figures(self, context: Context, result: Repeats | None) -> Sequence[Figure]:
         found = self._current(result)
         self.again.setVisible(bool(self.failure) and self.store.document.provenance is not None)
-        self.note.setText(f"{found.note} {_TOO_CLOSE}" if found else "")
         fitted = found is not None and len(found.true_errors) > 0
         chart = self.option("chart", "")
         tabled = fitted and chart not in ("errors", "bounds")
+        self.note.setText(f"{found.note} {_TOO_CLOSE * tabled}".strip() if found else "")
         self.tallies.show_cells(_cells(found) if found and tabled else [], self.store.theme.ink)
         if found is None or not fitted:
             return [Figure(message="No sample admitted a fit.")] if found else []
@@ -119,7 +119,8 @@ class RepeatView(ChartView[Repeats]):
             marks.append(Markers(xy, dot, tally.title))
         heights = span([0.0, found.line, high, *(tally.values for tally in found.tallies)])
         broken = ", ".join(f"{each.broken} of {each.applied}" for each in found.tallies)
-        title = "" if self.tallies.cells else f"Broken: {broken}"
+        training = f"{found.training.title}: {found.training.broken}"
+        title = "" if self.tallies.cells else f"Broken: {broken}. {training}"
         x, y = Scale("true error"), Scale("bound")
         return Figure(marks, x, y, Box(*across, *heights), title=title)
 
@@ -140,7 +141,9 @@ def _serves(traced: Box, view: Box) -> bool:
 def _tiles(found: Repeats) -> Iterator[Tile]:
     if len(found.true_errors):
         yield Tile("True error", number(np.median(found.true_errors), 3), "median")
-        for each in (tally for tally in found.tallies if tally.name == found.leading):
+        # A lesson may not have reached the leading bound.
+        leading = [tally for tally in found.tallies if tally.name == found.leading]
+        for each in leading or found.tallies[:1]:
             yield Tile(f"{each.title} bound", rounded_up(each.median), "median")
             allowed = f"δ allows {found.delta * each.applied:g}"
             yield Tile("Broken", f"{each.broken} of {each.applied}", allowed)

@@ -87,6 +87,32 @@ def test_the_chain_stops_at_its_link(ui):
     assert inked == [True, False, False]
 
 
+def test_the_canvas_has_ghosts_only_at_the_links_that_have_them(ui):
+    labels = []
+    for link in (2, 3, 4):
+        shown(ui, "ghost", blobs(), chart="chain", link=link)
+        overlay = ui.store.overlays.get("ghost")
+        labels.append({mark.label for mark in overlay.marks} if overlay else set())
+    assert [each & {"Ghost", "Swapped"} for each in labels] == [
+        {"Ghost"},
+        {"Ghost", "Swapped"},
+        set(),
+    ]
+
+
+def test_a_lesson_can_withhold_what_it_has_not_taught(ui):
+    def names(view):
+        return {getattr(mark, "label", "") for mark in view.charts[0].plain.marks}
+
+    for taught in (True, False):
+        view = shown(ui, "coins", blobs(), chart="mean", closed_form=taught)
+        assert ("Trace bound" in names(view)) == ("at most" in view.note.text()) == taught
+        assert len(ui.store.overlays["coins"].tiles) == 3 + taught
+        view = shown(ui, "largest-gap", blobs(), chart="tail", mcdiarmid=taught)
+        assert ("McDiarmid" in names(view)) == taught
+    assert has(ui, view.charts[0], ui.store.theme.bad, (view.result.value, 0.01))
+
+
 def test_dragging_theta_moves_the_ramp(ui):
     view = shown(ui, "contraction", blobs(4, theta=0.2))
     chart = view.charts[0]
@@ -175,6 +201,7 @@ def test_repeated_fits_reach_the_edges_of_a_wider_view(ui):
     document = sampled("line", 5, method="least-squares")
     view = shown(ui, "repeat", document, bounds=["ridge-textbook"])
     assert [line[0] for line in view.tallies.cells[1:-2]] == ["Ridge, textbook"]
+    assert ui.store.overlays["repeat"].tiles[-1][:2] == ("Broken", "0 of 200")
     ui.wheel((0, 0), -8)
     ui.settle()
     box, paths = ui.store.lattice.box, ui.store.overlays["repeat"].marks[0].paths
