@@ -131,8 +131,10 @@ def test_a_footnote_is_exported_over_the_shading(qapp, tmp_path, suffix):
 
 @pytest.mark.parametrize("name", VIEWS)
 def test_every_view_exports(ui, windows, tmp_path, name):
-    if method := {"weight-space": "svm", "kernelise": "fisher", "play-dual": "svm"}.get(name):
-        ui.load([(-1, 0), (0, -1), (1, 1)], [-1, -1, 1], method=method)
+    needs = {"weight-space": {}, "kernelise": {"method": "fisher"}, "play-dual": {}}
+    needs["replace-one"] = {"offset": False}
+    if name in needs:
+        ui.load([(-1, 0), (0, -1), (1, 1)], [-1, -1, 1], **needs[name])
     ui.store.edit("Pin", replace(ui.document, pinned=replace(ui.document.model, method="fisher")))
     view = ui.open_view(name)
     assert view.charts[0].plain.marks
