@@ -26,7 +26,7 @@ from marginlab.studies.squares import largest_loss, squares, true_curve
 Draw = Callable[[Context, Frame], Iterable[Mark]]
 _CROWD = 800
 _ARROW_PIXELS = 56
-_MOST_FILLED = 60  # squares
+_MOST_FILLED = 60  # squares, or bold slacks
 
 
 @dataclass(frozen=True)
@@ -246,7 +246,9 @@ def _slack(context: Context, frame: Frame) -> Iterator[Mark]:
     if 0 < len(short) <= MOST_MARKED:
         starts = solution.X[short]
         ends = starts + np.outer((solution.y * solution.losses)[short], _unit_step(solution))
-        yield Segments(starts, ends, Stroke(translucent(context.theme.ink, 0.3)), "Slack ξ")
+        is_lectured = context.theme.presenting and len(short) <= _MOST_FILLED
+        stroke = Stroke(translucent(context.theme.ink, 0.7 if is_lectured else 0.3))
+        yield Segments(starts, ends, stroke, "Slack ξ")
 
 
 def _normal(context: Context, frame: Frame) -> Iterator[Mark]:
