@@ -20,7 +20,8 @@ from marginlab.gui.panels.ledger import ERROR, Entry
 from marginlab.gui.theme import LIGHT, Theme, translucent
 from marginlab.solvers.bounds import TERMS
 
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+# Unclipped, or R̂ would lose its hat.
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _GAP, _SMALL = 6, 0.86
 

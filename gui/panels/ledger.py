@@ -114,9 +114,9 @@ def _ingredients(analysis: Analysis, notation: Notation) -> Iterator[Entry]:
     if ball := analysis.ball:
         name, value = notation.rademacher, notation.ball_factor * ball.chain.trace
         yield Entry(
-            "Rademacher complexity",
+            f"Rademacher complexity {name}",
             f"≤ {rounded_up(value)}",
-            f"{name} of the ball that holds this fit, {ball.norm} ≤ {rounded_up(ball.radius)}",
+            f"of the ball that holds this fit, {ball.norm} ≤ {rounded_up(ball.radius)}",
             topic=COMPLEXITY,
             help="How well the functions of that ball can fit coin flips. Click for more.",
         )

@@ -119,10 +119,10 @@ class ResultsPanel(Panel):
         entries = [*errors, *ledger.bounds(analysis, self._store.document, self._store.notation)]
         full = analysis.vacuous_from
         self.bars.show_entries(entries, full, true.value if true else None, self._store.theme)
-        scale = "1" if self._store.classifies else f"{number(full, 2)}, the MSE of predicting 0,"
+        scale = "1," if self._store.classifies else f"{number(full, 2)}, the MSE of predicting 0,"
         mark = " Ticks mark the true error." if spec else ""
         self.key.setText(
-            f"From {scale} a bound is vacuous: it says nothing.{mark} Click a bound for its proof."
+            f"A full bar, {scale} is vacuous: it says nothing.{mark} Click a bound for its proof."
         )
         self.textbook.setChecked(self._store.document.bounds.textbook)
         self._place_textbook()

@@ -206,7 +206,9 @@ def test_the_ridge_bound_needs_thousands_of_points():
 def test_the_bounds_hold_and_the_training_error_does_not():
     found = repeat(lesson(13))
     assert len(found.true_errors) == 200
-    assert all(np.all(found.true_errors + 0.1 < each.values) for each in found.tallies)
+    *others, witness = found.tallies
+    assert all(np.all(found.true_errors + 0.1 < each.values) for each in others)
+    assert (witness.name, witness.applied, witness.broken) == ("witness", 50, 0)
     assert found.training.broken > 120
 
 

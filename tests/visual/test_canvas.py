@@ -153,7 +153,7 @@ def test_far_from_the_origin_the_picture_keeps_its_digits(ui):
         layout=BARE,
     )
     assert ui.picture().has(ui.store.theme.ink, (far + 1, 1), 0)
-    assert ui.canvas.axes[0].caption == "x − 1700000000"
+    assert ui.canvas.axes[0].caption == "x₁ − 1700000000"
 
 
 def test_a_late_result_never_comes_back_after_clear(ui):

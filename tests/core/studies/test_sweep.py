@@ -15,6 +15,7 @@ from marginlab.solvers.kernels import DEGREE, FEATURES, SIGMA
 from marginlab.solvers.parameters import REG_C, REG_GAMMA, REG_LAMBDA
 from marginlab.studies.noise_dimensions import NOISE_DIMENSIONS
 from marginlab.studies.sweep import adopt, parameters, sweep
+from marginlab.witnessing import witnessed
 from support.scenes import Cancelled, cancel_after, drawn, sampled
 
 
@@ -26,7 +27,7 @@ def test_a_row_is_what_adopting_its_value_gives(parameter, kernel):
     found = sweep(document, parameter)
     assert tuple(found.values) == sliders.positions(parameter, document)
     for row in range(0, len(found.values), 9):
-        analysis = analyse(adopt(document, parameter, found.values[row]))
+        analysis = witnessed(analyse(adopt(document, parameter, found.values[row])))
         assert found.guarantees[row] == analysis.guarantee_status.guarantee == (parameter != THETA)
         assert found.curve("train_error").values[row] == analysis.scores.train
         assert found.curve("test_error").values[row] == analysis.scores.test
@@ -87,7 +88,7 @@ def test_the_table_has_every_column_and_gaps_where_there_is_no_fit():
     header, rows = sweep(xor, DEGREE).table()
     errors = ["train_error", "cv_error", "test_error", "true_error"]
     assert header == ["degree", *errors, *BOUNDS, "status", "standing"]
-    assert rows[0] == [1, *[None] * 13, "not-separable", "illustrative"]
+    assert rows[0] == [1, *[None] * 15, "not-separable", "illustrative"]
     assert rows[1][:2] == [2, 0.0]
 
 
