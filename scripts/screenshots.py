@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from marginlab import lessons
 from marginlab.gui import launch
 from marginlab.gui.state.preferences import HOME_VARIABLE
 from marginlab.gui.window import Window
@@ -26,9 +27,8 @@ def capture(window: Window, name: str) -> None:
     window.grab().save(str(IMAGES / f"{name}.png"))
 
 
-def open_lesson(window: Window, word: str) -> None:
-    names = [entry.name for entry in window.course.entries]
-    window.course.open(next(place for place, name in enumerate(names) if word in name))
+def open_example(window: Window, name: str) -> None:
+    window.opening.example(next(each for each in lessons.examples() if each.name == name))
 
 
 def main() -> None:
@@ -37,12 +37,12 @@ def main() -> None:
     window.appearance.choose("light")
     capture(window, "window")
     window.appearance.choose("dark")
-    open_lesson(window, "slack")
+    open_example(window, "hard-margin")
     window.store.set_layer("theta", True)
     window.explanation.show_topic("margin-l2")
     capture(window, "bound")
     window.appearance.choose("light")
-    open_lesson(window, "hold")
+    open_example(window, "moons")
     window.sidebar.host.open("repeat")
     capture(window, "repeat")
     window.shut_down()

@@ -64,10 +64,9 @@ def examples() -> tuple[Entry, ...]:
 
 
 def courses() -> tuple[Course, ...]:
-    """The built-in ones: the folder of lessons and each folder in it, if it holds scenes."""
-    root = _built_in("lessons")
-    folders = root, *sorted(filter(Path.is_dir, root.iterdir()), key=_natural_order)
-    return tuple(Course(each) for each in folders if any(map(_is_scene, each.iterdir())))
+    """The built-in ones."""
+    folders = filter(Path.is_dir, _built_in("lessons").iterdir())
+    return tuple(map(Course, sorted(folders, key=_natural_order)))
 
 
 def lessons() -> tuple[Entry, ...]:

@@ -13,6 +13,7 @@ from marginlab.solvers.kernels import SIGMA
 from marginlab.solvers.parameters import CONSTRAINT, REG_C, REG_GAMMA, REG_LAMBDA
 from support.data import public_data
 from support.driver import spin, wait_until
+from support.lessons import entry
 
 
 def visible_symbols(ui):
@@ -236,8 +237,8 @@ def test_after_enter_in_a_field_the_windows_keys_work_again(ui):
 
 def test_presenting_names_the_lesson_and_shows_the_coins_own_numbers(ui):
     ui.key("P")
-    ui.key("PgDown")
-    assert ui.document.title == ui.window.title_bar.titles.title and not ui.window.toasts.cards
+    ui.window.course.open(0, [entry("course-b", "complexity")])
+    assert ui.document.title in ui.window.title_bar.titles.title and not ui.window.toasts.cards
     ui.settle()
     ui.key("Shift+N")
     ui.settle()

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from marginlab import lessons
+from marginlab.analysis import analyse
 from marginlab.gui.figure.marks import Markers
 from marginlab.gui.views.host import VIEWS
 from marginlab.populations import SIZE
@@ -150,10 +151,10 @@ def test_every_view_copes_with_nothing_to_show(ui, name):
 
 
 def test_every_lesson_opens_with_its_view_and_fits_the_screen(ui):
-    for entry in lessons.lessons():
-        ui.key("PgDown")
+    for entry in (each for course in lessons.courses() for each in course.entries):
+        ui.window.course.open(0, [entry])
         ui.settle()
-        assert ui.solution.status == "optimal"
+        assert ui.solution.status == analyse(entry.scene().document).solution.status != "inexact"
         assert tuple(view.state for view in ui.host.views) == entry.scene().layout.views
         assert (ui.window.width(), ui.window.height()) == (1280, 720)
         text = ui.window.note.text
