@@ -16,7 +16,7 @@ from marginlab.gui.state import edits
 from marginlab.gui.state.course import Course
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import Store
-from marginlab.gui.views.host import VIEWS, ViewHost
+from marginlab.gui.views.host import VIEW_GROUPS, VIEWS, ViewHost
 from marginlab.gui.views.rademacher import RademacherView
 from marginlab.gui.widgets.basic import refilled
 
@@ -30,11 +30,15 @@ def teach_menu(menu: Menu, store: Store, host: ViewHost) -> None:
     def close() -> None:
         host.close_view(host.views[-1])
 
-    menu.widget.setToolTipsVisible(True)
-    for place, (kind, view) in enumerate(VIEWS.items(), 1):
-        show, is_open = partial(host.open, kind), partial(host.view_of, kind)
-        keys = [f"Ctrl+{place}"] if place < 10 else []
-        menu.add(view.title, show, *keys, help=view.help, checked=is_open)
+    shortcuts = {kind: [f"Ctrl+{place}"] for place, kind in enumerate(list(VIEWS)[:9], 1)}
+    for title, group in VIEW_GROUPS.items():
+        into = menu.submenu(title) if title else menu
+        into.widget.setToolTipsVisible(True)
+        for view in group:
+            show, is_open = partial(host.open, view.kind), partial(host.view_of, view.kind)
+            keys = shortcuts.get(view.kind, [])
+            into.add(view.title, show, *keys, help=view.help, checked=is_open)
+    menu.separate()
     menu.changing_submenu("&Add a View", host.list_additions)
     menu.add("Close the View", close, "Ctrl+0", enabled=lambda: host.views)
     menu.separate()

@@ -32,30 +32,21 @@ from marginlab.gui.views.sweep import SweepView
 from marginlab.gui.views.weight_space import WeightSpaceView
 from marginlab.gui.widgets.basic import column, holder, icon_button, label, row, scrolling
 
-VIEWS: dict[str, type[ChartView[Any]]] = {
-    view.kind: view
-    for view in (
-        CompareView,
-        LossesView,
-        SweepView,
-        RademacherView,
-        DualView,
-        ManualFitView,
-        RepeatView,
+# By the title of their submenu. The first group stands in the Teach menu itself.
+VIEW_GROUPS: dict[str, tuple[type[ChartView[Any]], ...]] = {
+    "": (CompareView, LossesView, SweepView, RademacherView, DualView, ManualFitView, RepeatView),
+    "Steps of the Proofs": (
         LargestGapView,
         GhostView,
         ContractionView,
         CrossTermsView,
         BallsView,
         ReplaceOneView,
-        WeightSpaceView,
-        ProjectionView,
-        SumView,
-        KerneliseView,
-        PlayDualView,
-        LiftView,
-    )
+    ),
+    "Geometry": (WeightSpaceView, ProjectionView, LiftView),
+    "Duals and Kernels": (SumView, KerneliseView, PlayDualView),
 }
+VIEWS = {view.kind: view for group in VIEW_GROUPS.values() for view in group}
 MOST_VIEWS = 3
 _COLUMN_WIDTH = 380  # with this much for each, views stand side by side
 _FLAT_WIDTH = 500  # with this much, the charts of a stacked view do
@@ -93,11 +84,12 @@ class ViewHost(QSplitter):
 
     def list_additions(self, menu: QMenu) -> None:
         """Fills a menu with the views, each of which it opens beside the others."""
-        for kind, view in VIEWS.items():
-            action = menu.addAction(view.title, partial(self.open, kind, beside=True))
-            action.setEnabled(len(self.views) < MOST_VIEWS and not self.view_of(kind))
-        if len(self.views) == MOST_VIEWS:
+        for group in VIEW_GROUPS.values():
+            for view in group:
+                action = menu.addAction(view.title, partial(self.open, view.kind, beside=True))
+                action.setEnabled(len(self.views) < MOST_VIEWS and not self.view_of(view.kind))
             menu.addSeparator()
+        if len(self.views) == MOST_VIEWS:
             menu.addAction(f"There is room for {MOST_VIEWS}: close one first").setEnabled(False)
 
     def page(self) -> Page:

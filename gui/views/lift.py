@@ -47,11 +47,11 @@ class LiftView(Demonstration[Lift]):
     def make_controls(self) -> Sequence[Part]:
         plane = self.switch("plane", "Plane", "The plane that separates the raised points", True)
         cut = self.switch("cut", "Its cut", "Where it meets the sheet, dropped to the floor", True)
+        return (row(self.chooser("feature", "Feature", _FEATURES), plane, cut),)
+
+    def make_readings(self) -> Sequence[Part]:
         help = "How far the points are raised"
-        return (
-            row(self.chooser("feature", "Feature", _FEATURES), plane, cut),
-            self.slider("height", "Height", help, lambda: (self._height, _HEIGHTS)),
-        )
+        return (self.slider("height", "Height", help, lambda: (self._height, _HEIGHTS)),)
 
     def job(self, frame: Frame, state: ViewState) -> Job:
         return Job(lift, (frame.analysis, self.choice("feature", _FEATURES)))

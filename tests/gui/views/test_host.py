@@ -12,6 +12,7 @@ from marginlab.gui.figure.marks import Markers
 from marginlab.gui.views.host import VIEWS
 from marginlab.populations import SIZE
 from support.driver import spin, wait_until
+from support.lessons import at_step
 
 SIX = [(-1, -1), (-1, 1), (-1.6, 0.2), (1, -1), (1, 1), (1.5, 0)], [-1, -1, -1, 1, 1, 1]
 
@@ -169,3 +170,19 @@ def test_a_scene_keeps_its_views_and_needs_version_2_only_for_several(ui, window
     ui.settle()
     ui.push(ui.host.views[0].with_bounds)
     assert (saved()["version"], saved()["view"]["opened"]) == (1, "sweep")
+
+
+def test_the_teach_menu_groups_the_views_and_fits_a_small_screen(ui):
+    menus = ui.window.commands.menus
+    assert menus["Teach"].sizeHint().height() < 600
+    (lift,) = (each for each in menus["Geometry"].actions() if each.text() == "Lift")
+    lift.trigger()
+    assert [view.kind for view in ui.host.views] == ["lift"] and lift.isChecked()
+
+
+def test_a_step_presents_the_lifts_slider_without_its_other_controls(ui):
+    ui.show(at_step("course-b", "kernels", "A third feature").scene)
+    ui.key("P")
+    ui.settle()
+    controls = ui.host.view_of("lift").control_for
+    assert controls["height"].isVisible() and not controls["plane"].isVisible()
