@@ -245,6 +245,18 @@ def test_the_gaussian_fit_is_a_finite_sum_with_a_radius_of_one():
     assert analysis.bounds[TEXTBOOK].value is not None
 
 
+def test_added_features_ruin_the_growth_bound_and_leave_the_margin_bound():
+    step = at("Dimensions or margins?")
+    few, many = step.analysis, slid(step, features=15)
+    assert (len(few.solution.w), len(many.solution.w)) == (2, 135)
+    assert few.bounds["growth"].value < 0.1 and many.bounds["growth"].value > 0.9
+    assert few.bounds[TEXTBOOK].value < many.bounds[TEXTBOOK].value < 0.6
+    assert many.bounds[TEXTBOOK].value < 1.15 * few.bounds[TEXTBOOK].value
+    assert extras(many).true_error.value < 0.01
+    short, long = (np.sqrt(e.solution.space.diagonal(e.solution.X).sum()) for e in (few, many))
+    assert long < 1.3 * short
+
+
 def test_a_larger_lambda_buys_a_wider_band_with_slack():
     step = at("The soft margin")
     narrow, wide = step.analysis.solution, slid(step, strength=3).solution
@@ -300,7 +312,7 @@ def test_the_logistic_loss_fades_on_one_side_and_is_straight_on_the_other():
 
 def test_one_point_changes_the_fit_less_as_lambda_grows():
     weak, strong = (
-        replace_one(step.analysis, None, options(step)["to"])
+        replace_one(step.analysis, options(step)["point"] - 1, options(step)["to"])
         for step in (at("Replace one point"), at("The penalty steadies the fit"))
     )
     assert weak.changes[weak.own] > 5 * strong.changes[strong.own] > 0

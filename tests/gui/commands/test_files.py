@@ -231,7 +231,7 @@ def test_lessons_never_touch_unsaved_work(ui, windows):
     mine = ui.document
     ui.key("PgDown")
     first = ui.document
-    assert ui.window.note.isVisible() and first.title in ui.window.note.titles.title
+    assert ui.window.note.isVisible() and first.step.title == ui.window.note.titles.title
     ui.key("Ctrl+L")
     ui.key("Shift+PgDown")
     assert ui.document.title != first.title

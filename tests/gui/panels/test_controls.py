@@ -238,7 +238,7 @@ def test_after_enter_in_a_field_the_windows_keys_work_again(ui):
 def test_presenting_names_the_lesson_and_shows_the_coins_own_numbers(ui):
     ui.key("P")
     ui.window.course.open(0, [entry("course-b", "complexity")])
-    assert ui.document.title in ui.window.title_bar.titles.title and not ui.window.toasts.cards
+    assert ui.window.title_bar.titles.title == ui.document.step.title and not ui.window.toasts.cards
     ui.settle()
     ui.key("Shift+N")
     ui.settle()
