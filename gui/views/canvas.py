@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 
 from marginlab.dataset import Dataset
@@ -98,7 +98,10 @@ class Canvas(View[LeftOut], Plane):
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self._built:
+            size = self.size()
             self._look()
+            if self.size() != size:  # a scroll area ignores a resize that comes during another
+                QCoreApplication.postEvent(self, QEvent(QEvent.Type.LayoutRequest))
 
     def _completed(self, context: Context, result: LeftOut | None) -> Context:
         left_out = result if result and self.answered[0] is context.analysis else None
