@@ -90,6 +90,7 @@ def repeat(
     X, y = populations.fresh(spec, CLOSE, "truth").problem(task)
     outlines, truths, training = [], [], []
     limits: list[list[float | None]] = []
+    witnessed = witnessed if document.shows(WITNESS.name) else 0
     for sample, stage in zip(samples(document, times), stages(progress, times), strict=True):
         solution = fitted(sample, sample.model, None, subprogress(stage, 0, 0.3))
         if not solution.has_fit:

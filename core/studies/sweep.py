@@ -121,7 +121,9 @@ def _rows(
                 X, y = fresh.problem(at.model.task)
                 true = error_on(X, y, fit, subprogress(stage, 0.7, 0.8)).value
         analysis = assess(at, fit, subprogress(stage, 0.8, 0.8)).with_witness(witness)
-        witness = witnessed(analysis, subprogress(stage, 0.8, 1)).bounds[WITNESS.name]
+        if document.shows(WITNESS.name):  # it takes most of the time
+            analysis = witnessed(analysis, subprogress(stage, 0.8, 1))
+        witness = analysis.bounds[WITNESS.name]
         scores, bounds = analysis.scores, analysis.bounds
         if own:  # every size gets the document's own split of δ
             bounds = evaluate_all(bound_inputs(at, fit, scores), own.guarantee_status.deltas)

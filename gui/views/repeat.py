@@ -30,6 +30,7 @@ from marginlab.gui.widgets.basic import Part, button, row
 from marginlab.gui.widgets.grid import Grid
 from marginlab.picture import Lattice
 from marginlab.solvers.bounds import rounded_up
+from marginlab.solvers.bounds.witness import WITNESS
 from marginlab.studies.repeat import TIMES, Repeats, Tally, repeat
 from marginlab.worker import Job
 
@@ -59,7 +60,7 @@ class RepeatView(ChartView[Repeats]):
     def subject(self, job: Job) -> tuple[object, Lattice | None]:
         document, lattice = job.arguments
         spec = document.provenance and document.provenance.spec
-        return (spec, document.model, document.bounds), lattice
+        return (spec, document.model, document.bounds, document.shows(WITNESS.name)), lattice
 
     def _current(self, result: Repeats | None) -> Repeats | None:
         """With only the bounds on show. It stays while the fits are traced over a wider view."""
@@ -119,8 +120,8 @@ class RepeatView(ChartView[Repeats]):
             marks.append(Markers(xy, dot, tally.title))
         heights = span([0.0, found.line, high, *(tally.values for tally in found.tallies)])
         broken = ", ".join(f"{each.broken} of {each.applied}" for each in found.tallies)
-        training = f"{found.training.title}: {found.training.broken}"
-        title = "" if self.tallies.cells else f"Broken: {broken}. {training}"
+        training = f"training error, {found.training.broken} times"
+        title = "" if self.tallies.cells else f"Broken: {broken}; {training}"
         x, y = Scale("true error"), Scale("bound")
         return Figure(marks, x, y, Box(*across, *heights), title=title)
 

@@ -20,6 +20,7 @@ from marginlab.gui.views.listed import is_listed
 from marginlab.gui.widgets.basic import Chooser, Part, button, check_box, column, holder, label, row
 from marginlab.populations import SIZE
 from marginlab.solvers.arrays import Floats
+from marginlab.solvers.bounds.witness import WITNESS
 from marginlab.solvers.fit import METHODS
 from marginlab.solvers.parameters import Parameter
 from marginlab.studies import sweep
@@ -63,7 +64,8 @@ class SweepView(ChartView[Sweep]):
             document = parameter_values.with_value(parameter, document, 1)
         origin = document.provenance
         guarantee = origin and (origin.spec, origin.moved - {parameter.name}, origin.spoiled)
-        return parameter, document.points, document.test, document.model, document.bounds, guarantee
+        settings = document.model, document.bounds, document.shows(WITNESS.name)
+        return parameter, document.points, document.test, settings, guarantee
 
     def figures(self, context: Context, found: Sweep | None) -> Sequence[Figure]:
         choices = sweep.parameters(self.store.document)
