@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from marginlab import populations
 from marginlab.box import Box
 from marginlab.dataset import Dataset
 from marginlab.document import ViewState
@@ -79,9 +80,11 @@ class LargestGapView(ClassView[LargestGap]):
         self.size_slider.setVisible(self.chart in _RESAMPLING and not self.failure)
 
     def job(self, frame: Frame, state: ViewState) -> Job:
-        points, chart = frame.analysis.document.points, self.chart
+        document, chart = frame.analysis.document, self.chart
+        points, origin = document.points, document.provenance
+        drawn = populations.sample(origin.spec) if origin else points
         # The corridor stays where it is for as long as it is the same point that moves.
-        earlier = (each for each in (self._before, self._latest) if len(each) == len(points))
+        earlier = (e for e in (self._before, self._latest, drawn) if len(e) == len(points))
         self._before = next((e for e in earlier if len(changed_points(e, points)) <= 1), points)
         self._latest = points
         wanted = self.sample_size * (chart in _RESAMPLING), chart in ("complexity", "bound")

@@ -53,6 +53,12 @@ def test_the_largest_gap_is_marked_and_a_drag_keeps_it_in_its_corridor(ui):
     assert has(ui, chart, theme.good, (19.6, start.value - 1 / 20))
 
 
+def test_a_scene_that_opens_with_one_point_moved_has_the_corridor_of_its_sample(ui):
+    document = blobs()
+    moved = replace(document, points=document.points.moved(np.array([3]), [0.8, -0.8]))
+    assert shown(ui, "largest-gap", moved, chart="corridor").result.corridor.moved == 3
+
+
 def test_the_tail_follows_its_slider_and_plays(ui):
     view = shown(ui, "largest-gap", blobs(), chart="tail")
     ui.click(ui.spot_in(view.size_slider.slider, 0.75))
