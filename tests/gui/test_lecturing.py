@@ -12,7 +12,7 @@ from marginlab.gui.canvas.layers import LAYERS
 from marginlab.gui.views.host import MOST_VIEWS, VIEWS
 from marginlab.solvers.bounds import BOUNDS
 from support.driver import pixels_of, spin, wait_until
-from support.lessons import STEPS, lesson, lesson_text
+from support.lessons import STEPS, at_step, lesson, lesson_text
 
 
 @pytest.fixture
@@ -192,3 +192,18 @@ def test_the_text_size_changes_the_window_and_its_figures(ui):
     large = heights()
     ui.command("100%")
     assert np.divide(large, usual) == pytest.approx(1.5, abs=0.15) and heights() == usual
+
+
+def test_the_proof_follows_the_mouse_while_presenting(ui):
+    ui.show(at_step("course-a", "largest-gap", "One point has little say").scene)
+    ui.command("Present")
+    for _ in ("the answer", "the next step"):
+        ui.key("PgDown")
+        ui.settle()
+    (view,) = ui.host.views
+    centre, jumped = view.result.corridor.centre, view.result.corridor.moved
+    assert view.result.value == pytest.approx(centre + 1 / 30)
+    ui.drag(ui.xy[jumped], -ui.xy[jumped])
+    ui.settle()
+    assert view.result.corridor.centre == centre
+    assert centre - 1 / 30 <= view.result.value < centre + 0.01

@@ -11,6 +11,7 @@ from marginlab import populations, sliders
 from marginlab.analysis import analyse, fitted
 from marginlab.extras import extras
 from marginlab.guarantee import resample
+from marginlab.lessons.stepping import following
 from marginlab.studies import sweep
 from marginlab.studies.proofs import ghost
 from marginlab.studies.proofs.cross_terms import FLIPS, SQUARED_TERMS, cross_terms
@@ -112,6 +113,12 @@ def test_the_point_that_jumps_takes_the_gap_to_the_edge_and_no_further():
     for corner in CORNERS:
         after = largest_gap(analyse(dragged(shown.document, corridor.moved, corner)))
         assert abs(after.value - corridor.centre) <= 1 / 30 + 1e-9
+
+
+def test_the_jump_is_the_same_after_a_resample():
+    scene = at(GAP, "One point has little say").scene
+    live = replace(scene, document=resample(scene.document))
+    assert following(live).document.points == at(GAP, "Try to break out").document.points
 
 
 def test_gaps_far_from_the_mean_are_rare():
@@ -324,6 +331,7 @@ def test_the_ridge_bound_is_its_formula_and_says_nothing_at_fifty_points():
 def test_the_ridge_bound_needs_more_than_ten_thousand_points():
     found = sweep.sweep(at(RIDGE, "The bound against n").document, populations.SIZE)
     bounds = dict(zip(found.values, found.curve(BOUND).values, strict=True))
+    assert found.curve("witness").empty  # it is slow, and has not been taught
     assert bounds[10_000] > found.line > bounds[30_000]
     assert bounds[5000] / bounds[50] == pytest.approx(0.1, abs=0.01)
 
@@ -340,6 +348,7 @@ def test_thirty_thousand_points_change_the_bound_and_hardly_the_true_error():
 
 def test_the_bound_holds_on_every_sample_and_the_training_error_does_not():
     found = repeat(at(RIDGE, "A promise about samples").document)
+    assert "witness" not in [each.name for each in found.tallies]
     (tally,) = (each for each in found.tallies if each.name == BOUND)
     assert (tally.applied, tally.broken, tally.too_close) == (200, 0, 0)
     assert 80 < found.training.broken < 130
