@@ -5,11 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from marginlab import sliders
 from marginlab.box import Box
 from marginlab.document import Document
 from marginlab.gui.canvas.context import Context, point_markers
-from marginlab.gui.canvas.tools import GRAB_PIXELS
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,
@@ -28,10 +26,10 @@ from marginlab.gui.formats import number
 from marginlab.gui.loss_colours import loss_colour
 from marginlab.gui.panels.parameter_slider import ParameterSlider
 from marginlab.gui.state.pointer import Drag, Pointer
-from marginlab.gui.state.store import Store
 from marginlab.gui.theme import translucent
 from marginlab.gui.views.chart import box_around, span
 from marginlab.gui.views.demonstration import Board, Demonstration
+from marginlab.gui.views.theta import theta_drag
 from marginlab.gui.widgets.basic import Part, button, column, holder, row
 from marginlab.solvers.bounds.settings import THETA
 from marginlab.studies.losses import RAMP, TITLES, ZERO_ONE, Distribution, Losses, losses
@@ -46,20 +44,6 @@ _FORMULAS = {
     RAMP: r"1[t \leq 0] \ \leq \ \mathrm{ramp}(t / \theta) \ \leq \ 1[t \leq \theta]",
 }
 _MOST_STEMS = 300
-
-
-class _ThetaDrag(Drag):
-    def __init__(self, store: Store) -> None:
-        self._gesture = store.begin("Change θ")
-
-    def move(self, pointer: Pointer) -> None:
-        document = self._gesture.store.document
-        stops = np.array(sliders.positions(THETA, document))
-        nearest = float(stops[np.abs(stops - pointer.xy[0]).argmin()])
-        self._gesture.update(sliders.with_value(THETA, document, nearest))
-
-    def release(self) -> None:
-        self._gesture.finish()
 
 
 class LossesView(Demonstration[None]):
@@ -100,10 +84,8 @@ class LossesView(Demonstration[None]):
 
     def press(self, context: Context, at: Pointer) -> Drag | None:
         is_free = self.charts[at.chart].point_under(at) is None
-        if self.pressed_on(at) == "margins" and self._theta is not None and is_free:
-            line = at.mapping.to_pixels((self._theta, 0))[0, 0]
-            if abs(line - at.position.x()) <= 1.5 * GRAB_PIXELS:
-                return _ThetaDrag(self.store)
+        if self.pressed_on(at) == "margins" and is_free:
+            return theta_drag(self.store, self._theta, at) or super().press(context, at)
         return super().press(context, at)
 
     def _all(self, found: Losses, document: Document) -> Figure:
