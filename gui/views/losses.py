@@ -57,27 +57,29 @@ class LossesView(Demonstration[None]):
         help = "Let the bound choose θ, and pay for that"
         self.free = button("Automatic", help, self._free_theta)
         chooser = self.chooser("loss", "Loss", _CHOICES)
-        self._of_classes = holder(column(chooser, row(self.control, self.free)))
+        self._of_theta = holder(row(self.control, self.free))
+        self._of_classes = holder(column(chooser, self._of_theta))
         return (self._of_classes,)
 
     def board(self, context: Context, result: None) -> Board:
         analysis, self._theta = context.analysis, None
+        key = self.choice("loss", _CHOICES)
+        has_theta = key in ("all", RAMP) or self.option("chart", "") in ("all", "margins")
         self._of_classes.setVisible(self.store.classifies)
+        self._of_theta.setVisible(has_theta)
         self.free.setEnabled(self.store.document.bounds.theta is not None)
         self.control.refresh()
         if analysis is None:
             return Board()
         if not analysis.solution.has_fit:
             return Board.saying(analysis.solution.message)
-        found, document, key = losses(analysis), analysis.document, self.choice("loss", _CHOICES)
+        found, document = losses(analysis), analysis.document
         is_alone = key != "all" and document.model.task == "classify"
         figures = {
             "losses": self._one(found, key, document) if is_alone else self._all(found, document)
         }
         note = ""
-        if (spread := found.distribution) and (
-            not is_alone or key == RAMP or self.option("chart", "")
-        ):
+        if (spread := found.distribution) and has_theta:
             self._theta, note = spread.theta, f"{spread.text} Drag the θ line to fix it."
             figures["margins"] = self._margins(spread, document)
         return Board(figures, [_FORMULAS[key]] if is_alone else [], note)

@@ -140,8 +140,10 @@ def test_one_loss_stands_alone_in_the_colour_that_it_has_among_the_others(ui):
     hinge, squared = (loss_colour(name, ui.store.theme) for name in ("Hinge", "Squared"))
     assert shows(view.charts[0], hinge, (-1, 2)) and not view.charts[1].isVisible()
     assert not shows(view.charts[0], squared, (-0.5, 2.25))
+    assert not view.control.isVisible()
     ui.choose(view.control_for["loss"], "all")
     ui.settle()
+    assert view.control.isVisible()
     assert shows(view.charts[0], hinge, (-1, 2), 2, 90)
     assert shows(view.charts[0], squared, (-0.5, 2.25))
     ends = [mark for mark in view.charts[0].plain.marks if getattr(mark, "text", "") == "θ‖w‖"]
