@@ -91,6 +91,8 @@ class LargestGapView(ClassView[LargestGap]):
         return Job(largest_gap, (frame.analysis, self.class_name, self._before, *wanted))
 
     def formula_lines(self) -> Sequence[str]:
+        if self.chart in ("tail", "complexity") and not self.option("mcdiarmid", True):
+            return (_GAP if self.chart == "tail" else _R_HAT if self.absolute else _RAD,)
         if self.chart == "complexity" and self.absolute:
             return _R_HAT, rf"E \hat{{R}} \le \hat{{R}} + 2 M {_DEV}"
         if self.chart == "complexity":

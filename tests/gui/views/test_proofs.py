@@ -115,7 +115,7 @@ def test_a_lesson_can_withhold_what_it_has_not_taught(ui):
         assert ("Trace bound" in names(view)) == ("at most" in view.note.text()) == taught
         assert len(ui.store.overlays["coins"].tiles) == 3 + taught
         view = shown(ui, "largest-gap", blobs(), chart="tail", mcdiarmid=taught)
-        assert ("McDiarmid" in names(view)) == taught
+        assert ("McDiarmid" in names(view)) == ("exp" in view.formula_lines()[0]) == taught
     assert has(ui, view.charts[0], ui.store.theme.bad, (view.result.value, 0.01))
 
 
