@@ -258,7 +258,7 @@ def test_the_fit_is_the_best_point_of_the_disc_and_is_ridge(c):
     assert analyse(ridge).solution.w == pytest.approx(found.fit)
 
 
-@pytest.mark.parametrize("B", [0.7, 1.0])
+@pytest.mark.parametrize("B", [0.6, 0.8, 1.0])
 def test_the_largest_square_is_the_steepest_line_against_the_farthest_corner(B):
     shown = at(SQUARED, "The largest loss")
     found = largest_loss(analyse(changed(shown.document, norm_bound=B)))
