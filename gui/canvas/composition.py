@@ -79,7 +79,8 @@ def _remarks(context: Context, layout: Layout) -> Iterable[str]:
         elif LAYERS["radius"].is_on(layout) and solution.space.kernel.local:
             yield "This kernel puts every point at R = 1 in feature space, so there is no circle."
         support = 0 if solution.support is None else len(solution.support)
-        if max(support, context.frame.analysis.scores.train_errors or 0) > MOST_MARKED:
+        marked = {"support": support, "errors": context.frame.analysis.scores.train_errors or 0}
+        if any(LAYERS[name].is_on(layout) and n > MOST_MARKED for name, n in marked.items()):
             yield f"Rings and crosses are left out where there are over {MOST_MARKED:,}."
     if context.left_out and not context.concealed:
         yield context.left_out.text
