@@ -62,7 +62,7 @@ class LiftView(Demonstration[Lift]):
         theme, camera = context.theme, self._camera
         marks = [*self._floor(found, theme), *self._scene(found, theme)]
         title, formula = self._verdict(found), [r"(x_1, x_2) \mapsto (x_1,\ x_2,\ f(x))"]
-        note = "Drag to turn the scene. Pick two points, with Shift, to compare φ with the kernel."
+        note = "Drag to turn. Click one point here and Shift-click another, to compare φ with k."
         if found.feature != FIT:
             formula = [rf"\phi(x) = {MAPS[found.feature].formula}"]
         if (

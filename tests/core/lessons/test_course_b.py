@@ -172,6 +172,7 @@ def test_the_bound_holds_on_all_200_samples():
     (tally,) = (each for each in found.tallies if each.name == TEXTBOOK)
     assert (tally.applied, tally.broken) == (200, 0)
     assert np.all(found.true_errors + 0.3 < tally.values) and tally.median < 1
+    assert 80 < found.training.broken < 120
 
 
 @pytest.mark.parametrize("d", [2, 4, 50])

@@ -21,6 +21,12 @@ def test_each_repeat_draws_the_boundary_of_its_own_sample():
         assert analyse(sample).solution.decision(np.vstack(paths)) == pytest.approx(0, abs=0.01)
 
 
+def test_the_witness_is_tried_on_the_first_fifty_samples():
+    *others, witness = repeat(sampled(size=20), times=52).tallies
+    assert (witness.name, witness.applied, witness.broken) == ("witness", 50, 0)
+    assert {each.applied for each in others} == {52}
+
+
 def test_a_bound_is_called_broken_only_beyond_the_true_errors_precision():
     values = np.array([0.1, 0.195, 0.205, 0.3, np.nan])
     found = tally("x", "X", values, np.full(5, 0.2), np.full(5, 0.01))

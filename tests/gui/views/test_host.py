@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -186,3 +187,17 @@ def test_a_step_presents_the_lifts_slider_without_its_other_controls(ui):
     ui.settle()
     controls = ui.host.view_of("lift").control_for
     assert controls["height"].isVisible() and not controls["plane"].isVisible()
+
+
+def test_two_points_are_picked_in_the_lift_as_its_step_says(ui):
+    ui.show(at_step("course-b", "kernels", "The kernel trick").scene)
+    ui.key("P")
+    ui.settle()
+    chart, points = ui.host.view_of("lift").charts[0], ui.document.points
+    before = chart.plain.title
+    places = np.vstack([e.xy for e in chart.plain.marks if getattr(e, "points", None) is not None])
+    ui.click(places[places[:, 1].argmax()], plot=chart)
+    ui.click(places[places[:, 1].argmin()], keys=Qt.ShiftModifier, plot=chart)
+    ui.settle()
+    assert len(ui.store.selection) == 2 and ui.document.points == points
+    assert chart.plain.title != before
