@@ -66,6 +66,12 @@ def spell(when: datetime) -> str:
     return when.isoformat(" ").removesuffix(" 00:00:00")
 
 
+def written(days: float) -> str | None:
+    """To the second, or None outside the years 1 to 9999."""
+    when = moment(round(days * SECONDS_A_DAY) / SECONDS_A_DAY + 1e-6)
+    return spell(when.replace(microsecond=0)) if when else None
+
+
 @lru_cache(maxsize=4096)
 def _day(text: str, order: Order) -> float | None:
     match = next(filter(None, (pattern.fullmatch(text) for pattern in _DAYS)), None)

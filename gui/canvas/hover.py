@@ -4,6 +4,8 @@ import numpy as np
 import scipy
 
 from marginlab.analysis import Analysis
+from marginlab.document import Document
+from marginlab.files import dates
 from marginlab.frames import gives_chances
 from marginlab.gui.canvas.context import class_name
 from marginlab.gui.formats import number
@@ -13,11 +15,14 @@ from marginlab.solvers.losses import Hinge
 from marginlab.solvers.solution import KIND_NAMES
 
 
-def about_spot(xy: Floats, pixel: Floats, names: tuple[str, ...], analysis: Analysis | None) -> str:
+def about_spot(xy: Floats, pixel: Floats, document: Document, analysis: Analysis | None) -> str:
     """Coordinates get as many digits as a pixel can tell apart."""
     digits = np.clip(np.log10(np.maximum(np.abs(xy), pixel) / pixel) + 1.5, 1, 15).astype(int)
-    x, y = (number(value, count) for value, count in zip(xy, digits, strict=True))
-    parts = [f"{names[0]} = {x}", f"{names[1]} = {y}"]
+    texts = [number(value, count) for value, count in zip(xy, digits, strict=True)]
+    for axis in document.points.dated:
+        days = xy[axis] if pixel[axis] < 0.5 else np.floor(xy[axis])
+        texts[axis] = dates.written(days) or texts[axis]
+    parts = [f"{name} = {text}" for name, text in zip(document.axis_titles, texts, strict=True)]
     if analysis and (solution := analysis.solution).has_fit:
         with np.errstate(all="ignore"):
             f = solution.decision(xy[None, : solution.X.shape[1]])

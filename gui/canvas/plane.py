@@ -218,8 +218,8 @@ class Plane(Plot):
             self._show_card(about_point(index, analysis, self.store.notation), at.toPoint())
         else:
             self._card.hide()
-        names = self.store.document.axis_titles
-        self.hovered.emit(about_spot(pointer.xy, self.store.lattice.pixel, names, analysis))
+        store = self.store
+        self.hovered.emit(about_spot(pointer.xy, store.lattice.pixel, store.document, analysis))
 
     def _set_cursor(self, over_point: bool) -> None:
         if self._drag and not self.tool.radius:

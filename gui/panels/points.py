@@ -14,6 +14,7 @@ from PySide6.QtCore import (
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from marginlab.dataset import SIGNS, Dataset
+from marginlab.files import dates
 from marginlab.gui.formats import exact, number, one_line, parsed
 from marginlab.gui.panels import Panel
 from marginlab.gui.state import edits
@@ -45,9 +46,10 @@ class PointsModel(QAbstractTableModel):
             self._document, self._titles = document, titles
             self.endResetModel()
         elif rows := len(document.points):
-            self._document = document
-            last = self.index(rows - 1, len(titles) - 1)
-            self.dataChanged.emit(self.index(0, 0), last, [_Role.DisplayRole])
+            # A fit that arrives must not renew the cell that is being typed in.
+            first = len(titles) - 2 if points is self._document.points else 0
+            self._document, last = document, self.index(rows - 1, len(titles) - 1)
+            self.dataChanged.emit(self.index(0, first), last, [_Role.DisplayRole])
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self._document.points)
@@ -72,6 +74,8 @@ class PointsModel(QAbstractTableModel):
         value = self._input(index) if self._is_input(index) else self._output(index)
         if value is None:
             return ""
+        if index.column() in self._document.points.dated and (day := dates.written(value)):
+            return day
         return exact(value) if role == _Role.EditRole else number(value)
 
     def setData(self, index: Index, text: object, role: int = 0) -> bool:
@@ -83,7 +87,8 @@ class PointsModel(QAbstractTableModel):
                 name, points = "Relabel Point", points.relabelled(which, self._label(str(text)))
             else:
                 xy = points.values[which]
-                xy[0, index.column()] = edits.coordinate(parsed(str(text)))
+                day = dates.parse(str(text).strip()) if index.column() in points.dated else None
+                xy[0, index.column()] = edits.coordinate(parsed(str(text)) if day is None else day)
                 name, points = "Type Coordinate", points.moved(which, xy)
         except ValueError as error:
             self._session.notice.emit(str(error))

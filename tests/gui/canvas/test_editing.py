@@ -129,6 +129,8 @@ def test_the_table_takes_typed_coordinates_and_names_a_slip(four):
         table.edit(table.model().index(2, 1))
         editor = table.indexWidget(table.model().index(2, 1))
         QTest.keyClicks(editor, text)
+        four.settle()  # the last edit's fit arrives, and must leave the typing alone
+        assert editor.text() == text
         QTest.keyClick(editor, Qt.Key_Return)
         wait_until(lambda: table.indexWidget(table.model().index(2, 1)) is None)
     assert four.xy[2].tolist() == [1, 0.25]

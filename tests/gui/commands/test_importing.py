@@ -1,10 +1,12 @@
 """The import dialog's choices, test points, and dates."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from marginlab import files
+from marginlab.gui.canvas.hover import about_spot
 from marginlab.gui.dialogs.importing import ImportDialog
 from marginlab.gui.figure.export import as_bytes
 from support import tables
@@ -114,3 +116,9 @@ def test_dates_that_read_two_ways(ui, pick):
     ui.show(files.scene_from_text(text))
     assert ui.canvas.axes[0].caption == "day (1970)"
     assert b"9 Feb" in as_bytes(ui.canvas.page(), ".svg")
+    ui.key("T")
+    table = ui.sidebar.points.model
+    assert table.data(table.index(1, 0), Qt.DisplayRole) == "1970-03-01"
+    assert table.setData(table.index(1, 0), "1970-03-02") and ui.xy[1, 0] == 60
+    spot = about_spot(np.array([31.5, 2.0]), np.ones(2), ui.document, None)
+    assert spot.startswith("day = 1970-02-01 ")
