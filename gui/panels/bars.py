@@ -180,7 +180,7 @@ class BoundBars(QWidget):
     def _draw_sum(self, painter: QPainter, entry: Entry, line: QRectF) -> None:
         """Each term is underlined in its colour, so this is also the key to all the bars."""
         colours, x = term_colours(self._theme), line.left()
-        signs = ["= ", *[" + "] * (len(entry.parts) - 1)]
+        signs = ["≈ ", *[" + "] * (len(entry.parts) - 1)]
         squeeze = min(
             1.0, line.width() / self._advance("".join((*signs, *entry.parts)), small=True)
         )
@@ -203,8 +203,11 @@ class BoundBars(QWidget):
         theme, total = self._theme, 0.0
         colours = term_colours(theme) | {ERROR: theme.ink}
         painter.fillRect(track, QColor(translucent(theme.faint, 0.16)))
+        squeeze = min(1.0, self._full / (sum(entry.bar.values()) or 1.0))  # keep each term's share
         for term, value in entry.bar.items():
-            piece = QRectF(x(total), track.top(), x(total + value) - x(total), track.height())
+            piece = QRectF(
+                x(squeeze * total), track.top(), x(squeeze * value) - x(0), track.height()
+            )
             painter.fillRect(piece, QColor(colours[term]))
             total += value
         if total > self._full:
@@ -212,6 +215,6 @@ class BoundBars(QWidget):
             painter.setPen(QColor(theme.bad))
             beyond = QRectF(track.right() + 1, track.center().y() - 21, 4 * _GAP, 40)
             painter.drawText(beyond, _LEFT, "»")
-        if entry.topic and self._true is not None:
+        if entry.topic and self._true is not None and squeeze == 1:
             mark = QRectF(x(self._true) - 0.5, track.top() - 2, 1.5, track.height() + 4)
             painter.fillRect(mark, QColor(theme.ink))

@@ -60,9 +60,9 @@ def errors(analysis: Analysis, true: TrueError | None, floor: Floor | None) -> I
     noun = "error" if classifies else "MSE"
     if document.provenance:
         caption = (
-            "the Bayes error: no classifier does better"
+            "the Bayes error: no true error is lower"
             if classifies
-            else "the noise variance: no curve does better"
+            else "the noise variance: no true MSE is lower"
         )
         best = floor.error if floor else None
         text = PENDING if best is None else number(round(best, 4) if classifies else best, 2)

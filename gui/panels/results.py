@@ -122,7 +122,8 @@ class ResultsPanel(Panel):
         scale = "1," if self._store.classifies else f"{number(full, 2)}, the MSE of predicting 0,"
         mark = " Ticks mark the true error." if spec else ""
         self.key.setText(
-            f"A full bar, {scale} is vacuous: it says nothing.{mark} Click a bound for its proof."
+            f"A full bar, {scale} says nothing.{mark} The bold bound was picked in advance, as "
+            "the least of several is no guarantee. Click a bound for its proof."
         )
         self.textbook.setChecked(self._store.document.bounds.textbook)
         self._place_textbook()

@@ -125,7 +125,7 @@ MARGIN_L2 = Bound(
 MARGIN_L2_TEXTBOOK = Bound(
     name="margin-l2-textbook",
     title="Margin, textbook",
-    uses="B, R and θ, all fixed",
+    uses="a fixed margin θ and ‖w‖ ≤ B",
     task="classify",
     why_not=_why_not,
     compute=partial(margin_bound, textbook=True),

@@ -107,7 +107,7 @@ RIDGE_TEXTBOOK = replace(
     RIDGE,
     name="ridge-textbook",
     title="Ridge, textbook",
-    uses="‖w‖² ≤ c, R and R_y, all fixed",
+    uses="fixed limits on ‖w‖, x and y",
     compute=partial(ridge_bound, textbook=True),
     formula=(
         *_LINES,

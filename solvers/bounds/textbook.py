@@ -101,7 +101,10 @@ def remarks(bound: BoundValue, task: Task, offset: bool) -> list[str]:
     given = {symbol: _figure(value) for symbol, value in bound.inputs.items()}
     if task == "regress":
         largest = f"(√{given['c']}·{given['R']} + {given['R_y']})² = {given['M']}"
-        lines = [f"c = {given['c']} limits ‖w‖², and M = (√c·R + R_y)² = {largest}."]
+        lines = [
+            f"c = {given['c']} is a round limit on ‖w‖², R one on √k(x, x), and R_y one on |y|. "
+            f"M = (√c·R + R_y)² = {largest}."
+        ]
         with_offset = "The offset is the weight of one more feature: R and each Kᵢᵢ include it."
     else:
         B, R, theta, n = (bound.inputs[symbol] for symbol in ("B", "R", "θ", "n"))
@@ -111,11 +114,13 @@ def remarks(bound: BoundValue, task: Task, offset: bool) -> list[str]:
             f"term is at most 2BR/(θ√n) = {worst} = {_figure(2 * B * R / theta / math.sqrt(n), 4)}."
         ]
         with_offset = (
-            f"The theorem has no offset. Here N = {given['N']} cells pay for it, and tᵢ is yᵢf(xᵢ) "
-            "at the worst offset of its cell. Untick Offset b for the theorem as it is taught."
+            f"The theorem has no offset, so the range of b is cut into N = {given['N']} intervals "
+            "that share δ, and tᵢ is yᵢf(xᵢ) at the worst b of this fit's interval. Untick "
+            "Offset b for the theorem as it is taught."
         )
         lines += [] if offset else ["tᵢ is yᵢf(xᵢ)."]
-    return lines + [with_offset] * offset
+    others = "The other bounds now use these limits and the whole δ too, so they have changed."
+    return [*lines, *[with_offset] * offset, others]
 
 
 def _figure(value: float, digits: int = 5) -> str:

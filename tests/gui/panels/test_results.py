@@ -27,7 +27,7 @@ def test_the_panel_reads_from_the_best_possible_to_the_tighter_bounds(ui):
         "vacuous",
         "guarantee",
     )
-    assert len(bars.entry("margin-l2").parts) == 3 and "no labels" in bars.entry("witness").caption
+    assert len(bars.entry("margin-l2").parts) == 3 and "unlabelled" in bars.entry("witness").caption
     assert bars.visibleRegion().boundingRect().height() == bars.height()  # with no scrolling
 
     image = bars.grab().toImage()
