@@ -1,5 +1,6 @@
 """The real window, moved by real mouse events and timed until it has painted."""
 
+import gc
 import itertools
 import os
 import sys
@@ -57,6 +58,7 @@ def stage() -> Iterator["Stage"]:
         launch.prepare(application())
         window = launch.open_window(Worker(), seeds=itertools.count(1))
         window.resize(*SIZE)
+        gc.freeze()  # as the program does
         try:
             yield Stage(window)
         finally:
@@ -67,6 +69,9 @@ def stage() -> Iterator["Stage"]:
 class Stage:
     def __init__(self, window: Window) -> None:
         self.window, self.runner = window, window.session.runner
+        self._painted: list[float] = []  # when each new fit was
+        self._last: object = None
+        window.canvas.scene().sigPrepareForPaint.connect(self._note_paint)
 
     def show(self, document: Document) -> None:
         self.window.store.load("Open", Scene(document), Origin(document))
@@ -104,16 +109,17 @@ class Stage:
 
     def intervals(self, path: list[QPoint]) -> list[float]:
         """Between the paints of new fits, while the mouse goes on moving as a real one does."""
-        spots, painted = cycle(path[1:]), list[float]()
+        spots, painted = cycle(path[1:]), self._painted
         mouse = QTimer(interval=MOUSE_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         mouse.timeout.connect(lambda: self._move(next(spots)))
         with self._holding(path[0]):
+            painted.clear()
             mouse.start()
             while len(painted) <= FEWEST_FRAMES or painted[-1] - painted[0] < SECONDS:
                 self._await_paint()
-                painted.append(time.perf_counter())
             mouse.stop()
-        return [later - earlier for earlier, later in pairwise(painted)]
+            intervals = [later - earlier for earlier, later in pairwise(painted)]
+        return intervals
 
     def _move(self, spot: QPoint) -> None:
         """QTest would also process events, and so let a frame slip by uncounted."""
@@ -132,12 +138,17 @@ class Stage:
         self.window.store.undo()
         self.settle()
 
+    def _note_paint(self) -> None:
+        if self.runner.analysis is not self._last:
+            self._last = self.runner.analysis
+            self._painted.append(time.perf_counter())
+
     def _await_paint(self) -> None:
         """Of the next fit to arrive."""
-        canvas, more = self.window.canvas, QEventLoop.ProcessEventsFlag.WaitForMoreEvents
-        old, limit = self.runner.analysis, QTimer(singleShot=True)
+        more = QEventLoop.ProcessEventsFlag.WaitForMoreEvents
+        count, limit = len(self._painted), QTimer(singleShot=True)
         limit.start(_PATIENCE_MILLISECONDS)
-        while self.runner.analysis is old or canvas.painted is not canvas.figure:
+        while len(self._painted) == count:
             QApplication.processEvents(more)
             if not limit.isActive():
                 raise AssertionError(f"No frame came: {self.window.store.document.model}")

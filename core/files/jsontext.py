@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from marginlab.files import limits
@@ -48,7 +49,9 @@ def readable(value: Any, indent: str = "") -> str:
     """Indented, but with each point and each short record on one line."""
     inner = indent + "  "
     if isinstance(value, list) and value and isinstance(value[0], list | tuple):
-        rows = _flat(value)[1:-1].replace("], [", f"],\n{inner}[")  # rows hold only numbers
+        # Rows hold only numbers. msgspec writes them ten times faster, which a drag would feel.
+        rows = msgspec.json.encode(value).decode()[1:-1].replace(",", ", ")
+        rows = rows.replace("], [", f"],\n{inner}[")
         return f"[\n{inner}{rows}\n{indent}]"
     if isinstance(value, dict) and (not indent or len(_flat(value)) > WIDTH - 20):
         items = (f"{inner}{_flat(key)}: {readable(item, inner)}" for key, item in value.items())

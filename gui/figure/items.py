@@ -38,6 +38,9 @@ class MarkersItem(InPixels, pg.ScatterPlotItem):
             self.data = self.data[:1].repeat(len(pixels))
         self.data["x"], self.data["y"] = pixels.T
 
+    def viewRect(self) -> None:
+        """Nothing is culled, so pyqtgraph need not work it out at every paint."""
+
     def _maskAt(self, rect: QRectF) -> object:
         return self.data["visible"]  # all of them: it was given only those in view
 

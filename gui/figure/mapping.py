@@ -13,6 +13,7 @@ from marginlab.gui.theme import Theme
 from marginlab.solvers.arrays import Floats
 
 _MARGIN = 6  # pixels beyond the frame that are still drawn: some SVG viewers do not clip
+_EVERYWHERE = QRectF(0, 0, 3e4, 3e4)
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,10 @@ class Mapping:
         """The straight pieces of paths, in pixels, as far as they are near the frame."""
         gap = np.full((1, 2), np.nan)
         pixels = self.to_pixels(np.concatenate([gap, *(p for path in paths for p in (path, gap))]))
-        return self.clipped(pixels[:-1], pixels[1:])
+        (low, high), is_drawn = self._reach, ~np.isnan(pixels[:-1] + pixels[1:]).any(axis=1)
+        if ((pixels < low) | (pixels > high)).any():
+            return self.clipped(pixels[:-1], pixels[1:])
+        return pixels[:-1][is_drawn], pixels[1:][is_drawn]  # as for the contours of every frame
 
     def nearest(self, xy: Floats, position: QPointF, reach: float) -> int | None:
         """The row of `xy` within `reach` pixels. Of two on one spot, the one drawn on top."""
@@ -101,4 +105,4 @@ class InPixels(pg.GraphicsObject):
     """An item whose data are pixels in its parent's frame, so pyqtgraph need not measure it."""
 
     def boundingRect(self) -> QRectF:
-        return QRectF(self.parentItem().rect()) if self.parentItem() else QRectF()
+        return _EVERYWHERE  # its parent clips it

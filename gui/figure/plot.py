@@ -28,7 +28,6 @@ class Plot(pg.GraphicsView):
 
     def __init__(self, theme: Theme, *, legend_inside: bool = False) -> None:
         self.theme, self.figure, self.legend_inside = theme, Figure(), legend_inside
-        self.painted: Figure | None = None  # the last figure to reach the screen
         self._dressed: tuple[object, ...] = (None,)
         self._legend_rows = 0
         super().__init__()
@@ -157,4 +156,3 @@ class Plot(pg.GraphicsView):
         footnote = "\n".join(filter(None, (figure.footnote, figure.hint)))
         self._footnote.wrap(footnote, 12, theme, room, align.AlignRight)
         self._footnote.setPos(frame.bottomRight() - self._footnote.padding - QPointF(3, 3))
-        self.painted = figure

@@ -1,6 +1,7 @@
 """The rows of the bounds panel, painted: errors and bounds as bars on one scale."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -42,6 +43,7 @@ class BoundBars(QWidget):
         self.selected: str | None = None
         self._theme, self._full = LIGHT, 1.0
         self._true: float | None = None
+        self._measure_fonts()
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Errors and bounds. Up and Down choose one to explain")
@@ -103,6 +105,8 @@ class BoundBars(QWidget):
         right = self.width() - max([self._advance("0.0000"), *values]) - 2 * _GAP - 2
         with QPainter(self) as painter:
             for entry, row in self._rows():
+                if not event.rect().intersects(row.toRect()):
+                    continue
                 if entry.is_heading:
                     self._draw_heading(painter, entry, row)
                     continue
@@ -116,23 +120,30 @@ class BoundBars(QWidget):
                 painter.setPen(QColor(self._theme.accent))
                 painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
 
-    @property
-    def _line(self) -> int:
-        return self.fontMetrics().height()
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._measure_fonts()
 
-    @property
-    def _small_line(self) -> int:
-        return round(_SMALL * self._line)
+    def _measure_fonts(self) -> None:
+        """Once, as this is painted at every frame."""
+        self._line = self.fontMetrics().height()
+        self._small_line = round(_SMALL * self._line)
+        self._font, self._advance = cache(self._make_font), lru_cache(256)(self._width_of)
+        self._elided = lru_cache(64)(self._elide)
 
-    def _font(self, *, bold: bool = False, small: bool = False) -> QFont:
+    def _make_font(self, *, bold: bool = False, small: bool = False) -> QFont:
         font = self.font()
         font.setBold(bold)
         if small:
             font.setPixelSize(round(_SMALL * self.fontInfo().pixelSize()))
         return font
 
-    def _advance(self, text: str, *, bold: bool = False, small: bool = False) -> float:
+    def _width_of(self, text: str, *, bold: bool = False, small: bool = False) -> float:
         return QFontMetricsF(self._font(bold=bold, small=small)).horizontalAdvance(text)
+
+    def _elide(self, caption: str, room: float) -> str:
+        metrics = QFontMetricsF(self._font(small=True))
+        return metrics.elidedText(caption, Qt.TextElideMode.ElideRight, room)
 
     def _height_of(self, entry: Entry) -> int:
         if entry.is_heading:
@@ -171,7 +182,7 @@ class BoundBars(QWidget):
         painter.setPen(QColor(tone))
         painter.drawText(line, _RIGHT, entry.verdict)
         room = round(line.width() - self._advance(f" {entry.verdict}", small=True))
-        caption = painter.fontMetrics().elidedText(entry.caption, Qt.TextElideMode.ElideRight, room)
+        caption = self._elided(entry.caption, room)
         painter.setPen(QColor(theme.faint))
         painter.drawText(line, _LEFT, caption)
         if entry.parts:

@@ -15,7 +15,7 @@ from marginlab.document import Scene
 from marginlab.gui.state.store import Store
 from marginlab.gui.state.workspace import Workspace
 
-_DELAY_MILLISECONDS = 400
+_DELAY_MILLISECONDS = 700
 
 
 def _lock_on(path: Path) -> QLockFile:

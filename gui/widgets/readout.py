@@ -43,6 +43,8 @@ class Readout(QWidget):
         ink = palette.color(QPalette.ColorRole.WindowText)
         with QPainter(self) as painter:
             for rect, reading in self._cells():
+                if not event.rect().intersects(rect):
+                    continue
                 painter.setPen(faint)
                 name = painter.drawText(rect, Qt.AlignmentFlag.AlignVCenter, reading.name)
                 room = rect.width() - name.width() - 6
