@@ -118,8 +118,7 @@ class Stage:
             while len(painted) <= FEWEST_FRAMES or painted[-1] - painted[0] < SECONDS:
                 self._await_paint()
             mouse.stop()
-            intervals = [later - earlier for earlier, later in pairwise(painted)]
-        return intervals
+            return [later - earlier for earlier, later in pairwise(painted)]
 
     def _move(self, spot: QPoint) -> None:
         """QTest would also process events, and so let a frame slip by uncounted."""

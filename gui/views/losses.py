@@ -103,7 +103,7 @@ class LossesView(Demonstration[None]):
                 marks.append(Markers(xy, Symbol("circle", 4, colour)))
         marks += self._ramps_end(found, found.level, "θ" if found.norm == 1 else "θ‖w‖")
         marks += point_markers(document, np.column_stack([found.places, own.at_points]), theme)
-        wide = [-1.5, 2.0] if len(found.curves) > 1 else []
+        wide = [-1.5, 2.0] if document.model.task == "classify" else []
         box = box_around(
             [found.places, *wide], [own.at_points, 0.0, *([-0.6, 2.5] if wide else [])]
         )
