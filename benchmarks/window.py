@@ -1,8 +1,10 @@
 """One frame of a drag in the real window, and its launch, each beside its yardstick."""
 
+import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 from statistics import geometric_mean, median
 
 import numpy as np
@@ -92,7 +94,8 @@ def _launches() -> tuple[float, float]:
     def until_painted(module: str) -> float:
         start = time.perf_counter()
         command = [sys.executable, "-m", f"benchmarks.{module}"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        here = os.environ | {"PYTHONPATH": str(Path.cwd())}  # a worker's start has set a safe path
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=here) as process:
             if not process.stdout or process.stdout.readline() != "painted\n":
                 raise AssertionError(f"{module} painted nothing")
             return time.perf_counter() - start

@@ -141,7 +141,7 @@ class Monkey:
 
     def slide(self):
         if slider := self._any(StepSlider):
-            reach = 0.45 if slider.parent().parameter in (SIZE, TEST_SIZE) else 1
+            reach = 0.45 if getattr(slider.parent(), "parameter", None) in (SIZE, TEST_SIZE) else 1
             ends = [
                 self.ui.spot_in(slider, 0.02 + 0.96 * reach * self.random.random()) for _ in "ab"
             ]
