@@ -22,6 +22,7 @@ from marginlab.gui.figure.marks import (
     Text,
 )
 from marginlab.gui.formats import number
+from marginlab.gui.loss_colours import loss_colour
 from marginlab.gui.panels.parameter_slider import ParameterSlider
 from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.theme import Theme, translucent
@@ -94,8 +95,8 @@ class ContractionView(ProofView[Contraction]):
         most = float(ramps.mean()) + found.allowance
         marks: list[Mark] = [
             *settling(ball, theme.accent, "Rad(f)/θ"),
-            *settling(ramps, theme.series[3], "Rad(ramp)"),
-            Rule("y", most, Stroke(theme.series[3], 1.2, "dotted"), "at most"),
+            *settling(ramps, loss_colour("Ramp", theme), "Rad(ramp)"),
+            Rule("y", most, Stroke(loss_colour("Ramp", theme), 1.2, "dotted"), "at most"),
         ]
         top = 1.15 * max(*(running_mean(e)[0].max() for e in (found.ball, found.ramps)), most)
         sign = "≤" if ramps.mean() <= ball.mean() else ">"
@@ -121,8 +122,8 @@ def _sandwich(context: Context, found: Contraction) -> Shown:
 
     marks: list[Mark] = [
         Areas([np.array([(0, 0), (theta, 0), (theta, 1), (0, 1)])], translucent(theme.good, 0.1)),
-        Lines([fall(theta, theta)], Stroke(theme.good, 5), "1[t ≤ θ]"),
-        Lines([fall(0, theta)], Stroke(theme.series[3], 3), "ramp"),
+        Lines([fall(theta, theta)], Stroke(theme.accent, 5), "1[t ≤ θ]"),
+        Lines([fall(0, theta)], Stroke(loss_colour("Ramp", theme), 3), "ramp"),
         Lines([fall(0, 0)], Stroke(theme.ink, 1.4), "1[t ≤ 0]"),
         *_points(context, np.column_stack([found.margins, found.ramps])),
         Text((theta, 1), f"θ = {number(theta, 3)}", theme.good, (0, -13)),
@@ -146,15 +147,15 @@ def _distances(context: Context, found: Contraction) -> Shown:
         Areas([fan], translucent(theme.good, 0.14)),
         Segments(above[some], below[some], Stroke(translucent(theme.faint, 0.55))),
         Rule("y", 1, Stroke(theme.ink, 1.4)),
-        Lines([fan[2:]], Stroke(theme.series[3], 3)),
+        Lines([fan[2:]], Stroke(loss_colour("Ramp", theme), 3)),
         Lines([fan[:2]], Stroke(theme.good, 4)),
         *_points(context, below),
         *_points(context, above),
         Text((0, 1), "0", theme.ink, (0, -16)),
         beside((theta, 1), f"θ = {number(theta, 3)}", theme.good, theme, down=-16),
         beside((right - 0.01, 1), "margin t", theme.faint, theme, "left", -16),
-        Text((0, 0), "ramp = 1", theme.series[3], (0, 17)),
-        Text((1, 0), "ramp = 0", theme.series[3], (0, 17)),
+        Text((0, 0), "ramp = 1", loss_colour("Ramp", theme), (0, 17)),
+        Text((1, 0), "ramp = 0", loss_colour("Ramp", theme), (0, 17)),
     ]
     title = f"Largest stretch {number(found.stretch, 3)} ≤ 1/θ = {number(1 / theta, 3)}"
     note = (

@@ -105,7 +105,9 @@ class Monkey:
         found = [
             each
             for each in self.window.splitter.findChildren(kind)
-            if each.isEnabled() and not each.visibleRegion().isEmpty() and allowed(each)
+            if each.isEnabled()
+            and each.visibleRegion().contains(each.rect().center())
+            and allowed(each)
         ]
         return self.random.choice(found) if found else None
 

@@ -125,8 +125,8 @@ def test_dragging_theta_moves_the_ramp(ui):
     ui.drag((0.2, 0.5), (0.3, 0.5), plot=chart)
     ui.settle()
     assert ui.document.bounds.theta == 0.3 and ui.steps == ["Change θ"]
-    assert has(ui, chart, ui.store.theme.series[3], (0.1, 2 / 3))
-    assert has(ui, chart, ui.store.theme.good, (0.3, 0.5))
+    assert has(ui, chart, ui.store.theme.good, (0.1, 2 / 3))
+    assert has(ui, chart, ui.store.theme.accent, (0.3, 0.5))
 
 
 def test_cross_terms_follow_a_drag_and_fade(ui):
