@@ -65,10 +65,6 @@ class Notation:
         return "R̂" if self.absolute else "Rad"
 
     @property
-    def rademacher_latex(self) -> str:
-        return r"\hat{R}" if self.absolute else r"\mathrm{Rad}"
-
-    @property
     def ball_factor(self) -> int:
         """What turns a norm ball's Rad into this convention's. It is wrong for a loss class."""
         return 2 if self.absolute else 1
