@@ -43,6 +43,8 @@ def test(arguments: list[str]) -> NoReturn:
         for before, word in zip(["", *arguments], arguments, strict=False)
     ]
     os.chdir(ROOT)
+    # The tests start many processes, and without bytecode each would compile the whole project.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     become("pytest", arguments)
 
 

@@ -1,10 +1,28 @@
+import gc
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
 # Windows' offscreen platform finds no fonts.
 os.environ.setdefault("QT_QPA_PLATFORM", "windows" if sys.platform == "win32" else "offscreen")
+# Set before numpy loads. Idle BLAS threads spin, on the cores that the other tests need.
+for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"):
+    os.environ.setdefault(variable, "1")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_xdist_auto_num_workers(config):
+    """The tests of one file run in this process, since starting others would take longer."""
+    first, *others = {Path(each.partition("::")[0]) for each in config.args}
+    return 0 if first.is_file() and not others else None
+
+
+def pytest_collection_finish():
+    """What is loaded by now lives to the end, so no search for garbage need look through it."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture
