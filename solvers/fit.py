@@ -44,24 +44,29 @@ def fit(
     model: Model,
     start: Solution | None = None,
     progress: Progress = unwatched,
+    weights: Floats | None = None,
 ) -> Solution:
     """Fit X (n, d) to the targets y (n,), which are ±1 for classification.
 
-    `start` may be any earlier solution, and changes only the time taken. The solution keeps X
-    and y, so they must not be changed afterwards.
+    `weights` (n,), all above 0, multiply the points' losses, and so do the model's class weights.
+    `start` may be any earlier solution, and changes only the time taken. The solution keeps the
+    arrays, so they must not be changed afterwards.
     """
     method = METHODS[model.method]
+    y = y if method.labelled else np.ones(len(X))
     # Overflow is caught by the certificate. Threads only slow down matrices this small.
     with np.errstate(all="ignore"), one_thread():
         space = Space.of(X, effective(model, len(y)))
+        used = _loss_weights(method, space.model, y, weights)
         try:
-            problem = _posed(method, space, X, y, start, rising(progress))
+            problem = _posed(method, space, X, y, used, start, rising(progress))
         except NoFit as verdict:
-            return _blamed(Solution(method, space, X, y, verdict.status, str(verdict)))
-        solution = _certified(method, problem)
-        if problem.start and _may_depend_on_start(solution):
-            solution = _certified(method, replace(problem, start=None))
-        return _blamed(solution)
+            solution = Solution(method, space, X, y, used, verdict.status, str(verdict))
+        else:
+            solution = _certified(method, problem)
+            if problem.start and _may_depend_on_start(solution):
+                solution = _certified(method, replace(problem, start=None))
+        return _blamed(solution if weights is None else replace(solution, point_weights=weights))
 
 
 def effective(model: Model, n: int = 1) -> Model:
@@ -105,13 +110,30 @@ def all_parameters() -> dict[str, Parameter]:
     return {parameter.name: parameter for group in groups for parameter in group}
 
 
+def _loss_weights(method: Method, model: Model, y: Floats, weights: Floats | None) -> Floats:
+    """Each point's own weight times its class's."""
+    if weights is not None and not (weights.shape == y.shape and (weights > 0).all()):
+        raise ValueError("Each point needs one weight, which must be above 0.")
+    if weights is None or method.hard:
+        weights = np.ones(len(y))
+    if method.hard or not method.labelled:
+        return weights
+    return model.weights_for((y > 0).astype(np.intp), weights)
+
+
 def _posed(
-    method: Method, space: Space, X: Floats, y: Floats, start: Solution | None, progress: Progress
+    method: Method,
+    space: Space,
+    X: Floats,
+    y: Floats,
+    weights: Floats,
+    start: Solution | None,
+    progress: Progress,
 ) -> Problem:
     model = space.model
     if not len(y):
         raise NoFit("needs-points", messages.NO_POINTS)
-    if model.task == "classify" and y.min() == y.max():
+    if model.task == "classify" and method.labelled and y.min() == y.max():
         raise NoFit("needs-points", messages.ONE_CLASS)
     reg_lambda: float | None = 1.0 if method.hard else 0.0  # for a method with no strength
     if method.parametrisations:
@@ -120,6 +142,7 @@ def _posed(
         space,
         X,
         y,
+        weights,
         method.loss(**model.keywords(method.loss.parameters)),
         method.penalty,
         math.nan if reg_lambda is None else reg_lambda,
@@ -130,7 +153,8 @@ def _posed(
     strength = model.strength if reg_lambda is None else reg_lambda
     width = space.kernel.sigma if isinstance(space.kernel, Bump) else 0.0
     sizes = np.abs(problem.inputs).max(), np.abs(y).max(), space.scale.max(), strength, width
-    if not all(1 / _RANGE < size < _RANGE for size in sizes if size):
+    extremes = weights.min(), weights.max()
+    if not all(1 / _RANGE < size < _RANGE for size in (*sizes, *extremes) if size):
         raise NoFit("inexact", messages.OVERFLOW)
     return problem
 
@@ -138,7 +162,7 @@ def _posed(
 def _certified(method: Method, problem: Problem) -> Solution:
     """The first candidate that is certified optimal, or else the best that there is to show."""
     space, X, y = problem.space, problem.X, problem.y
-    best = Solution(method, space, X, y, "inexact", messages.OVERFLOW)
+    best = unsolved = Solution(method, space, X, y, problem.weights, "inexact", messages.OVERFLOW)
     for solve in (method.solve, _in_many_digits):
         try:
             for candidate in solve(problem):
@@ -147,7 +171,9 @@ def _certified(method: Method, problem: Problem) -> Solution:
                 if not (best.has_fit and isinstance(candidate, Exact)):
                     best = solution
         except NoFit as verdict:
-            refusal = Solution(method, space, X, y, verdict.status, str(verdict), hint=verdict.hint)
+            refusal = replace(
+                unsolved, status=verdict.status, message=str(verdict), hint=verdict.hint
+            )
             if verdict.status != "inexact":
                 return refusal
             best = best if best.has_fit else refusal

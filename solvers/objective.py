@@ -24,7 +24,8 @@ class Objective:
     allows_zero: bool = False  # λ = 0
     has_support: bool = False  # only its support vectors have coefficients
     averages_loss: bool = False  # γ stands beside the mean loss, not the sum
-    hard: bool = False  # no loss is allowed at all
+    hard: bool = False  # no loss is allowed at all, so weights have no effect
+    labelled: bool = True  # False where it learns from the inputs alone
 
     @property
     def default_task(self) -> Task:

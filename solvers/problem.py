@@ -22,11 +22,12 @@ from marginlab.solvers.warm_start import WarmStart
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Minimise λ·R(w) + Σ loss(yᵢ, f(xᵢ)), where f = ⟨w, φ(·)⟩ + b."""
+    """Minimise λ·R(w) + Σ vᵢ·loss(yᵢ, f(xᵢ)), where f = ⟨w, φ(·)⟩ + b."""
 
     space: Space  # the kernel, and so φ
     X: Floats  # (n, d), in the user's units
     y: Floats  # (n,): ±1, or any targets
+    weights: Floats  # v (n,), all above 0
     loss: Loss
     penalty: Penalty
     reg_lambda: float  # 1 for the hard margin; NaN where a constraint on ‖w‖ decides it

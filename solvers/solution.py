@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from marginlab.solvers.arrays import Floats, Indices
+from marginlab.solvers.arrays import Floats, Indices, Mask
 from marginlab.solvers.functions import Expansion, Function
 from marginlab.solvers.losses import Loss
 from marginlab.solvers.model import Model
@@ -20,6 +20,7 @@ Status = Literal["optimal", "inexact", "not-separable", "no-optimum", "needs-poi
 OUTSIDE, FREE, BOUNDED = 0, 1, 2  # the values of Solution.kinds
 KIND_NAMES = ("outside", "free", "bounded")
 _DUST = 1e-13  # as a share of the largest multiplier
+_ON_BOUNDARY = 1e-8  # as a share of the size of f
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,8 @@ class Solution:
     method: Objective
     space: Space
     X: Floats  # (n, d)
-    y: Floats  # (n,)
+    y: Floats  # (n,); all +1 for a method that needs no labels
+    weights: Floats  # (n,): what each loss was multiplied by, the class's weight included
     status: Status
     message: str
     reg_lambda: float = math.nan  # 0 for the methods that have no strength
@@ -45,6 +47,7 @@ class Solution:
     gap: float | None = None  # relative, less the rounding allowance; None at λ = 0
     # The c of f = Σ cᵢk(·, xᵢ) + b, for the l2 methods at λ > 0 and the hard margin.
     coefficients: Floats | None = None
+    point_weights: Floats | None = None  # as `fit` was given them, and as a refit takes them
     hint: object = None  # what an engine leaves for the next fit to start from
 
     @property
@@ -87,6 +90,22 @@ class Solution:
         if not self.has_fit or self.method.hard:
             return np.zeros(len(self.values))
         return self.loss(self.y, self.values)
+
+    def errs(self, y: Floats, values: Floats) -> Mask:
+        """Which points with these labels ±1 and values of f are errors: those with y·f ≤ 0.
+
+        Without labels an error is a false alarm. The free support vectors then lie on the boundary
+        itself, so a point counts only if it is outside by more than the fit's accuracy.
+        """
+        if self.method.labelled:
+            return ~(y * values > 0)
+        inside = values >= -self.boundary_width
+        return np.where(y > 0, ~inside, inside)
+
+    @property
+    def boundary_width(self) -> float:
+        """How far below 0 f may be at a point that is on a one-class boundary."""
+        return _ON_BOUNDARY * float(np.abs(self.values).max(initial=0.0) + abs(self.fitted_b))
 
     @cached_property
     def multipliers(self) -> Floats | None:

@@ -39,6 +39,7 @@ def certify(method: Objective, candidate: Candidate) -> Solution:
         problem.space,
         problem.X,
         problem.y,
+        problem.weights,
         "inexact" if flaw else "optimal",
         flaw or messages.OPTIMAL,
         reg_lambda=0.0 if problem.hard else reg_lambda,
