@@ -8,6 +8,7 @@ import importlib
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -132,8 +133,8 @@ def _serve(channel: _Channel, preload: tuple[str, ...], low_priority: bool) -> N
     for variable in _THREAD_VARIABLES:
         # Spinning BLAS threads would take the core that the window paints on.
         os.environ.setdefault(variable, "1")
-    if low_priority and hasattr(os, "nice"):
-        os.nice(10)
+    if low_priority:
+        _lower_priority()
     for module in preload:
         importlib.import_module(module)
     start = None
@@ -146,6 +147,17 @@ def _serve(channel: _Channel, preload: tuple[str, ...], low_priority: bool) -> N
             if job.warm and kind == "returned":
                 start = value
             channel.send((kind, value))
+
+
+def _lower_priority() -> None:
+    if sys.platform == "win32":
+        import ctypes
+        from subprocess import BELOW_NORMAL_PRIORITY_CLASS
+
+        this_process = ctypes.c_void_p(-1)  # what GetCurrentProcess always gives
+        ctypes.windll.kernel32.SetPriorityClass(this_process, BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(10)
 
 
 def _attempt(job: Job, start: object, channel: _Channel) -> tuple[str, object]:

@@ -1,5 +1,6 @@
 """Starts the window."""
 
+import sys
 from pathlib import Path
 
 from marginlab.worker import Worker
@@ -9,6 +10,11 @@ def main(path: Path | None = None) -> int:
     # The worker loads the solvers on one core while Qt is loaded on another.
     fitter = Worker("marginlab.frames", "scipy.linalg", "scipy.special")
     fitter.start()
+    if sys.platform == "win32" and not hasattr(sys, "frozen"):
+        import ctypes
+
+        # Or the taskbar would show the window as Python's, with Python's icon.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Marginlab")
     from marginlab.gui.launch import run
 
     return run(fitter, path)

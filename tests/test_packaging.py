@@ -47,7 +47,8 @@ def test_the_wheel_holds_every_source_file_and_no_other(source, wheel):
     assert {name for name in wheel.namelist() if ".dist-info/" not in name} == expected
 
 
-def test_the_wheel_runs_with_its_resources(wheel, tmp_path):
+@pytest.mark.parametrize("command", ["marginlab", "marginlab-gui"])
+def test_the_wheel_runs_with_its_resources(wheel, tmp_path, command):
     wheel.extractall(tmp_path)
     script = """
 import sys
@@ -56,8 +57,8 @@ from importlib.metadata import distribution
 from marginlab import lessons
 example = lessons.examples()[0].path
 assert example.is_relative_to(sys.argv[1]), example
-(command,) = distribution("marginlab").entry_points
+(command,) = distribution("marginlab").entry_points.select(name=sys.argv[2])
 sys.exit(command.load()(["plot", str(example), "-o", "example.png"]))
 """
-    assert python("-c", script, tmp_path, cwd=tmp_path) == (0, "", "")
+    assert python("-c", script, tmp_path, command, cwd=tmp_path) == (0, "", "")
     assert (tmp_path / "example.png").stat().st_size > 10_000

@@ -1,6 +1,7 @@
 """The marginlab command. Each subcommand is a module here, imported only when it is used."""
 
 import argparse
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -29,12 +30,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return status
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        _drop_output()
-        return PIPE_CLOSED
     except Exception as error:
         if isinstance(error, OSError):
             _drop_output()
+            if _is_closed_pipe(error):
+                return PIPE_CLOSED
         status, message = console.explain(error)
         console.warn(message)
         return status
@@ -75,6 +75,12 @@ def _open_window(arguments: list[str]) -> int:
     from marginlab.gui.app import main as window
 
     return window(given.file)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument, as it does a bad name, which comes with the name."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _drop_output() -> None:

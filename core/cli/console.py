@@ -93,9 +93,11 @@ def progress_line(title: str) -> Iterator[Callable[[float], None]]:
 def prepare_streams() -> None:
     """On a console without Greek letters, λ becomes "lambda" and not an exception."""
     codecs.register_error("marginlab-spell", _spell)
+    # Windows gives pipes and files a legacy code page, which would lose the letters of most names.
+    in_utf8 = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="marginlab-spell")
+            stream.reconfigure(encoding="utf-8" if in_utf8 else None, errors="marginlab-spell")
 
 
 def _spell(error: UnicodeError) -> tuple[str, int]:

@@ -24,6 +24,8 @@ from marginlab.solvers.arrays import Floats
 
 Cell = str | float | None
 
+_HELD_OPEN = "another program has it open. Close it there, or choose another name"
+
 
 @dataclass(frozen=True)
 class Writer:
@@ -192,4 +194,10 @@ def _rename(draft: Path, target: Path) -> None:
             draft.replace(target)
             return
         time.sleep(pause)
-    draft.replace(target)
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        if os.name != "nt":
+            raise
+        # Windows says only "access denied", though the draft shows that the folder can be written.
+        raise PermissionError(_HELD_OPEN) from error

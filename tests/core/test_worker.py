@@ -1,3 +1,4 @@
+import psutil
 import pytest
 
 from marginlab.worker import Cancelled, Job, JobFailed, Refused, Worker, WorkerLost
@@ -44,3 +45,16 @@ def test_a_killed_worker_is_replaced_but_a_closed_one_is_not(worker, tmp_path):
     worker.close()
     with pytest.raises(WorkerLost):
         run(worker, Job(count_runs))
+
+
+def test_a_worker_at_low_priority_yields_the_processor():
+    worker = Worker(low_priority=True)
+    try:
+        run(worker, Job(count_runs))
+        priority = psutil.Process(worker.pid).nice()
+    finally:
+        worker.close()
+    if psutil.WINDOWS:
+        assert priority == psutil.BELOW_NORMAL_PRIORITY_CLASS
+    else:
+        assert priority == min(psutil.Process().nice() + 10, 19 if psutil.LINUX else 20)

@@ -1,5 +1,6 @@
 """Whatever the terminal or the system does, there is no traceback and no crash."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from marginlab.cli import fit, system
+from marginlab.cli import fit, system, windowed
 from support.commands import marginlab, python
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems bring their own")
@@ -31,7 +32,25 @@ def test_standard_input():
     assert run.json["n"] == 2
 
 
-@linux_only
+def test_piped_output_keeps_the_letters_of_a_name():
+    Path("two.csv").rename("数据.csv")
+    run = python("-m", "marginlab", "fit", "数据.csv", "无.csv", env={"PYTHONIOENCODING": None})
+    assert "数据.csv" in run.out
+    assert "无.csv" in run.err
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only there does a program lack a console")
+def test_without_a_console_a_refusal_comes_in_a_box(monkeypatch):
+    shown = []
+    monkeypatch.setattr(ctypes.windll.user32, "MessageBoxW", lambda *box: shown.append(box[1]))
+    monkeypatch.setattr(sys, "stdout", None)
+    monkeypatch.setattr(sys, "stderr", None)
+    assert [windowed.main(words) for words in (["--version"], ["gone.mlab"])] == [0, 2]
+    assert [text.partition(" (")[0] for text in shown] == [
+        "gone.mlab: There is no such file or command"
+    ]
+
+
 def test_a_closed_pipe():
     reader, writer = os.pipe()
     os.close(reader)

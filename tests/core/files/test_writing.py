@@ -105,3 +105,12 @@ def test_saving_keeps_links_and_permissions(tmp_path):
     link.symlink_to(path)
     files.write_bytes(link, b"new")
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+@pytest.mark.skipif(os.name != "nt", reason="elsewhere an open file can be replaced")
+def test_saving_over_a_file_that_another_program_holds(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_bytes(b"old")
+    with path.open(), pytest.raises(files.FileError, match="another program has it open"):
+        files.write_bytes(path, b"new")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
