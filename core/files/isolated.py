@@ -27,6 +27,9 @@ _TOO_BIG = "needs more memory than Marginlab allows. It is damaged, or its table
 # Threads and memory pools reserve address space, which counts against MAX_MEMORY.
 _FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
 _START = f"from {__name__} import serve; serve()"
+_NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # or Windows would flash one
+
+BUNDLE_OPTION = "--serve-reader"  # a bundle has no Python to start, so it starts itself with this
 
 
 def read_isolated(reader: Callable[[Content], Table], content: Content, kind: str) -> Table:
@@ -35,12 +38,14 @@ def read_isolated(reader: Callable[[Content], Table], content: Content, kind: st
         pickle.dump((reader, Content(content.data, content.reading), kind), request)
         request.seek(0)
         # -P keeps a student's own numpy.py in the working folder from being imported.
+        start = [BUNDLE_OPTION] if hasattr(sys, "frozen") else ["-P", "-c", _START]
         with subprocess.Popen(
-            [sys.executable, "-P", "-c", _START],
+            [sys.executable, *start],
             stdin=request,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=os.environ | _FRUGAL,
+            creationflags=_NO_CONSOLE,
         ) as process:
             try:
                 answer, complaints = _wait(process, content, kind)

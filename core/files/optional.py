@@ -13,10 +13,15 @@ PACKAGES = ("mat-io", "pandas", "pyarrow", "rdata")  # as in pyproject.toml
 
 
 def require(kind: str, *modules: str) -> None:
-    if not all(map(find_spec, modules)):
+    if all(map(find_spec, modules)):
+        return
+    needs = f'To read {kind}, Marginlab needs its extra "formats"'
+    if hasattr(sys, "frozen"):
         raise FileError(
-            f'To read {kind}, Marginlab needs its extra "formats". Install it with: {_command()}'
+            f"{needs}, which this bundle leaves out. Save the data as CSV, or install Marginlab "
+            "with Python."
         )
+    raise FileError(f"{needs}. Install it with: {_command()}")
 
 
 def _command() -> str:
