@@ -1,22 +1,24 @@
 """Sets up .venv and Qt's system libraries where needed, then runs the app or a tool."""
 
-import fcntl
 import hashlib
 import os
 import re
 import runpy
 import shutil
+import signal
 import subprocess
 import sys
 import tomllib
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NoReturn
+from typing import BinaryIO, NoReturn
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
-PYTHON = VENV / "bin" / "python"
+IN_VENV = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+PYTHON = VENV / IN_VENV
 LOWEST = VENV / "lowest"  # a second environment, with the oldest versions that are allowed
 SOURCE = ("core", "gui", "solvers", "resources")
 WITHOUT_QT = {"fit", "convert", "sample", "sweep", "-h", "--help", "--version"}
@@ -35,7 +37,7 @@ def test(arguments: list[str]) -> NoReturn:
     global VENV, PYTHON
     if "--lowest" in arguments:
         arguments.remove("--lowest")
-        VENV, PYTHON = LOWEST, LOWEST / "bin" / "python"
+        VENV, PYTHON = LOWEST, LOWEST / IN_VENV
     set_up_system()
     set_up_python("test")
     arguments = [
@@ -49,23 +51,43 @@ def test(arguments: list[str]) -> NoReturn:
 
 
 def benchmark(arguments: list[str]) -> NoReturn:
-    run_tool("benchmarks", arguments)
+    run_tool(["-m", "benchmarks", *arguments])
 
 
 def screenshots(arguments: list[str]) -> NoReturn:
-    run_tool("scripts.screenshots", arguments)
+    run_tool(["-m", "scripts.screenshots", *arguments])
 
 
-def run_tool(module: str, arguments: list[str]) -> NoReturn:
+def bundle(arguments: list[str]) -> NoReturn:
+    run_tool(["scripts/shipping/bundle.py", *arguments], "bundle")
+
+
+def wine(arguments: list[str]) -> NoReturn:
+    run_tool(["scripts/shipping/wine.py", *arguments])
+
+
+def installs(arguments: list[str]) -> NoReturn:
+    run_tool(["scripts/shipping/installs.py", *arguments])
+
+
+def run_tool(arguments: list[str], extra: str = "test") -> NoReturn:
     set_up_system()
-    set_up_python("test")
+    set_up_python(extra)
     os.chdir(ROOT)
-    os.execv(PYTHON, [str(PYTHON), "-m", module, *arguments])
+    hand_over(arguments)
 
 
 def become(module: str, arguments: list[str]) -> NoReturn:
     # -P: files in the user's folder must not be imported in place of ours.
-    os.execv(PYTHON, [str(PYTHON), "-P", "-m", module, *arguments])
+    hand_over(["-P", "-m", module, *arguments])
+
+
+def hand_over(arguments: list[str]) -> NoReturn:
+    """To the Python in .venv."""
+    if os.name == "nt":  # whose execv returns to the prompt at once, and loses the exit status
+        signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches the child too
+        sys.exit(subprocess.call([PYTHON, *arguments]))
+    os.execv(PYTHON, [str(PYTHON), *arguments])
 
 
 def names_a_file(word: str, before: str) -> bool:
@@ -94,8 +116,8 @@ def set_up_system() -> None:
 
 
 def set_up_python(extra: str) -> None:
-    with Path(__file__).open() as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # two terminals may start at once
+    with Path(__file__).open("rb") as lock:
+        wait_for(lock)  # two terminals may start at once
         state, stamps = fingerprint(), VENV / "marginlab-stamps"
         done = stamps.read_text().splitlines() if stamps.exists() and is_whole() else []
         done = [line for line in done if line.startswith(state)]
@@ -106,6 +128,22 @@ def set_up_python(extra: str) -> None:
         stamps.write_text("".join(f"{line}\n" for line in [*done, f"{state} {extra}"]))
 
 
+def wait_for(lock: BinaryIO) -> None:
+    """Until no other process has the file locked. Closing it lets the next one in."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        lock.seek(1 << 30)  # far past the end, since nobody else can read a locked byte
+        while True:
+            with suppress(OSError):  # it gives up after ten seconds
+                msvcrt.locking(lock.fileno(), msvcrt.LK_LOCK, 1)
+                break
+    else:
+        import fcntl
+
+        fcntl.flock(lock, fcntl.LOCK_EX)
+
+
 def is_whole() -> bool:
     return PYTHON.exists() and any(ROOT.glob("build/__editable__.marginlab-*"))
 
@@ -114,6 +152,8 @@ def fingerprint() -> str:
     """It changes with the requirements, and with the list of files that the install links to."""
     files = (path for folder in SOURCE for path in (ROOT / folder).rglob("[!.]*.*"))
     names = sorted(str(path) for path in files if path.suffix != ".pyc")
+    if os.name == "nt":  # its links are hard ones, which keep the old text when git replaces a file
+        names = [f"{name} {Path(name).stat().st_mtime_ns}" for name in names]
     texts = [(ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt")]
     return hashlib.sha256(repr((names, texts)).encode()).hexdigest()
 
@@ -141,7 +181,7 @@ def lowest_versions() -> list[str]:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     wanted = project["dependencies"]
     for extra, packages in project["optional-dependencies"].items():
-        wanted += [] if extra in ("test", "lint") else packages
+        wanted += [] if extra in ("test", "lint", "bundle") else packages
     limits = (re.match(r"([\w.-]+).*?>=\s*([\w.]+)", each) for each in wanted)
     return [f"{limit[1]}=={limit[2]}" for limit in limits if limit]
 
@@ -162,7 +202,7 @@ def installer() -> Command:
     options = ["install", "--quiet", "--config-settings", "editable_mode=strict", "--use-pep517"]
     own_pip: Command = [PYTHON, "-Im", "pip", "--disable-pip-version-check", *options]
     bootstrap: Command = [PYTHON, "-Im", "ensurepip"]
-    if any(VENV.glob("lib/*/site-packages/pip")) or succeeds(bootstrap, quietly=True):
+    if any(PYTHON.parent.glob("pip*")) or succeeds(bootstrap, quietly=True):
         return own_pip
     # Debian and Ubuntu keep ensurepip in a package of its own.
     if find_spec("pip"):
@@ -175,9 +215,9 @@ def installer() -> Command:
 
 def apt_install(names: Iterable[str]) -> bool:
     """Whether the packages were installed. Anyone but root is asked first."""
-    packages, is_root = list(names), os.geteuid() == 0
     if not is_debian():
         return False
+    packages, is_root = list(names), os.geteuid() == 0
     if not is_root and not (shutil.which("sudo") and agrees(packages)):
         return False
     say(f"Installing {' '.join(packages)}.")
@@ -220,8 +260,8 @@ def fail(message: str) -> NoReturn:
 
 if __name__ == "__main__":
     try:
-        commands = {each.__name__: each for each in (run, test, lint, benchmark, screenshots)}
-        commands[sys.argv[1]](sys.argv[2:])
+        commands = run, test, lint, benchmark, screenshots, bundle, wine, installs
+        {each.__name__: each for each in commands}[sys.argv[1]](sys.argv[2:])
     except KeyboardInterrupt:
         sys.exit(130)
     except OSError as error:
