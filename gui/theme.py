@@ -1,5 +1,7 @@
 """Colours, sizes and icons, and their application to Qt."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -101,6 +103,19 @@ def apply_theme(theme: Theme, text_size: float = 1.0) -> None:
     if app.styleSheet() != sheet or app.font() != font:
         app.setFont(font)
         app.setPalette(_palette(theme))
+        app.setStyleSheet(sheet)
+
+
+@contextmanager
+def style_sheet_lifted() -> Iterator[None]:
+    """For assembling many widgets: under a style sheet, Qt restyles each for every new ancestor."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    sheet = app.styleSheet()
+    app.setStyleSheet("")
+    try:
+        yield
+    finally:
         app.setStyleSheet(sheet)
 
 

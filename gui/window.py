@@ -45,6 +45,7 @@ from marginlab.gui.state.preferences import home
 from marginlab.gui.state.recovery import Recovery
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import NOTHING
+from marginlab.gui.theme import style_sheet_lifted
 from marginlab.gui.views.canvas import Canvas
 from marginlab.gui.widgets.basic import Section, column, holder, scrolling
 from marginlab.gui.widgets.ink import Ink
@@ -67,13 +68,14 @@ class Window(QMainWindow):
         self.appearance = Appearance(self.store, self.preferences)
         self.course = Course(session)
         self.recovery = Recovery(self.store, home() / "recovery", self)
-        self._make_parts()
-        self.saving = Saving(self, session)
-        self.opening = Opening(
-            session, self.saving, self.course, self.recovery, self.canvas, self.toasts
-        )
-        self._make_menus()
-        self.shortcuts = ShortcutsOverlay(self, self.commands.by_menu)
+        with style_sheet_lifted():
+            self._make_parts()
+            self.saving = Saving(self, session)
+            self.opening = Opening(
+                session, self.saving, self.course, self.recovery, self.canvas, self.toasts
+            )
+            self._make_menus()
+            self.shortcuts = ShortcutsOverlay(self, self.commands.by_menu)
         self._crash: CrashDialog | None = None
         self._closed = False
         self._state_before_presenting = self.windowState()
