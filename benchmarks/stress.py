@@ -19,7 +19,7 @@ def run() -> None:
     samples = []
     while process.poll() is None:
         try:
-            workers = sum(each.memory_info().rss for each in process.children())
+            workers = sum(each.memory_info().rss for each in process.children(recursive=True))
             samples.append((process.memory_info().rss, workers))
         except psutil.Error:
             pass  # one ended just then

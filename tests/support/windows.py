@@ -2,8 +2,11 @@
 
 import gc
 import itertools
+import multiprocessing
+import sys
 import threading
 from collections import defaultdict
+from unittest.mock import patch
 
 from PySide6.QtWidgets import QApplication
 
@@ -12,10 +15,29 @@ from marginlab.gui.dialogs import prompts
 from marginlab.gui.state import session, workspace
 from marginlab.gui.widgets import toast
 from marginlab.gui.window import Window
+from marginlab.typeset import typeset
 from marginlab.worker import Worker, WorkerLost
 from support.driver import Driver, spin
 
 _ABOUT_UNSAVED = prompts.about_unsaved
+_STARTING = threading.Lock()
+_FORMULAS = {}  # every window asks for the same few, and each takes a tenth of a second
+_PRELOADED = ["marginlab.frames", "marginlab.extras", "marginlab.import_jobs", "ziamath"]
+_PRELOADED += [f"scipy.{part}" for part in ("fft", "linalg", "ndimage", "optimize", "special")]
+
+
+class ForkedWorker(Worker):
+    """A copy of a process that has done the imports, so that it is cheap to kill and replace.
+
+    tests/core/test_worker.py and the tests of the whole program start workers the usual way.
+    """
+
+    def start(self):
+        with _STARTING:
+            context = multiprocessing.get_context("forkserver")
+            context.set_forkserver_preload(_PRELOADED)
+            with patch("multiprocessing.get_context", lambda method: context):
+                return super().start()
 
 
 class Borrowed:
@@ -28,7 +50,14 @@ class Borrowed:
     def __getattr__(self, name):
         return getattr(self.worker, name)
 
-    def run(self, *arguments):
+    def run(self, job, *arguments):
+        if job.function is not typeset:
+            return self._run(job, *arguments)
+        if job.arguments not in _FORMULAS:
+            _FORMULAS[job.arguments] = self._run(job, *arguments)
+        return _FORMULAS[job.arguments]
+
+    def _run(self, *arguments):
         with self._lock:
             if self._closed:
                 raise WorkerLost
@@ -47,7 +76,7 @@ class Borrowed:
 
 class SpareWorkers:
     def __init__(self):
-        self._workers = defaultdict(Worker)
+        self._workers = defaultdict(ForkedWorker if sys.platform == "linux" else Worker)
 
     def number(self, place):
         return Borrowed(self._workers[place], lambda: self._workers.pop(place).close())
