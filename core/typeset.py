@@ -16,6 +16,9 @@ _SHAPES = {"svg", "g", "path", "rect", "ellipse", "line"}
 _BIG_OPERATOR = re.compile(r"<mo>(&#x0(?:2211|220F|222B);|[∑∏∫])")
 _HAT = re.compile(r"(<mrow><mi[^>]*>[^<]*</mi></mrow>|</mi>)<mo>&#x00302;")  # or it would be wide
 _SUPREMUM = re.compile(r"(\\sup|\\inf)_")  # its index goes below, as that of max does
+# After \big and its kin, a delimiter such as \| is left as it was typed.
+_SIZED_COMMAND = re.compile(r'(maxsize="[^"]*">)(\\[^<]+)')
+_TAG = re.compile(r"<[^>]*>")
 _NESTING = re.compile(r"(\{|\\left\b|\\begin\b)|\}|\\right\b|\\end\b")
 
 
@@ -45,6 +48,7 @@ def strictly(latex: str) -> str:
     try:
         source = source if inline else _SUPREMUM.sub(r"\\,\1\\limits_", source)
         mathml = _BIG_OPERATOR.sub(r'<mo stretchy="false">\1', tex2mml(source, inline))
+        mathml = _SIZED_COMMAND.sub(lambda at: at[1] + _TAG.sub("", tex2mml(at[2])), mathml)
         mathml = _HAT.sub(r'\1<mo stretchy="false">&#710;', mathml)
         formula = ziamath.Math(mathml.replace("<math ", f'<math mathcolor="{INK}" ', 1), SIZE)
         svg: str = formula.svg()

@@ -63,3 +63,7 @@ def test_a_bad_formula_is_shown_as_it_was_typed(latex):
     with pytest.raises(ValueError, match="formula"):
         strictly(latex)
     assert re.findall(r"<(\w+)", typeset(latex)) == ["svg", "text"]
+
+
+def test_a_delimiter_that_is_a_command_can_be_made_big():
+    assert strictly(r"\Big\| w \Big\rangle") == strictly(r"\Big‖ w \Big⟩")
