@@ -24,6 +24,7 @@ from marginlab.gui.figure.marks import (
 from marginlab.gui.formats import number
 from marginlab.gui.theme import Theme
 from marginlab.gui.views.demonstration import NO_AXIS
+from marginlab.gui.views.matrices import heat_map
 from marginlab.gui.views.proof import ProofView, Shown, Trials, counted
 from marginlab.gui.views.statistics import (
     BANDED_FLIPS,
@@ -31,7 +32,6 @@ from marginlab.gui.views.statistics import (
     Bar,
     bars,
     beside,
-    heat_map,
     settling,
 )
 from marginlab.gui.widgets.basic import Chooser, Part
@@ -116,8 +116,10 @@ class CrossTermsView(ProofView[CrossTerms]):
         mean, count = found.averaged(self.term, self.count), self.count
         size, signs = len(mean), found.signs[count - 1]
         square = np.array([(0, 0), (1, 0), (1, -1), (0, -1), (0, 0)])
+        cells = Box(-0.5, size - 0.5, 0.5 - size, 0.5)  # (i, j) is centred on (j, −i)
+        diagonal = float(np.diag(mean).mean())
         marks: list[Mark] = [
-            heat_map(mean, float(np.diag(mean).mean()), theme),
+            heat_map(mean, cells, theme, diagonal, (theme.positive, theme.negative)),
             Lines([size * square + (-0.5, 0.5)], Stroke(theme.rule)),
             Areas([], theme.positive, "positive"),
             Areas([], theme.negative, "negative"),

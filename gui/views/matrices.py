@@ -13,11 +13,21 @@ from marginlab.gui.theme import Theme
 from marginlab.solvers.arrays import Floats, Indices
 
 
-def heat_map(matrix: Floats, box: Box, theme: Theme) -> Raster:
-    """Row 0 is at the top. Its largest entry, of either sign, gets the full colour."""
+def heat_map(
+    matrix: Floats,
+    box: Box,
+    theme: Theme,
+    full: float = 0.0,
+    colours: tuple[str, str] | None = None,
+) -> Raster:
+    """Row 0 is at the top. ±`full`, or else the largest entry, gets the full colour.
+
+    `colours` are those of the positive entries and of the negative ones.
+    """
     finite = np.nan_to_num(matrix, posinf=0, neginf=0)
-    shares = finite[::-1] / (float(np.abs(finite).max()) or 1.0)
-    return Raster(box, np.round(127.5 + 127.49 * shares).astype(np.uint8), _tints(theme), False)
+    shares = np.clip(finite[::-1] / (full or float(np.abs(finite).max()) or 1.0), -1, 1)
+    tints = _tints(theme.paper, *(colours or (theme.accent, theme.bad)))
+    return Raster(box, np.round(127.5 + 127.49 * shares).astype(np.uint8), tints, False)
 
 
 def row_points(
@@ -32,8 +42,6 @@ def row_points(
 
 
 @lru_cache(maxsize=4)
-def _tints(theme: Theme) -> tuple[int, ...]:
+def _tints(paper: str, positive: str, negative: str) -> tuple[int, ...]:
     levels = np.linspace(-1, 1, 256)
-    return blend(
-        theme.paper, [theme.accent if v > 0 else theme.bad for v in levels], np.abs(levels)
-    )
+    return blend(paper, [positive if v > 0 else negative for v in levels], np.abs(levels))

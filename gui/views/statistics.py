@@ -1,21 +1,18 @@
-"""Marks for random trials: histograms, error bars, running means and heat maps."""
+"""Marks for random trials: histograms, error bars and running means."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
 from PySide6.QtGui import QFontMetricsF
 
 from marginlab.box import Box
-from marginlab.gui.canvas.context import blend
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,
     Lines,
     Mark,
     Markers,
-    Raster,
     Scale,
     Segments,
     Stroke,
@@ -59,19 +56,6 @@ def settling(trials: Floats, colour: str, label: str) -> Iterator[Mark]:
         )
     yield Lines([path], Stroke(colour, 2.2), label)
     yield Markers(path[-1:], Symbol("circle", 7, colour))
-
-
-def heat_map(matrix: Floats, full: float, theme: Theme) -> Raster:
-    """Row 0 is on top, and cell (i, j) is centred on (j, −i). ±`full` has the full colour."""
-    shades = (127.5 + 127.5 * np.clip(matrix / (full or 1.0), -1, 1)).round().astype(np.uint8)
-    rows, columns = matrix.shape
-    return Raster(Box(-0.5, columns - 0.5, 0.5 - rows, 0.5), shades[::-1], _heat(theme), False)
-
-
-@lru_cache(maxsize=4)
-def _heat(theme: Theme) -> tuple[int, ...]:
-    values = np.linspace(-1, 1, 256)
-    return blend(theme.paper, [theme.of_class(each) for each in values], np.abs(values))
 
 
 def beside(
