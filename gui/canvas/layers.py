@@ -163,10 +163,10 @@ def _largest_loss(context: Context, frame: Frame) -> Iterator[Mark]:
     outline = rectangle(found.x, found.x + width, box.bottom, found.top)
     yield Areas([outline], translucent(colour, 0.2))
     yield Lines([outline], Stroke(colour, 2), f"M = {number(found.M, 3)}")
-    for end, name in ((found.top, "√c·R"), (box.bottom, "R_y")):
+    for end, name, subscript in ((found.top, "√c·R", ""), (box.bottom, "R", "y")):
         ends = np.array([(found.x, 0), (found.x, end)])
         yield Segments(ends[:1], ends[1:], Stroke(theme.ink, 1.6), heads="ruler")
-        yield Text((found.x, end / 2), name, theme.ink, (np.sign(width) * 24, 0))
+        yield Text((found.x, end / 2), name, theme.ink, (np.sign(width) * 24, 0), subscript)
     yield Text((found.x + width / 2, (found.top + box.bottom) / 2), "M", theme.ink)
 
 

@@ -2,7 +2,15 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextOption
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPainter,
+    QTextCharFormat,
+    QTextCursor,
+    QTextOption,
+)
 from PySide6.QtWidgets import QGraphicsItem
 
 from marginlab.gui.formats import one_line
@@ -30,6 +38,16 @@ class Caption(pg.TextItem):
         if font != self.textItem.font():
             self.setFont(font)
         self.setText(text, QColor(colour))
+
+    def lower_end(self, letters: int) -> None:
+        """Sets the last so many letters as a subscript."""
+        cursor, lowered = QTextCursor(self.textItem.document()), QTextCharFormat()
+        lowered.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignSubScript)
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        cursor.movePosition(
+            QTextCursor.MoveOperation.Left, QTextCursor.MoveMode.KeepAnchor, letters
+        )
+        cursor.mergeCharFormat(lowered)
 
     def wrap(self, text: str, size: int, theme: Theme, room: float, side: Qt.AlignmentFlag) -> None:
         """Breaks the text into lines, on a plate that is at most `room` pixels wide."""

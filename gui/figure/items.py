@@ -125,7 +125,10 @@ class TextItem(Caption):
         frame, theme = surface.mapping.frame, surface.theme
         anchor = surface.mapping.to_pixels(mark.at)[0]
         seen = bool(np.isfinite(anchor).all()) and frame.contains(*anchor)
-        self.write(mark.text if seen else "", theme.font(), mark.colour, theme.paper)
+        text = mark.text + mark.subscript if seen else ""
+        self.write(text, theme.font(), mark.colour, theme.paper)
+        if seen and mark.subscript:
+            self.lower_end(len(mark.subscript))
         if seen:
             x, y = anchor + np.multiply(mark.shift, theme.scale)
             half, rise = self.boundingRect().width() / 2, self.boundingRect().height() / 2

@@ -91,6 +91,7 @@ class Text(_Mark):
     text: str
     colour: str
     shift: tuple[float, float] = (0, 0)  # of its centre, in pixels to the right and down
+    subscript: str = ""  # Unicode has none for most letters
 
 
 Mark = Raster | Lines | Segments | Rule | Areas | Markers | Text
