@@ -1,10 +1,13 @@
 """Figures as PNG, SVG and PDF. pyqtgraph's own SVG exporter fails on current Qt."""
 
+import html
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFont, QFontInfo, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from shiboken6 import delete
 
@@ -15,6 +18,7 @@ from marginlab.gui.theme import Theme
 PNG_SCALE = 2
 MOST_NUMBERED = 300  # more numbers would hide their points
 _DOTS_PER_INCH = 96
+_FONT_FAMILY = re.compile(rb'font-family="([^"]*)"')  # in a figure's words, Qt escapes the quotes
 
 
 @dataclass(frozen=True)
@@ -104,13 +108,25 @@ def _write_png(page: Page, device: QIODevice) -> None:
 
 def _write_svg(page: Page, device: QIODevice) -> None:
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # Tiny 1.2 has no clipping
-    svg.setOutputDevice(device)
+    drawing = QBuffer()
+    svg.setOutputDevice(drawing)
     svg.setResolution(_DOTS_PER_INCH)
     svg.setSize(page.size)
     svg.setViewBox(QRectF(0, 0, page.size.width(), page.size.height()))
     svg.setTitle("Marginlab figure")
     with QPainter(svg) as painter:
         page.draw(painter)
+    source = bytes(drawing.data().data())
+    device.write(_FONT_FAMILY.sub(lambda found: _families_for_browsers(found[1]), source))
+
+
+@cache
+def _families_for_browsers(family: bytes) -> bytes:
+    """Qt writes an alias such as "Sans Serif", for which a browser would use Times."""
+    drawn_in = QFontInfo(QFont(family.decode())).family()
+    is_hidden = drawn_in.startswith(".")  # as the font of macOS is
+    own = "system-ui" if is_hidden else f"'{html.escape(drawn_in)}'"
+    return f'font-family="{own}, Helvetica, Arial, sans-serif"'.encode()
 
 
 def _write_pdf(page: Page, device: QIODevice) -> None:

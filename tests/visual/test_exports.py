@@ -78,6 +78,8 @@ def test_an_svg_is_vectors_and_its_text_stays_text(ui, windows, tmp_path):
     tags = [element.tag.split("}")[1] for element in elements]
     assert tags.count("image") == 1 and "polyline" in tags and "script" not in tags
     assert sum("<script>&" in (element.text or "") for element in elements) == 2
+    (families,) = {each.get("font-family") for each in elements} - {None}
+    assert families.endswith(", Helvetica, Arial, sans-serif") and "Sans Serif" not in families
 
 
 def test_an_svg_clips_only_the_marks_and_keeps_the_dots_of_a_ring(ui, windows, tmp_path):
