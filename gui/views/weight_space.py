@@ -35,6 +35,7 @@ from marginlab.gui.views.chart import span
 from marginlab.gui.views.demonstration import NO_AXIS, Board, Demonstration, Follow
 from marginlab.gui.widgets.basic import Part, button, row
 from marginlab.gui.widgets.system import WrittenSystem
+from marginlab.gui.widgets.wrapping import WrappingRow
 from marginlab.notation import Notation
 from marginlab.solvers import monomials
 from marginlab.solvers.arrays import Floats
@@ -67,7 +68,7 @@ class WeightSpaceView(Demonstration[Landscape]):
         )
         help = "At 1 it touches the fit's contour"
         grow = self.slider("grow", "Size of the ball", help, lambda: (self._growth, _GROWTH))
-        return row(self.chooser("loss", "Loss", _LOSSES), back), row(*switches, None), grow
+        return row(self.chooser("loss", "Loss", _LOSSES), back), WrappingRow(*switches), grow
 
     def make_readings(self) -> Sequence[Part]:
         self.system = WrittenSystem("The normal equations")
