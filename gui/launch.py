@@ -6,10 +6,12 @@ import sys
 import traceback
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from marginlab import lessons
@@ -21,9 +23,29 @@ from marginlab.worker import Worker
 _WAKE_MILLISECONDS = 250
 
 
+class Application(QApplication):
+    """macOS does not pass a file from Finder or the Dock as an argument, but sends an event."""
+
+    file_sent = Signal(Path)
+
+    def __init__(self) -> None:
+        # macOS sends the arguments too, the script among them. Qt drops those that it knows of.
+        words = [word for word in sys.orig_argv[1:] if not word.startswith("-")]
+        super().__init__(["marginlab", *words, *(str(Path(word).absolute()) for word in words)])
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            path = Path(event.file())
+            QTimer.singleShot(0, self, lambda: self.file_sent.emit(path))  # once there is a window
+            return True
+        return super().event(event)
+
+
 def prepare(app: QApplication) -> None:
     app.setApplicationName("Marginlab")
     app.setStyle("Fusion")  # the one style that follows a palette on every platform
+    # On macOS, Tab would otherwise stop only at fields and lists.
+    app.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
     app.setWindowIcon(icon("marginlab", sizes=(32, 64, 256)))
 
 
@@ -48,11 +70,21 @@ def open_window(
     return window
 
 
+def _open_sent_file(window: Window, path: Path) -> None:
+    if QApplication.activeModalWidget():
+        window.session.notice.emit(f"Close the dialog first, and then open {path.name} again.")
+    else:
+        window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+        window.opening.open(path)
+
+
 def run(fitter: Worker, path: Path | None) -> int:
-    app = QApplication.instance() or QApplication(["marginlab"])
+    app = QApplication.instance() or Application()
     assert isinstance(app, QApplication)
     prepare(app)
     window = open_window(fitter, path)
+    if isinstance(app, Application):
+        app.file_sent.connect(partial(_open_sent_file, window))
     gc.freeze()  # all this lives to the end, and searching it for garbage would stall a drag
 
     def report(
