@@ -17,14 +17,9 @@ from marginlab.gui.figure.plot import Plot
 from marginlab.gui.state.pointer import Drag, Pointer, grid_steps
 from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import column, holder, label
+from marginlab.gui.widgets.crosshair import ARROWS, Crosshair
 
 _ZOOM_PER_NOTCH = 1.2
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, 1),
-    Qt.Key.Key_Down: (0, -1),
-}
 _Button, _Shape = Qt.MouseButton, Qt.CursorShape
 
 
@@ -45,6 +40,7 @@ class Plane(Plot):
         super().__init__(self.store.theme, legend_inside=True)
         self.space = SpaceWatcher(self)
         self.space.changed.connect(self._hover)
+        self.crosshair = Crosshair(self)
         self.facts = label()
         self._card = holder(column(self.facts, margin=7), "card")
         self._card.setParent(self)
@@ -53,7 +49,9 @@ class Plane(Plot):
         self.setAcceptDrops(False)  # a dropped file is the window's business
         self.viewport().setAcceptDrops(False)
         self.setAccessibleName("Canvas")
-        self.setAccessibleDescription("The points and the fit. The Points tab lists the points.")
+        self.setAccessibleDescription(
+            "The points and the fit. Enter brings up a crosshair. The Points tab lists the points."
+        )
         for signal in (self.runner.fitted, self.store.stepped):
             signal.connect(self._hover)
         for signal in (self.store.replaced, self.store.turned):
@@ -109,6 +107,7 @@ class Plane(Plot):
         return dragging
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.crosshair.give_way_to(event)
         button = event.button()
         if self._drag and event.buttons() & self._drag[0] and button != self._drag[0]:
             return  # a second button during a drag
@@ -129,6 +128,7 @@ class Plane(Plot):
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.crosshair.give_way_to(event)
         self._at = event.position()
         self.space.pointed = True
         if self._drag and not event.buttons() & self._drag[0]:
@@ -153,18 +153,30 @@ class Plane(Plot):
         self._hover()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        notches = float(np.clip(event.angleDelta().y() / 120, -5, 5))
-        self.zoom(_ZOOM_PER_NOTCH**-notches, event.position())
+        """A wheel zooms. Two fingers, whose scrolling has phases, pan unless Ctrl is held."""
+        is_swipe = event.phase() != Qt.ScrollPhase.NoScrollPhase
+        if is_swipe and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._slide(QPointF(event.pixelDelta()))
+        else:
+            notches = float(np.clip(event.angleDelta().y() / 120, -5, 5))
+            self.zoom(_ZOOM_PER_NOTCH**-notches, event.position())
 
     def viewportEvent(self, event: QEvent) -> bool:
-        pinch = Qt.NativeGestureType.ZoomNativeGesture
-        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
-            self.zoom(float(np.exp(-event.value())), event.position())
-            return True
-        return bool(super().viewportEvent(event))
+        if not isinstance(event, QNativeGestureEvent):
+            return bool(super().viewportEvent(event))
+        match event.gestureType():
+            case Qt.NativeGestureType.ZoomNativeGesture:  # a pinch
+                # Qt leaves a gesture's own position in the window's pixels.
+                at = self.viewport().mapFromGlobal(event.globalPosition())
+                self.zoom(float(np.exp(-event.value())), at)
+            case Qt.NativeGestureType.PanNativeGesture:
+                self._slide(event.delta())
+            case Qt.NativeGestureType.SmartZoomNativeGesture if not self._drag:  # a double tap
+                self.fit_view()
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        arrow = _ARROWS.get(Qt.Key(event.key()))
+        arrow = ARROWS.get(Qt.Key(event.key()))
         if arrow is None or self._drag:
             event.ignore()
             return
@@ -175,6 +187,14 @@ class Plane(Plot):
             nudge(self.store, step * arrow)
         else:
             self.go_to(viewport.shifted(self.mapping.box, 30 * pixel * arrow))
+
+    def _slide(self, pixels: QPointF) -> None:
+        """Moves the picture with the fingers."""
+        if not self._drag and not pixels.isNull():
+            mapping, middle = self.mapping, self.frame.center()
+            by = mapping.to_data(middle) - mapping.to_data(middle + pixels)
+            self.go_to(viewport.shifted(mapping.box, by))
+            self._hover()
 
     def _pointer(self, event: QMouseEvent) -> Pointer:
         shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier

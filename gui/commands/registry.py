@@ -70,7 +70,7 @@ class Menu:
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         heading = f"{name} ({shortcut})" if shortcut else name
         action.setToolTip(tip(f"{heading}\n{help}".strip()))
-        action.setMenuRole(QAction.MenuRole.NoRole)
+        action.setMenuRole(QAction.MenuRole.NoRole)  # or macOS would move it by its title
         action.triggered.connect(lambda: run())
         action.triggered.connect(commands.refresh)
         if icon:
@@ -91,6 +91,7 @@ class Menu:
 
     def submenu(self, title: str) -> "Menu":
         widget = self.commands.menus[_plain(title)] = self.widget.addMenu(title)
+        widget.menuAction().setMenuRole(QAction.MenuRole.NoRole)
         return Menu(self.commands, widget, self.listed)
 
     def changing_submenu(self, title: str, fill: Callable[[QMenu], None]) -> None:

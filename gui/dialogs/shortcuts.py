@@ -16,8 +16,9 @@ _MOUSE: Rows = (
     ("Right click, Shift-click", "Add one of the other class"),
     ("Drag a point", "Move it"),
     ("Wheel, pinch", "Zoom"),
-    ("Middle or Space-drag", "Pan"),
+    ("Middle or Space-drag", "Pan, as two fingers do"),
     ("Arrow keys", "Nudge the selection, or pan"),
+    ("Enter", "A crosshair for the arrow keys; then click"),
     ("Esc", "Cancel, close or deselect"),
 )
 _COLUMNS = 3

@@ -31,6 +31,7 @@ from marginlab.gui.state.store import CONCEALED, NOTHING, Store
 from marginlab.gui.theme import Theme
 from marginlab.gui.views.base import Result, View
 from marginlab.gui.widgets.basic import Part, column, holder, label
+from marginlab.gui.widgets.crosshair import Crosshair
 from marginlab.gui.widgets.formula import Formula
 from marginlab.solvers.arrays import Floats
 
@@ -47,7 +48,8 @@ class Chart(Plot):
         self.plain = Figure()  # without the selection
         self._drag: Drag | None = None
         self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.crosshair = Crosshair(self)
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -78,6 +80,7 @@ class Chart(Plot):
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.crosshair.give_way_to(event)
         if self._drag and event.buttons():
             self._drag.move(self._pointer(event))
         else:

@@ -1,10 +1,14 @@
 """Ordinary widgets, made so that each has a name, a tooltip and plain text."""
 
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
     QBoxLayout,
     QCheckBox,
     QComboBox,
@@ -12,6 +16,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMenu,
     QPushButton,
     QScrollArea,
@@ -23,6 +28,7 @@ from marginlab.gui.formats import one_line, tip
 from marginlab.gui.theme import GREY, icon, translucent
 
 Part = QWidget | QLayout | None  # None stretches
+_WORDLESS = QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
@@ -116,7 +122,13 @@ class Chooser(QComboBox):
 
 
 def row(*parts: Part, margin: int = 0, spacing: int = 6, grow: Part = None) -> QBoxLayout:
-    """The parts from left to right. The one named by `grow` takes the spare room."""
+    """The parts from left to right. The one named by `grow` takes the spare room.
+
+    A control that has no name takes the text of the label before it.
+    """
+    for before, part in pairwise(parts):
+        if isinstance(before, QLabel) and isinstance(part, _WORDLESS) and not part.accessibleName():
+            part.setAccessibleName(before.text())
     layout = QHBoxLayout()
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)
@@ -150,8 +162,24 @@ def titled(title: str, control: QWidget, width: int = 0) -> QFrame:
     return holder(row(caption, control, grow=control))
 
 
+class _ScrollArea(QScrollArea):
+    """Tab stops at it while there is more to see, and then its bar lights up."""
+
+    def offer_to_tab(self) -> None:
+        overflows = self.verticalScrollBar().maximum() > 0
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if overflows else Qt.FocusPolicy.NoFocus)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.verticalScrollBar().setStyleSheet("::handle { background: palette(highlight); }")
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.verticalScrollBar().setStyleSheet("")
+
+
 def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
+    area = _ScrollArea(widgetResizable=True)
+    area.setAccessibleName(content.accessibleName() or "Scrolling area")
+    area.verticalScrollBar().rangeChanged.connect(area.offer_to_tab)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

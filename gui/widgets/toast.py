@@ -34,7 +34,7 @@ class Toasts(QFrame):
 
         buttons = [button(name, name, partial(choose, do)) for name, do in (choices or {}).items()]
         close = icon_button("close", "Dismiss this message", lambda: self.dismiss(text))
-        close.setFocusPolicy(Qt.FocusPolicy.TabFocus if choices else Qt.FocusPolicy.NoFocus)
+        close.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         words = label(text, wrap=True)
         layout = row(words, *buttons, close, margin=8, grow=words)
         card = self.cards[text] = holder(layout, "toast")
