@@ -52,11 +52,24 @@ def fit(
     `start` may be any earlier solution, and changes only the time taken. The solution keeps the
     arrays, so they must not be changed afterwards.
     """
-    method = METHODS[model.method]
+    with np.errstate(all="ignore"):
+        space = Space.of(X, effective(model, len(X)))
+    return fit_in(space, X, y, start, progress, weights)
+
+
+def fit_in(
+    space: Space,
+    X: Floats,
+    y: Floats,
+    start: Solution | None,
+    progress: Progress,
+    weights: Floats | None,
+) -> Solution:
+    """Like `fit`, where σ and the standardising are settled already."""
+    method = METHODS[space.model.method]
     y = y if method.labelled else np.ones(len(X))
     # Overflow is caught by the certificate. Threads only slow down matrices this small.
     with np.errstate(all="ignore"), one_thread():
-        space = Space.of(X, effective(model, len(y)))
         used = _loss_weights(method, space.model, y, weights)
         try:
             problem = _posed(method, space, X, y, used, start, rising(progress))

@@ -1,0 +1,134 @@
+"""Softmax regression: min λ·½Σⱼ‖wⱼ‖² + Σᵢ vᵢ log₂ Σⱼ exp(fⱼ(xᵢ) − f_yᵢ(xᵢ)), with Σbⱼ = 0.
+
+The chance of class j is pⱼ = exp(fⱼ)/Σ exp(f). With Y the one-hot labels, the optimum has
+λwⱼ = Σᵢ vᵢ(Y − p)ᵢⱼφ(xᵢ)/ln 2. Newton's method finds it (engines/softmax_newton.py).
+Two classes give logistic regression at λ/2.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import scipy
+
+from marginlab.solvers import messages
+from marginlab.solvers.arrays import Floats, Mask, Progress, rising, unique_rows
+from marginlab.solvers.certificate.evidence import GAP_LIMIT
+from marginlab.solvers.engines import softmax_newton
+from marginlab.solvers.engines.softmax_newton import CrossEntropy, Optimum
+from marginlab.solvers.functions import Expansion, MonomialSum
+from marginlab.solvers.logistic import LOGISTIC_REGRESSION
+from marginlab.solvers.numerics import basis
+from marginlab.solvers.numerics.gram import KernelGram
+from marginlab.solvers.numerics.linalg import one_thread
+from marginlab.solvers.problem import NoFit
+from marginlab.solvers.solution import Solution
+from marginlab.solvers.space import Space
+
+_MOST_WEIGHTS = 3000  # of all the classes together: Newton's matrix is their square
+
+
+def fit(
+    space: Space, X: Floats, Y: Mask, weights: Floats, start: Sequence[Solution], progress: Progress
+) -> tuple[list[Solution], float]:
+    """A function for each column of the one-hot Y (n, c), and the objective that they share."""
+    model, method = space.model, LOGISTIC_REGRESSION
+    reg_lambda = method.to_lambda(model.parametrisation, model.strength, len(X)) or 0.0
+    loss = CrossEntropy(Y, weights, reg_lambda, rising(progress))
+    signs = np.where(Y.T, 1.0, -1.0)
+    blank = Solution(method, space, X, signs[0], weights, "optimal", messages.OPTIMAL, reg_lambda)
+    blanks = [replace(blank, y=y) for y in signs]
+    usable = [s for s in start if s.has_fit and s.X.shape == X.shape]
+    with np.errstate(all="ignore"), one_thread():
+        try:
+            found, solutions = _solved(loss, blanks, usable if len(usable) == len(blanks) else [])
+            if usable and not _is_certified(found):
+                found, solutions = _solved(loss, blanks, [])
+        except NoFit as verdict:
+            return [
+                replace(b, status=verdict.status, message=str(verdict)) for b in blanks
+            ], math.nan
+        except (ArithmeticError, np.linalg.LinAlgError):
+            return [
+                replace(b, status="inexact", message=messages.OVERFLOW) for b in blanks
+            ], math.nan
+    gap = min(found.gap / found.objective, 1.0) if reg_lambda else None
+    if not _is_certified(found):
+        flaw = messages.inexact(space, method, reg_lambda, gap)
+        solutions = [replace(each, status="inexact", message=flaw) for each in solutions]
+    return [replace(each, gap=gap) for each in solutions], found.objective
+
+
+def _is_certified(found: Optimum) -> bool:
+    return found.gap <= GAP_LIMIT * found.objective
+
+
+def _solved(
+    loss: CrossEntropy, blanks: list[Solution], start: list[Solution]
+) -> tuple[Optimum, list[Solution]]:
+    space, X = blanks[0].space, blanks[0].X
+    if basis.is_affordable(space.kernel, *X.shape):
+        features = basis.basis_of(space.kernel, space.inputs(X), space.model.offset, "l2")
+        if len(features.costs) * len(blanks) <= _MOST_WEIGHTS:
+            return _on_features(loss, blanks, start, features)
+    if space.kernel.explicit:
+        raise NoFit("inexact", messages.TOO_MANY_FEATURES)
+    return _through_kernel(loss, blanks, start)
+
+
+def _on_features(
+    loss: CrossEntropy, blanks: list[Solution], start: list[Solution], features: basis.Basis
+) -> tuple[Optimum, list[Solution]]:
+    space, X = blanks[0].space, blanks[0].X
+    earlier = np.column_stack([each.decision(X) for each in start]) if start else None
+    found = softmax_newton.on_features(loss, features, earlier)
+    if not (loss.reg_lambda or _is_certified(found)) and _can_separate(features.F, loss.Y):
+        raise NoFit("no-optimum", messages.NO_OPTIMUM)
+    solutions = []
+    for blank, z, values in zip(blanks, found.weights.T, found.values.T, strict=True):
+        frame = features.centre, features.scale, features.degree
+        function = MonomialSum(space, *frame, features.monomial_weights(z))
+        b = float(function.decision(space.centre[None])[0]) if space.model.offset else 0.0
+        w = features.weights(z) if space.kernel.explicit else None
+        norm, (user_w, user_b) = math.hypot(*features.costs * z), space.in_user_units(w, b)
+        solution = replace(blank, function=function, values=values, w=user_w, b=user_b)
+        solutions.append(replace(solution, fitted_w=w, fitted_b=b, norm_w=norm))
+    return found, solutions
+
+
+def _through_kernel(
+    loss: CrossEntropy, blanks: list[Solution], start: list[Solution]
+) -> tuple[Optimum, list[Solution]]:
+    space, X = blanks[0].space, blanks[0].X
+    if not loss.reg_lambda:  # f can take any values, so it runs away unless every spot is mixed
+        spot, counts = unique_rows(X)
+        mixed = len(np.unique(spot * len(blanks) + loss.Y.argmax(axis=1))) == counts.size * len(
+            blanks
+        )
+        if space.kernel.local and not mixed:
+            raise NoFit("no-optimum", messages.NO_OPTIMUM)
+        raise NoFit("inexact", messages.UNDECIDED_OPTIMUM)
+    earlier = None
+    if start and (known := [s.coefficients for s in start if s.coefficients is not None]):
+        earlier = np.column_stack(known), np.array([each.fitted_b for each in start])
+    gram = KernelGram(space.kernel, space.inputs(X), loss.progress)
+    found = softmax_newton.through_kernel(loss, gram, space.model.offset, earlier)
+    solutions = []
+    columns = found.weights.T, found.offsets.tolist(), found.values.T
+    for blank, c, b, values in zip(blanks, *columns, strict=True):
+        norm = math.sqrt(max(float(c @ (values - b)), 0.0))
+        solution = replace(blank, function=Expansion(space, X, c, b), values=values, b=b)
+        solutions.append(replace(solution, fitted_b=b, norm_w=norm, coefficients=c))
+    return found, solutions
+
+
+def _can_separate(F: Floats, Y: Mask) -> bool:
+    """Whether some direction lowers no point's f_y − fⱼ and raises one: a linear program."""
+    points, others = np.nonzero(~Y)
+    pattern = Y[points] - np.eye(Y.shape[1])[others]
+    margins = (pattern[:, :, None] * F[points, None, :]).reshape(len(points), -1)
+    within = scipy.optimize.LinearConstraint(margins, 0.0, 1.0)
+    free = scipy.optimize.Bounds(-np.inf, np.inf)
+    best = scipy.optimize.milp(-margins.sum(axis=0), constraints=within, bounds=free).fun
+    return best is not None and best < -0.5
