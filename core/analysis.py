@@ -1,14 +1,16 @@
 """From a document to the numbers on show. The window and the command line both come here."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from marginlab import guarantee, populations, sliders
 from marginlab.dataset import Dataset
 from marginlab.document import Document
+from marginlab.evaluation import point_errors, values_at
 from marginlab.guarantee import GuaranteeStatus
-from marginlab.solvers import bounds
+from marginlab.solvers import bounds, multiclass
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds import BoundValue
 from marginlab.solvers.bounds.inputs import BoundInputs, gather
@@ -17,15 +19,16 @@ from marginlab.solvers.bounds.rademacher import Ball, Chain, ball_of, l2_forms
 from marginlab.solvers.bounds.witness import WITNESS
 from marginlab.solvers.bounds.witnesses import FEWEST_POINTS
 from marginlab.solvers.fit import METHODS, fit
-from marginlab.solvers.model import Model, Task
+from marginlab.solvers.model import Model
+from marginlab.solvers.multiclass import Fitted, Multiclass
 from marginlab.solvers.solution import Solution
 
-KERNEL_VALUES_AT_ONCE = 2_000_000
+NEEDS_TWO = "This is for two classes, and the points have more."
 
 
 @dataclass(frozen=True)
 class Scores:
-    """Counts of y·f ≤ 0 for classification, and mean squared errors for regression."""
+    """Counts of errors for classification, and mean squared errors for regression."""
 
     train_errors: int | None = None
     test_errors: int | None = None
@@ -41,9 +44,9 @@ class Analysis:
     """A document's fit, with its errors and bounds."""
 
     document: Document
-    solution: Solution
+    fit: Fitted
     scores: Scores
-    pinned: Solution | None  # it is there to be compared, and gets no bounds
+    pinned_fit: Fitted | None  # it is there to be compared, and gets no bounds
     pinned_scores: Scores
     bounds: dict[str, BoundValue]
     leading: str
@@ -52,6 +55,15 @@ class Analysis:
     ball: Ball | None  # the one that holds the fit
     radius: float | None  # R
     vacuous_from: float  # where a bound says nothing
+
+    @cached_property
+    def solution(self) -> Solution:
+        """For all that takes the fit to be one real function: see `single`."""
+        return single(self.fit)
+
+    @property
+    def pinned(self) -> Solution | None:
+        return single(self.pinned_fit) if self.pinned_fit else None
 
     @property
     def theta(self) -> float | None:
@@ -86,47 +98,65 @@ def analyse(
 ) -> Analysis:
     """Fit and assess the document. An earlier analysis as `start` only saves time."""
     split = 1.0 if document.pinned is None else 0.5
-    solution = fitted(
-        document, document.model, start.solution if start else None, subprogress(progress, 0, split)
+    found = fitted(
+        document, document.model, start.fit if start else None, subprogress(progress, 0, split)
     )
-    analysis = assess(document, solution, lambda _: progress(split))
+    analysis = assess(document, found, lambda _: progress(split))
     if document.pinned is None:
         return analysis
     other = replace(document.pinned, task=document.model.task)
     if other.task not in METHODS[other.method].tasks:
         return analysis
     pinned = fitted(
-        document, other, start.pinned if start else None, subprogress(progress, split, 1)
+        document, other, start.pinned_fit if start else None, subprogress(progress, split, 1)
     )
     scores = scored(pinned, document.test, lambda _: progress(1.0))
-    return replace(analysis, pinned=pinned, pinned_scores=scores)
+    return replace(analysis, pinned_fit=pinned, pinned_scores=scores)
+
+
+def is_multiclass(points: Dataset, model: Model) -> bool:
+    """Whether the model's fit to these points is a `Multiclass`."""
+    return points.is_multiclass and model.task == "classify" and METHODS[model.method].labelled
 
 
 def fitted(
-    document: Document, model: Model, start: Solution | None, progress: Progress = unwatched
-) -> Solution:
+    document: Document, model: Model, start: Fitted | None, progress: Progress = unwatched
+) -> Fitted:
     """A model's fit to the document's points."""
     if document.provenance is not None:
         model = sliders.with_sigma(replace(document, model=model)).model
-    return fit(*document.points.problem(model.task), model, start, progress)
+    points = document.points
+    (X, y), weights = points.problem(model.task), points.weights if points.is_weighted else None
+    if is_multiclass(points, model):
+        earlier = start if isinstance(start, Multiclass) else None
+        return multiclass.fit(X, y, model, earlier, progress, weights)
+    return fit(X, y, model, start if isinstance(start, Solution) else None, progress, weights)
 
 
-def assess(document: Document, solution: Solution, progress: Progress = unwatched) -> Analysis:
+def single(found: Fitted) -> Solution:
+    """The fit as one real function. With three or more classes it has no fit, and says why."""
+    if isinstance(found, Solution):
+        return found
+    ones = np.ones(len(found.y))
+    return Solution(found.method, found.space, found.X, ones, ones, "needs-points", NEEDS_TWO)
+
+
+def assess(document: Document, found: Fitted, progress: Progress = unwatched) -> Analysis:
     """The analysis of a fit that has already been made to the document's points."""
-    scores = scored(solution, document.test, progress)
-    inputs = bound_inputs(document, solution, scores)
+    scores = scored(found, document.test, progress)
+    inputs = bound_inputs(document, single(found), scores)
     guarantee_status = guarantee.status_of(document, inputs)
     return Analysis(
         document=document,
-        solution=solution,
+        fit=found,
         scores=scores,
-        pinned=None,
+        pinned_fit=None,
         pinned_scores=Scores(),
         bounds=bounds.evaluate_all(inputs, guarantee_status.deltas),
         leading=leading_bound(document),
         guarantee_status=guarantee_status,
         rademacher=l2_forms(inputs) if inputs else None,
-        ball=ball_of(inputs) if inputs and solution.has_fit else None,
+        ball=ball_of(inputs) if inputs and inputs.solution.has_fit else None,
         radius=inputs.radius if inputs else None,
         vacuous_from=inputs.vacuous_from if inputs else 1.0,
     )
@@ -152,44 +182,15 @@ def bound_inputs(document: Document, solution: Solution, scores: Scores) -> Boun
     return replace(inputs, test_y=test_y, test_values=scores.test_values)
 
 
-def values_at(solution: Solution, X: Floats, progress: Progress = unwatched) -> Floats:
-    """f at the rows of X (m, d), in steps short enough to be cancelled."""
-    step = max(16, KERNEL_VALUES_AT_ONCE // terms_in(solution))
-    values = np.empty(len(X))
-    for first in range(0, len(X), step):
-        progress(first / len(X))
-        with np.errstate(over="ignore", invalid="ignore"):
-            values[first : first + step] = solution.decision(X[first : first + step])
-    return values
-
-
-def terms_in(solution: Solution) -> int:
-    """About how much work one value of f is."""
-    if solution.w is not None:
-        return len(solution.w)
-    weights = solution.coefficients
-    return max(1, len(solution.y) if weights is None else int(np.count_nonzero(weights)))
-
-
-def point_errors(task: Task, y: Floats, values: Floats) -> Floats:
-    """What the bounds limit the mean of: 1 for each error, or each squared error."""
-    with np.errstate(over="ignore"):
-        return np.square(y - values) if task == "regress" else np.where(y * values > 0, 0.0, 1.0)
-
-
-def scored(solution: Solution, test: Dataset, progress: Progress) -> Scores:
+def scored(fit: Fitted, test: Dataset, progress: Progress) -> Scores:
     """The errors of a fit, and its values at the test points."""
-    if not solution.has_fit:
+    if not fit.has_fit:
         return Scores()
-    task = solution.model.task
-    X, y = test.problem(task)
-    values = values_at(solution, X, progress)
-    on_train, on_test = (
-        point_errors(task, solution.y, solution.values),
-        point_errors(task, y, values),
-    )
+    X, y = test.problem(fit.model.task)
+    values = values_at(fit, X, progress)
+    on_train, on_test = point_errors(fit, fit.y, fit.values), point_errors(fit, y, values)
     train, held_out = float(on_train.mean()), float(on_test.mean()) if len(y) else None
-    if task == "regress":
+    if fit.model.task == "regress":
         return Scores(None, None, train, held_out, train, held_out, values)
     test_errors = int(on_test.sum()) if len(y) else None
     return Scores(int(on_train.sum()), test_errors, None, None, train, held_out, values)

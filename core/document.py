@@ -55,13 +55,19 @@ class Document:
         object.__setattr__(self, "test", test)
 
     @property
-    def axis_titles(self) -> tuple[str, ...]:
-        """The columns' names on screen. In a classification y is the label, so no axis is y."""
+    def column_titles(self) -> tuple[str, ...]:
+        """All the columns' names on screen. In a classification y is the label, so no axis is y."""
         if self.model.task != "classify":
             return self.points.titles
         lowered = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
         columns = enumerate(self.points.columns, 1)
         return tuple(name or f"x{place}".translate(lowered) for place, name in columns)
+
+    @property
+    def axis_titles(self) -> tuple[str, str]:
+        titles, roles = self.column_titles, self.points.roles
+        up = (self.points.label_column or "y") if roles.up is None else titles[roles.up]
+        return titles[roles.across], up
 
     @property
     def step(self) -> "Step | None":
@@ -95,6 +101,9 @@ class Layout:
     views: tuple[ViewState, ...] = ()  # the teaching views that are open
     slider: str | None = None  # the parameter to present with, and to sweep over
     notation: str = "standard"  # a key of NOTATIONS
+    # Where a slice cuts the columns that are not plotted; by default at their medians.
+    cuts: Mapping[int, float] = field(default_factory=dict)
+    focus: tuple[int, ...] = ()  # of three or more classes: the one, or the pair, whose fit shows
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from marginlab import populations
-from marginlab.analysis import Analysis, bound_inputs, point_errors, terms_in, values_at
+from marginlab.analysis import Analysis, bound_inputs
 from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec
+from marginlab.evaluation import point_errors, terms_in, values_at
 from marginlab.populations.floor import Floor, floor
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds import BoundValue, bounds_for, points_needed, rademacher
@@ -18,7 +19,7 @@ from marginlab.solvers.bounds.complexities import Complexity, NormPair, complexi
 from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.rademacher import Chain
 from marginlab.solvers.bounds.witness import WITNESS
-from marginlab.solvers.solution import Solution
+from marginlab.solvers.multiclass import Fitted
 from marginlab.studies.hulls import Hulls, hulls
 from marginlab.witnessing import witnessed
 
@@ -85,8 +86,8 @@ def extras(analysis: Analysis, progress: Progress = unwatched) -> Extras:
     return Extras(
         complexities=classes,
         norm_pairs=norm_pairs(inputs),
-        true_error=true_error(spec, solution, subprogress(progress, 0.6, 0.8)),
-        pinned_true_error=true_error(spec, analysis.pinned, subprogress(progress, 0.8, 0.9)),
+        true_error=true_error(spec, analysis.fit, subprogress(progress, 0.6, 0.8)),
+        pinned_true_error=true_error(spec, analysis.pinned_fit, subprogress(progress, 0.8, 0.9)),
         points_needed=_points_needed(analysis, inputs, subprogress(progress, 0.9, 1)),
         hulls=hulls(document.points, solution.model.offset) if inseparable else None,
         cloud=cloud,
@@ -102,7 +103,7 @@ def unit_ball(analysis: Analysis, progress: Progress = unwatched) -> Chain | Non
 
 
 def true_error(
-    spec: SampleSpec | None, solution: Solution | None, progress: Progress = unwatched
+    spec: SampleSpec | None, solution: Fitted | None, progress: Progress = unwatched
 ) -> TrueError | None:
     if spec is None or solution is None or not solution.has_fit:
         return None
@@ -110,11 +111,11 @@ def true_error(
     return error_on(X, y, solution, progress)
 
 
-def error_on(X: Floats, y: Floats, solution: Solution, progress: Progress = unwatched) -> TrueError:
+def error_on(X: Floats, y: Floats, solution: Fitted, progress: Progress = unwatched) -> TrueError:
     """From as many of these fresh points as there is time for."""
     affordable = max(FEWEST_FRESH, int(TRUE_ERROR_WORK / terms_in(solution)) // 1000 * 1000)
     task, size = solution.model.task, min(len(y), affordable)
-    missed = point_errors(task, y[:size], values_at(solution, X[:size], progress))
+    missed = point_errors(solution, y[:size], values_at(solution, X[:size], progress))
     # Agresti and Coull's two extra errors and successes keep "none seen" from claiming certainty.
     padded = missed if task == "regress" else np.concatenate([missed, [0, 0, 1, 1]])
     with np.errstate(over="ignore", invalid="ignore"):

@@ -5,8 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from marginlab import populations
-from marginlab.analysis import Analysis, bound_inputs, terms_in, values_at
+from marginlab.analysis import Analysis, bound_inputs
 from marginlab.document import SampleSpec
+from marginlab.evaluation import terms_in, values_at
 from marginlab.solvers.arrays import Floats, Progress, unwatched
 from marginlab.solvers.bounds import BoundValue, witnesses
 from marginlab.solvers.bounds.bound import OUT_OF_RANGE

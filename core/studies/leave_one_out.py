@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marginlab.analysis import Analysis, point_errors
+from marginlab.analysis import Analysis
+from marginlab.evaluation import point_errors
 from marginlab.picture import Lattice, Paths
 from marginlab.solvers.arrays import Indices, Progress, unwatched
 from marginlab.solvers.fit import fit
@@ -43,13 +44,13 @@ def leave_one_out(
         changed = influence[index] > 0 or not solution.method.has_support
         outlines.append(outline(rest, lattice) if changed else ())
         if rest.has_fit:
-            missed[step] = point_errors(task, y[[index]], rest.decision(X[[index]]))[0]
+            missed[step] = point_errors(rest, y[[index]], rest.decision(X[[index]]))[0]
     if len(tried) < n and not only_support:
         text = f"Fits without each of the {len(tried)} points with the most influence, of {n:,}."
         return LeftOut(tried, tuple(outlines), None, text)
     if np.isnan(missed).any():
         return LeftOut(tried, tuple(outlines), None, "Without some points there is no fit.")
-    untouched = point_errors(task, np.delete(y, tried), np.delete(solution.values, tried))
+    untouched = point_errors(solution, np.delete(y, tried), np.delete(solution.values, tried))
     error = float(missed.sum() + untouched.sum()) / n
     text = f"Left out one at a time, {missed.sum():.0f} of {n:,} points are misclassified."
     if task == "regress":

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from marginlab.analysis import Analysis, values_at
+from marginlab.analysis import Analysis
 from marginlab.document import Document
+from marginlab.evaluation import values_at
 from marginlab.picture import Paths
 from marginlab.solvers import messages, monomials
 from marginlab.solvers.arrays import Floats, Progress, unwatched

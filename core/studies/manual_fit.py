@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from marginlab.analysis import Analysis, fitted, point_errors
+from marginlab.analysis import Analysis, fitted, single
 from marginlab.box import Box
+from marginlab.evaluation import point_errors
 from marginlab.solvers.arrays import Floats, Progress, unwatched
 from marginlab.solvers.kernels import FEATURES, Linear
 from marginlab.solvers.parameters import CONSTRAINT
@@ -50,7 +51,7 @@ def score_line(analysis: Analysis, handles: Floats, progress: Progress = unwatch
     solution, note = analysis.solution, ""
     if not solution.space.kernel.explicit or solution.model.value(FEATURES) > 1:
         straight = replace(solution.model, kernel=Linear.name).with_value(FEATURES, 1)
-        solution = fitted(analysis.document, straight, None, progress)
+        solution = single(fitted(analysis.document, straight, None, progress))
         note = "Your line is compared with this method's best straight line."
     if solution.status == "needs-points":
         raise ValueError(solution.message)
@@ -144,7 +145,7 @@ def _scored(solution: Solution, w: Floats, b: float) -> Line:
         objective = _strength(solution) * penalty + float(solution.loss(y, values).sum())
     if square > _constraint(solution) * (1 + 1e-6):
         objective = math.inf
-    missed = point_errors(task, y, values)
+    missed = point_errors(solution, y, values)
     if task == "regress":
         return Line(w, b, objective, None, float(missed.mean()))
     return Line(w, b, objective, smallest / square**0.5 if square else None, float(missed.sum()))

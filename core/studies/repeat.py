@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from marginlab import populations, sliders
-from marginlab.analysis import bound_inputs, fitted, scored
+from marginlab.analysis import bound_inputs, fitted, scored, single
 from marginlab.document import Document
 from marginlab.extras import TrueError, error_on
 from marginlab.picture import Lattice, Paths
@@ -92,7 +92,7 @@ def repeat(
     limits: list[list[float | None]] = []
     witnessed = witnessed if document.shows(WITNESS.name) else 0
     for sample, stage in zip(samples(document, times), stages(progress, times), strict=True):
-        solution = fitted(sample, sample.model, None, subprogress(stage, 0, 0.3))
+        solution = single(fitted(sample, sample.model, None, subprogress(stage, 0, 0.3)))
         if not solution.has_fit:
             continue
         scores = scored(solution, sample.test, subprogress(stage, 0.3, 0.4))

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from marginlab import guarantee, populations, sliders
-from marginlab.analysis import analyse, assess, bound_inputs, fitted, point_errors, values_at
+from marginlab.analysis import analyse, assess, bound_inputs, fitted, single
 from marginlab.document import Document
+from marginlab.evaluation import point_errors, values_at
 from marginlab.extras import error_on
 from marginlab.solvers import messages, monomials
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
@@ -114,7 +115,7 @@ def _rows(
         at = _resized(document, int(value)) if by_size else adopt(document, parameter, value)
         if fit is None or parameter != THETA:  # θ changes only the margin bounds
             witness = None
-            fit = fitted(at, at.model, fit, subprogress(stage, 0, 0.2))
+            fit = single(fitted(at, at.model, fit, subprogress(stage, 0, 0.2)))
             cv = _cross_validated(at, fit, folds, subprogress(stage, 0.2, 0.7))
             true = None
             if fresh and fit.has_fit:
@@ -154,11 +155,11 @@ def _cross_validated(
     for fold, stage in enumerate(stages(progress, count)):
         held, start = order[fold::FOLDS], folds.get(fold, whole)
         rest = replace(document, points=points.without(held))
-        folds[fold] = fit = fitted(rest, rest.model, start, subprogress(stage, 0, 0.9))
+        folds[fold] = fit = single(fitted(rest, rest.model, start, subprogress(stage, 0, 0.9)))
         if not fit.has_fit:
             return None
         X, y = points.only(held[evenly(len(held), MOST_IN_A_FOLD)]).problem(task)
-        errors.append(point_errors(task, y, values_at(fit, X, subprogress(stage, 0.9, 1))))
+        errors.append(point_errors(fit, y, values_at(fit, X, subprogress(stage, 0.9, 1))))
     return float(np.concatenate(errors).mean())
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from marginlab import guarantee
 from marginlab.analysis import analyse
-from marginlab.dataset import Dataset
+from marginlab.dataset import Dataset, Roles
 from marginlab.document import Document, SampleSpec
 
 ROWS = [[0, 1, 2], [3, 4, 5], [6, 7, 8]]
@@ -54,3 +54,23 @@ def test_a_sample_of_a_named_drawing_keeps_the_names_and_is_a_guarantee():
     )
     assert document.points.columns == ("width", "height")
     assert analyse(document).guarantee_status.guarantee
+
+
+def test_roles_choose_the_picture_and_the_fit():
+    table = Dataset.of([[1, 2, 3], [4, 5, 6], [7, 9, 8]], [0, 1, 2])
+    points = replace(table, roles=Roles(2, 0))
+    assert (
+        points.plane.tolist() == points.problem("classify")[0].tolist() == [[3, 1], [6, 4], [8, 7]]
+    )
+    assert [each.tolist() for each in points.problem("regress")] == [[[3], [6], [8]], [1, 4, 7]]
+    every = replace(table, roles=Roles(2, 0, (0, 1, 2)))
+    assert every.problem("regress")[0].tolist() == [[2, 3], [5, 6], [9, 8]]
+    assert every.roles.is_slice("classify") and not points.roles.is_slice("classify")
+    assert replace(table, roles=Roles(1, None)).plane.tolist() == [[2, -1], [5, 0], [9, 1]]
+
+
+def test_edits_in_the_plane_keep_the_other_columns():
+    points = replace(Dataset.of([[1, 2, 3], [4, 6, 6]], [0, 1]), roles=Roles(2, 0))
+    assert points.placed([1], [[10, 20]]).values[1].tolist() == [20, 6, 10]
+    assert points.added([[10, 20]], 1, {}).values[2].tolist() == [20, 4, 10]
+    assert points.added([[10, 20]], 1, {1: -5}).values[2].tolist() == [20, -5, 10]

@@ -44,21 +44,19 @@ def _v1_to_v2(old: v1.Scene) -> v2.Scene:
 
 def _v2_to_v1(new: v2.Scene) -> v1.Scene:
     def model(new: v2.Model) -> v1.Model:
-        entries = asdict(new)
-        return v1.Model(
-            **{k: v for k, v in entries.pop("params").items() if k in _V1_PARAMS}, **entries
-        )
+        return v1.Model(**_known(v1.Model, asdict(new) | new.params))
 
     def bounds(new: v2.Bounds) -> v1.Bounds:
         return v1.Bounds(new.delta, new.radius, new.target_bound, new.theta, new.norm_bound)
 
-    entries, view = _converted(new, model, bounds, v1.Source), asdict(new.view)
-    del view["notation"]
-    opened = next((each.kind for each in view.pop("views")), None)
-    del entries["steps"], entries["resume"]
-    entries |= {"version": 1, "view": v1.View(opened=opened, **view)}
-    del entries["dates"]
-    return v1.Scene(**entries)
+    entries = _converted(new, model, bounds, v1.Source)
+    opened = next((each.kind for each in new.view.views), None)
+    entries |= {"version": 1, "view": v1.View(opened=opened, **_known(v1.View, asdict(new.view)))}
+    return v1.Scene(**_known(v1.Scene, entries))
+
+
+def _known(schema: type[v1.Record], entries: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in entries.items() if name in schema.__struct_fields__}
 
 
 def _converted(scene: v1.Scene | v2.Scene, model: Any, bounds: Any, source: Any) -> dict[str, Any]:

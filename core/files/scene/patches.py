@@ -15,7 +15,8 @@ from marginlab import guarantee, populations, sliders
 from marginlab.dataset import Dataset
 from marginlab.document import Document, Lesson, Scene
 from marginlab.files.errors import FileError, quoted
-from marginlab.files.scene import records, v1, v2
+from marginlab.files.scene import records, refusals, v1, v2
+from marginlab.files.scene.points import dataset
 from marginlab.solvers.fit import parameters_of
 from marginlab.solvers.kernels import SIGMA
 
@@ -29,10 +30,12 @@ def patched(scene: Scene, patch: Mapping[str, Any]) -> Scene:
     """Raises FileError, naming the entry, for a patch that gives no valid scene."""
     for key in set(_FIXED) & set(patch):
         raise FileError(f"A patch cannot change {quoted(key)}.")
-    edits = records.converted({k: v for k, v in patch.items() if k in _EDITS}, v2.PointEdits)
+    edits = refusals.converted({k: v for k, v in patch.items() if k in _EDITS}, v2.PointEdits)
     entries = _with_ids({k: v for k, v in patch.items() if k not in _EDITS})
     new = scene
-    if edits.sample is not None or "points" in entries:  # other points need another look
+    if edits.sample is not None or {"points", "table"} & set(
+        entries
+    ):  # other points need another look
         new = replace(new, layout=replace(new.layout, box=None, equal_scales=True))
     if edits.sample is not None:  # after the settings, so that they are fixed in advance
         new = _merged(new, {k: v for k, v in entries.items() if k != "source"})
@@ -78,7 +81,7 @@ def between(before: Scene, after: Scene) -> Json:
     patch = _difference(old, new)
     source = patch.pop("source", None)
     if source and "recipe" in source:
-        patch = {k: v for k, v in patch.items() if k not in ("points", "test")}
+        patch = {k: v for k, v in patch.items() if k not in ("points", "test", "table")}
         patch["sample"] = {k: v for k, v in new["source"]["recipe"].items() if v is not None}
     # What is left includes all that was chosen after the sample was seen.
     rest = _difference(_entries(patched(before, patch)), new)
@@ -91,7 +94,8 @@ def _entries(scene: Scene) -> Json:
 
 
 def _merged(scene: Scene, entries: Json) -> Scene:
-    new = records.to_scene(records.converted(_merge(_entries(scene), entries), v2.Scene))
+    entries = {"table": None} | entries if "points" in entries else entries
+    new = records.to_scene(refusals.converted(_merge(_entries(scene), entries), v2.Scene))
     old = scene.document
     return replace(new, document=replace(new.document, title=old.title, note=old.note))
 
@@ -134,7 +138,7 @@ def _sampled(document: Document, wanted: v2.Sample) -> Document:
     if (name := wanted.population or recipe.get("population")) is None:
         raise FileError('The points are not a sample, so "sample" must name a "population".')
     if name != recipe.get("population"):
-        with records.inside("sample.population"):
+        with refusals.inside("sample.population"):
             noise = populations.population(name).noise
         recipe |= {"population": name, "noise": noise, "drawing": None}
     recipe["seed"] += 1
@@ -148,11 +152,12 @@ def _edited(points: Dataset, edits: v2.PointEdits) -> Dataset:
     def indices(numbers: list[int], where: str) -> Any:
         for number in numbers:
             if not 1 <= number <= len(points):
-                raise records.wrong(f"a point of {where}", f"from 1 to {len(points)}", number)
+                raise refusals.wrong(f"a point of {where}", f"from 1 to {len(points)}", number)
         return np.array(numbers, dtype=np.intp) - 1
 
     if edits.move_points:
-        to = records.dataset([(x, y, 1) for _, x, y in edits.move_points], "move_points").values
-        points = points.moved(indices([row[0] for row in edits.move_points], "move_points"), to)
+        to = dataset([(x, y, 1) for _, x, y in edits.move_points], "move_points").values
+        points = points.placed(indices([row[0] for row in edits.move_points], "move_points"), to)
     points = points.without(indices(edits.remove_points, "remove_points"))
-    return points.joined(records.dataset(edits.add_points, "add_points"))
+    added = dataset(edits.add_points, "add_points")
+    return points.added(added.values, added.labels, {}) if len(added) else points

@@ -8,7 +8,7 @@ import msgspec
 from marginlab import populations
 from marginlab.document import Lesson, Scene, Step
 from marginlab.files.errors import FileError, listed, quoted
-from marginlab.files.scene import patches, records, v2
+from marginlab.files.scene import patches, records, refusals, v2
 from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.settings import DELTA, NORM_BOUND, THETA
 from marginlab.solvers.fit import all_parameters
@@ -80,7 +80,7 @@ def to_scene(stored: v2.Scene) -> Scene:
     """A lesson opens at its first step, unless it was saved with changes that no step holds."""
     start, resume = records.to_scene(stored), stored.resume
     if resume and not 1 <= resume.step <= len(stored.steps):
-        raise records.wrong("resume.step", "the number of a step", resume.step)
+        raise refusals.wrong("resume.step", "the number of a step", resume.step)
     if not stored.steps:
         return start
     if len(stored.steps) > MOST_STEPS:
@@ -107,7 +107,7 @@ def from_scene(scene: Scene) -> v2.Scene:
 
 def _step(entries: patches.Json, number: int) -> Step:
     try:
-        given = records.converted(entries, v2.Step)
+        given = refusals.converted(entries, v2.Step)
         step = Step(
             given.title,
             given.text,

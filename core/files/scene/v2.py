@@ -1,8 +1,8 @@
 """Version 2 of the .mlab format. Once released, nothing here may change.
 
 A model keeps the numbers of its kernel and loss by name, so it can hold any method's, and several
-views can be open. A scene with steps is a lesson, and a coordinate can be a date. Everything else
-is as in version 1.
+views can be open. A scene with steps is a lesson, and a coordinate can be a date. A `table` holds
+points with other than two columns or two classes, or with weights. The rest is as in version 1.
 """
 
 from typing import Any, Literal
@@ -21,6 +21,22 @@ class Model(Record):
     strength: float = 1.0
     offset: bool = True
     standardize: bool = False
+    class_weights: list[float] | Literal["balanced"] = []
+    strategy: str | None = None
+
+
+class Table(Record):
+    """It takes the place of `names`, `dates`, `points` and `test`. All numbers count from 0."""
+
+    columns: list[str | None]
+    classes: list[str | None]
+    label: str | None = None
+    dates: list[int] = []
+    across: int = 0
+    up: int | None = None  # None plots the label
+    inputs: list[int] | None = None  # None: those that are plotted
+    points: list[list[float]] = []  # each column's value, the class's number and the weight
+    test: list[list[float]] = []
 
 
 class Bounds(Record):
@@ -53,6 +69,8 @@ class View(Record):
     views: list[OpenView] = []
     slider: str | None = None
     notation: str = "standard"
+    cuts: list[tuple[int, float]] = []
+    focus: list[int] = []
 
 
 class Sample(Record):
@@ -110,5 +128,6 @@ class Scene(Record):
     view: View = field(default_factory=View)
     points: Rows = []
     test: Rows = []
+    table: Table | None = None
     steps: list[dict[str, Any]] = []  # each a Step, read by itself so that a refusal can number it
     resume: Resume | None = None

@@ -8,8 +8,9 @@ import pytest
 from pytest import approx
 
 from marginlab import populations
-from marginlab.analysis import analyse, point_errors
+from marginlab.analysis import analyse
 from marginlab.box import Box
+from marginlab.evaluation import point_errors
 from marginlab.files.scene.patches import scenes_of
 from marginlab.picture import Lattice
 from marginlab.solvers.parameters import REG_GAMMA
@@ -52,8 +53,8 @@ def errors(document, **settings):
     """On the sample, and on fresh points."""
     solution, task = fit(document, **settings), document.model.task
     X, y = populations.fresh(document.provenance.spec, 5000, "test").problem(task)
-    on_sample = point_errors(task, solution.y, solution.values)
-    return on_sample.mean(), point_errors(task, y, solution.decision(X)).mean()
+    on_sample = point_errors(solution, solution.y, solution.values)
+    return on_sample.mean(), point_errors(solution, y, solution.decision(X)).mean()
 
 
 def degrees(solution):
