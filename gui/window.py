@@ -75,7 +75,7 @@ class Window(QMainWindow):
                 session, self.saving, self.course, self.recovery, self.canvas, self.toasts
             )
             self._make_menus()
-            self.shortcuts = ShortcutsOverlay(self, self.commands.by_menu)
+        self.shortcuts: ShortcutsOverlay | None = None  # until it is first asked for
         self._crash: CrashDialog | None = None
         self._closed = False
         self._state_before_presenting = self.windowState()
@@ -87,6 +87,8 @@ class Window(QMainWindow):
         self.canvas.setFocus()
 
     def toggle_shortcuts(self) -> None:
+        self.shortcuts = self.shortcuts or ShortcutsOverlay(self, self.commands.by_menu)
+        self.shortcuts.setGeometry(self.rect())
         self.shortcuts.setVisible(self.shortcuts.isHidden())
         self.shortcuts.raise_()
 
@@ -109,7 +111,8 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.shortcuts.setGeometry(self.rect())
+        if self.shortcuts:
+            self.shortcuts.setGeometry(self.rect())
         self._share_room()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -226,7 +229,7 @@ class Window(QMainWindow):
 
     def _escape(self) -> None:
         """Backs out of the innermost thing."""
-        if not self.shortcuts.isHidden():
+        if self.shortcuts and not self.shortcuts.isHidden():
             self.shortcuts.hide()
         elif self.ink.mode:
             self.ink.toggle(self.ink.mode)

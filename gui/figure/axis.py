@@ -39,6 +39,7 @@ class Axis(pg.AxisItem):
         super().__init__(orientation)
         self._scale = Scale()
         self._pixels_apart = 1.0
+        self.enableAutoSIPrefix(False)  # or every change of range would set an unused label anew
 
     def dress(self, scale: Scale, theme: Theme) -> None:
         """Its thickness is fixed: were it to follow the labels, the data would shift."""

@@ -51,18 +51,27 @@ def rows_of(entries: tuple[Entry, ...], theme: Theme, width: float) -> list[list
 class LegendBand(pg.ItemGroup):
     """It keeps within the rectangle that it is given: with too many entries, its type shrinks."""
 
-    def draw(self, entries: tuple[Entry, ...], theme: Theme, band: QRectF) -> None:
+    _due: tuple[list[list[Entry]], str] | None = None  # the rows and their ink, until drawn
+
+    def arrange(self, entries: tuple[Entry, ...], theme: Theme, band: QRectF) -> None:
         rows = rows_of(entries, theme, band.width()) if band.isValid() else []
         while rows and len(rows) * ROW * theme.scale > band.height() + 0.01:
             theme = replace(theme, scale=0.95 * theme.scale)
             rows = rows_of(entries, theme, band.width())
         self.setPos(band.topLeft())
         self.setScale(theme.scale)
+        self._due = rows, theme.ink
+
+    def draw(self) -> None:
+        """Makes the items. That is slow, and so waits for a paint."""
+        if self._due is None:
+            return
+        (rows, ink), self._due = self._due, None
         for place in range(len(self.childItems()), len(rows)):
             self.addItem(row := _Row())
             row.setY(place * ROW - 1)
         for place, row in enumerate(self.childItems()):
-            row.draw(rows[place] if place < len(rows) else [], theme.ink)
+            row.draw(rows[place] if place < len(rows) else [], ink)
 
 
 class _Row(pg.LegendItem):

@@ -128,7 +128,7 @@ class Plot(pg.GraphicsView):
         self._chart.layout.activate()
         if self.legend_inside and not theme.presenting:
             band.setLeft(self.frame.left())
-        self.legend.draw(entries, theme, band)
+        self.legend.arrange(entries, theme, band)
         self._caption()
 
     def _caption(self) -> None:
@@ -145,6 +145,7 @@ class Plot(pg.GraphicsView):
 
     def _update_items(self, *, vector: bool = False) -> None:
         figure, theme, frame = self.figure, self.theme, self.frame
+        self.legend.draw()
         if min(frame.width(), frame.height()) < 20:
             self._pool.hide()
             return

@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QPainter
 
 
 def legend_labels(plot):
+    plot.grab()
     return [label.item.toPlainText() for row in plot.legend.childItems() for _, label in row.items]
 
 
