@@ -17,8 +17,10 @@ PARTS = {
     "reading": "time and peak memory to read large files",
     "window": "the real window's frame and launch, beside SVC and bare pyqtgraph",
     "gestures": "frames a second in the real window, for every method",
+    "thorough": "the tests that try random cases, with many more of them; only when named",
     "stress": "20,000 random steps in the window, and its memory; only when named",
 }
+ONLY_WHEN_NAMED = "thorough", "stress"
 
 
 def main() -> int:
@@ -28,7 +30,7 @@ def main() -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("parts", nargs="*", metavar="PART", help="default: all of them")
-    parts = parser.parse_args().parts or [name for name in PARTS if name != "stress"]
+    parts = parser.parse_args().parts or [name for name in PARTS if name not in ONLY_WHEN_NAMED]
     if unknown := [name for name in parts if name not in PARTS]:
         parser.error(f"there is no part {unknown[0]!r}: choose from {', '.join(PARTS)}")
     # Set before numpy loads, and inherited by every process that a part starts.

@@ -14,15 +14,24 @@ for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_xdist_auto_num_workers(config):
-    """The tests of one file run in this process, since starting others would take longer."""
+    """One more than the cores, since a window's tests often wait for its timers.
+
+    The tests of one file run in this process: starting others would take longer.
+    """
     first, *others = {Path(each.partition("::")[0]) for each in config.args}
-    return 0 if first.is_file() and not others else None
+    return 0 if first.is_file() and not others else (os.cpu_count() or 1) + 1
 
 
-def pytest_collection_finish():
-    """What is loaded by now lives to the end, so no search for garbage need look through it."""
-    gc.collect()
-    gc.freeze()
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is loaded here lives to the end, so no search for garbage need look through it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.collect()
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.fixture

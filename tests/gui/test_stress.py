@@ -2,13 +2,14 @@
 
 import os
 
+from support.effort import cases
 from support.monkey import Monkey
 
 
 def test_a_random_user_meets_no_fault_and_no_stale_fit(ui, windows, tmp_path):
     monkey = Monkey(ui, windows, tmp_path, seed=int(os.environ.get("STRESS_SEED", "1")))
     try:
-        monkey.run(int(os.environ.get("STRESS_STEPS", "400")))
+        monkey.run(int(os.environ.get("STRESS_STEPS", cases(150, 400))))
     finally:
         print("The last steps:", monkey.log, ui.document.model)
     assert monkey.checks > 5

@@ -11,6 +11,7 @@ import marginlab
 from marginlab.solvers.engines import precise
 from marginlab.solvers.fit import METHODS
 from support import exact
+from support.effort import cases
 
 YEARS = "2003 1999 -1, 2000 2001 -1, 2005 1999 1, 2000 2003 -1, 1995 2005 1, 200300000 1999 1"
 LINE = "0 .1, 1 .9, 2 2.2, 3 2.8, 4 4.1, 5 5.2, 1e9 1.1e9"
@@ -30,7 +31,7 @@ def float64_alone(monkeypatch):
 @pytest.mark.parametrize("name", METHODS)
 def test_every_verdict_agrees_with_a_reference_in_250_digits(name, monkeypatch):
     method, random = METHODS[name], np.random.default_rng(list(name.encode()))
-    for trial in range(6):
+    for trial in cases((0, 2, 4), range(6)):
         X, y = exact.far_problem(random, method.default_task == "regress")
         degree, offset = 1 + trial % (2 if name == "l1-logistic" else 3), trial != 4
         strength = 1.0 if method.parametrisations or method.hard else 0.0

@@ -23,8 +23,9 @@ from support.drawings import (
     problem,
     slider_ends,
 )
+from support.effort import cases
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=cases(12, 40))
 each_model = pytest.mark.parametrize("model", EVERY_MODEL, ids=label)
 
 

@@ -1,6 +1,5 @@
-"""Damaged files give points or a refusal, and nothing else. MARGINLAB_FUZZ multiplies the runs."""
+"""Damaged files give points or a refusal, and nothing else."""
 
-import os
 import random
 from pathlib import Path
 
@@ -9,8 +8,8 @@ import pytest
 
 from marginlab import files
 from support import tables
+from support.effort import cases
 
-ROUNDS = int(os.environ.get("MARGINLAB_FUZZ", "1"))
 SEEDS = {name: text.encode() for name, text in tables.TEXTS.items()} | tables.BINARIES
 SEEDS["scene"] = (Path(__file__).parent / "scene/version1/edited-by-hand.mlab").read_bytes()
 PIECES = [*(bytes([c]) for c in b"\n\t ,;:|\"'#%{}[]-.e09\0\xff"), b"NA", b"1e999", b"9" * 30]
@@ -46,14 +45,14 @@ def opens(data):
 @pytest.mark.parametrize("name", SEEDS)
 def test_damaged_files(name):
     rng = random.Random(name)
-    outcomes = {opens(damage(SEEDS[name], rng)) for _ in range(100 * ROUNDS)}
+    outcomes = {opens(damage(SEEDS[name], rng)) for _ in range(cases(40, 500))}
     assert False in outcomes
 
 
 @pytest.mark.parametrize("name", tables.NATIVE)
 def test_damaged_files_for_native_readers(name):
     rng, data = random.Random(name), tables.NATIVE[name]
-    for _ in range(3 * ROUNDS):
+    for _ in range(cases(1, 15)):
         if data.startswith(b"PK"):  # past the archive's checksums, to reach the library
             members = tables.unzipped(data)
             part = next(each for each in members if each.endswith(("sheet1.xml", "content.xml")))

@@ -2,16 +2,15 @@
 
 import csv
 import io
-import os
 import random
 
 import pytest
 
 from marginlab import files
 from marginlab.dataset import Dataset
+from support.effort import cases
 from support.tables import read
 
-ROUNDS = int(os.environ.get("MARGINLAB_FUZZ", "1"))
 HEADERS = [None, ("x", "y", "label"), ("x1", "x2", "y"), ("Höhe (cm)", "2019 sales", "Art")]
 CLASSES = [("0", "1"), ("-1", "+1"), ("1.0", "2.0"), ("a", "b"), ("type 1", "type 2"), ("N", "Y")]
 ABOVE = [[], [["Trial 3"], []], [["Date:", "1 May 2024"], ["By", "A. N. Other"], []], [["# note"]]]
@@ -58,7 +57,7 @@ def saved(rng, flaw=None):
 @pytest.mark.parametrize("seed", range(4))
 def test_mixed_habits(seed):
     rng, wrong = random.Random(seed), []
-    for _ in range(150 * ROUNDS):
+    for _ in range(cases(30, 750)):
         data, points = saved(rng)
         try:
             document = read(data)
@@ -72,7 +71,7 @@ def test_mixed_habits(seed):
 @pytest.mark.parametrize("flaw", ["1O.5", "oops", "inf", "NA", ""])
 def test_no_flawed_row_vanishes(flaw):
     rng = random.Random(flaw)
-    for _ in range(60 * ROUNDS):
+    for _ in range(cases(15, 300)):
         data, points = saved(rng, flaw)
         if flaw in ("NA", ""):
             document = read(data)

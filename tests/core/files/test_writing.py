@@ -12,6 +12,7 @@ from marginlab import files
 from marginlab.dataset import Dataset
 from marginlab.document import Document, Scene
 from marginlab.solvers.model import Model
+from support.effort import cases
 from support.tables import POINTS, read
 from tests.support.tables import named
 
@@ -23,7 +24,7 @@ AWKWARD += ["a\tb", "a (+1)", "inf", "<b>", "1 2", "[m]", "{a}", "1:2", "Größe
 
 @pytest.mark.parametrize("extension", [".csv", ".tsv", ".libsvm"])
 @pytest.mark.parametrize("task", ["classify", "regress"])
-@settings(derandomize=True, max_examples=80, deadline=None, database=None)
+@settings(derandomize=True, max_examples=cases(25, 400), deadline=None, database=None)
 @given(rows=ROWS)
 def test_every_digit_reads_back(extension, task, rows):
     points = Dataset.from_signs(

@@ -17,8 +17,10 @@ from support.scenes import sampled
 @pytest.mark.parametrize("delta", [0.5, 0.05, 1e-7])
 def test_compression_root_solves_the_polynomial_form(k, n, delta):
     def polynomial(error):
-        rest = 1 - mpmath.mpf(error)
-        total = mpmath.fsum(mpmath.binomial(m, k) * rest ** (m - n) for m in range(k, n))
+        rest, total, binomial = 1 - mpmath.mpf(error), 0, mpmath.mpf(1)
+        for m in range(k, n):  # Σ C(m, k) rest^(m − n), by Horner's rule
+            total = (total + binomial) / rest
+            binomial = binomial * (m + 1) / (m + 1 - k)
         return delta / n * total / mpmath.binomial(n, k)
 
     root = risk(k, n, delta)

@@ -19,9 +19,10 @@ from marginlab.solvers.bounds.settings import DELTA, NORM_BOUND, THETA
 from marginlab.solvers.fit import METHODS
 from marginlab.solvers.kernels import KERNELS
 from marginlab.solvers.model import Model
+from support.effort import cases
 from support.scenes import changed, sampled
 
-SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=200)
+SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=cases(80, 400))
 LATTICE_ROWS = st.lists(
     st.tuples(st.integers(-2, 2), st.integers(-1, 1), st.sampled_from([-1, 1])), max_size=9
 )
@@ -72,7 +73,7 @@ def test_a_bound_is_a_finite_sum_above_the_training_error_or_has_a_reason(docume
             assert bound.value >= seen * (1 - 1e-9)
 
 
-@settings(SEEDED, max_examples=80)
+@settings(SEEDED, max_examples=cases(30, 160))
 @given(documents())
 def test_every_chain_rises(document):
     found = pickle.loads(pickle.dumps(extras(analyse(document))))
@@ -82,7 +83,7 @@ def test_every_chain_rises(document):
             assert chain.trace <= chain.worst_case * (1 + 1e-9) < np.inf
 
 
-@settings(SEEDED, max_examples=80)
+@settings(SEEDED, max_examples=cases(30, 160))
 @given(documents())
 def test_more_confidence_never_lowers_a_bound(document):
     loose, strict = (analyse(changed(document, delta=delta)).bounds for delta in (0.2, 0.01))
