@@ -3,9 +3,14 @@
 import importlib.util
 import io
 import os
+import shutil
+import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
+
+SCRIPTS = Path(__file__).resolve().parents[1] / "scripts"
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the scripts are for a POSIX shell")
 
@@ -17,8 +22,7 @@ class Terminal(io.StringIO):
 
 @pytest.fixture
 def launch(monkeypatch):
-    path = Path(__file__).resolve().parents[1] / "scripts" / "launch.py"
-    spec = importlib.util.spec_from_file_location("launch", path)
+    spec = importlib.util.spec_from_file_location("launch", SCRIPTS / "launch.py")
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     module.ran = []
@@ -82,3 +86,18 @@ def test_lowest_has_its_own_environment_pinned_to_every_lower_limit(launch, tmp_
     launch.test(["-q", "--lowest"])
     assert started == [tmp_path / "lowest/bin/python", "-q"]
     assert launch.ran[-1][-1].read_text().split() == ["numpy==2.0", "Qt-Kit==6.9", "h5==3.1"]
+
+
+@pytest.mark.skipif(not shutil.which("update-mime-database"), reason="it is a Linux desktop's")
+def test_a_bundle_is_associated_with_scenes_and_can_be_removed(tmp_path):
+    bundle, data = tmp_path / "100% $ure", tmp_path / "data"
+    bundle.mkdir()
+    (bundle / "marginlab.svg").touch()
+    script = shutil.copy(SCRIPTS / "shipping" / "associate.sh", bundle)
+    associate = partial(subprocess.run, env=os.environ | {"XDG_DATA_HOME": str(data)}, check=True)
+    associate(["sh", script])
+    entry = (data / "applications/marginlab.desktop").read_text().splitlines()
+    assert rf'Exec="{tmp_path}/100%% \\$ure/marginlab" %f' in entry
+    assert "application/x-marginlab:*.mlab" in (data / "mime/globs2").read_text()
+    associate(["sh", script, "--remove"])
+    assert not list(data.rglob("*marginlab*"))

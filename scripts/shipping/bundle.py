@@ -44,6 +44,9 @@ def build() -> None:
     (BUNDLE / "_internal" / "licences").rename(BUNDLE / "licences")
     for file in ASSOCIATION[SYSTEM]:
         shutil.copy(file, BUNDLE)
+    if SYSTEM == "linux":  # Python's symbols alone: stripping breaks the libraries in wheels
+        python = *BUNDLE.glob("*/libpython*"), *BUNDLE.glob("*/python3*/lib-dynload/*.so")
+        subprocess.run(["strip", "--strip-debug", *python], check=True)
 
 
 def check_bundle() -> None:

@@ -49,12 +49,13 @@ INFO_PLIST = {
     "NSPrincipalClass": "NSApplication",
 }
 
-with_data = "marginlab", "ziamath", "ziafont", "latex2mathml"
+data = collect_data_files("marginlab", include_py_files=True) + copy_metadata("marginlab")
+for name in ("ziamath", "ziafont", "latex2mathml"):
+    data += collect_data_files(name)
 by_name = "ziamath.fonts", "ziafont.fonts", "bz2", "gzip", "lzma"  # imported from a string
 found = Analysis(
     [str(HERE / "start.py")],
-    datas=[each for name in with_data for each in collect_data_files(name)]
-    + copy_metadata("marginlab"),
+    datas=data,
     hiddenimports=[*collect_submodules("marginlab"), *contents.scipy_parts(), *by_name],
     hookspath=[str(HERE / "hooks")],
     excludes=contents.unused_modules(),
