@@ -13,6 +13,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QLabel
 
 from marginlab.gui.dialogs import prompts
+from marginlab.gui.launch import Application
 from marginlab.gui.state.preferences import HOME_VARIABLE
 from marginlab.gui.window import Window
 from marginlab.lessons.markup import formulas_in
@@ -76,7 +77,7 @@ def _steps(folder: Path, report: list[str]) -> Waits:
 def main(folder: Path) -> int:
     """The folder holds points.xlsx."""
     os.environ[HOME_VARIABLE] = str(folder / "home")
-    app = QApplication(["marginlab"])
+    app = Application()
     report: list[str] = []
     steps = _steps(folder, report)
     condition: Callable[[], object] | None = None
