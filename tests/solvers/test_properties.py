@@ -77,7 +77,9 @@ def test_degenerate_drawings(model):
 @given(drawing=drawings(), data=st.data())
 def test_a_verified_optimum_or_a_true_message(method, drawing, data):
     X, y = problem(Model(task=method.default_task), *drawing)
-    model = data.draw(slider_ends(method, np.ptp(X, axis=0).max() or 1.0))
+    # At degree 10, one fit of these two can take many seconds in many digits.
+    highest_degree = cases(5, 10) if method.name in ("lasso", "fisher") else 10
+    model = data.draw(slider_ends(method, np.ptp(X, axis=0).max() or 1.0, highest_degree))
     cold = fit(X, y, model)
     if cold.status == "optimal":
         assert cold.gap is None or cold.gap <= 1e-8

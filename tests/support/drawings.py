@@ -63,10 +63,10 @@ def drawings(draw):
 
 
 @st.composite
-def slider_ends(draw, method, box):
+def slider_ends(draw, method, box, highest_degree=10):
     """A model of this method with each slider at an end or in the middle."""
     strengths = [1.0, 1e-6, 1e4] + [0.0] * method.allows_zero
-    degree = draw(st.sampled_from([1, 2, 3, 10]))
+    degree = draw(st.sampled_from([1, 2, 3, highest_degree]))
     return model_of(
         task=method.default_task,
         method=method.name,
