@@ -186,7 +186,7 @@ class Window(QMainWindow):
         viewing.add_ink(view, self.ink)
         teaching.teach_menu(menu("&Teach"), store, host)
         teaching.lessons_menu(menu("&Lessons"), session, self.course, self._write_steps)
-        viewing.help_menu(menu("&Help"), self.toggle_shortcuts)
+        viewing.help_menu(menu("&Help"), store, self.toggle_shortcuts)
         toolbar.fill(self.toolbar, self.commands, self.store)
         for name in ("Pointer", "Pen", "Back", "Forward"):
             self.title_bar.add_button(self.commands[name])

@@ -20,7 +20,7 @@ VENV = ROOT / ".venv"
 IN_VENV = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 PYTHON = VENV / IN_VENV
 LOWEST = VENV / "lowest"  # a second environment, with the oldest versions that are allowed
-SOURCE = ("core", "gui", "solvers", "resources")
+SOURCE = ("core", "gui", "solvers", "resources", "docs")
 WITHOUT_QT = {"fit", "convert", "sample", "sweep", "-h", "--help", "--version"}
 
 Command = Sequence[str | Path]

@@ -11,6 +11,7 @@ from support.commands import python
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGES = {
     "core": "marginlab",
+    "docs": "marginlab/resources/manual",
     "gui": "marginlab/gui",
     "resources": "marginlab/resources",
     "solvers": "marginlab/solvers",
@@ -54,7 +55,8 @@ def test_the_wheel_runs_with_its_resources(wheel, tmp_path, command):
 import sys
 sys.path.insert(0, sys.argv[1])
 from importlib.metadata import distribution
-from marginlab import lessons
+from marginlab import lessons, manual
+assert manual.FOLDER.is_relative_to(sys.argv[1]) and manual.pages()
 example = lessons.examples()[0].path
 assert example.is_relative_to(sys.argv[1]), example
 (command,) = distribution("marginlab").entry_points.select(name=sys.argv[2])

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMessageBox
 
@@ -11,6 +12,7 @@ from marginlab.files.scene import steps
 from marginlab.gui.canvas import viewport
 from marginlab.gui.canvas.layers import LAYERS, Layer
 from marginlab.gui.commands.registry import Menu
+from marginlab.gui.dialogs.manual import ManualWindow
 from marginlab.gui.panels.parameter_slider import step_current
 from marginlab.gui.sidebar import Sidebar
 from marginlab.gui.state.appearance import TEXT_SIZES, THEME_CHOICES, Appearance
@@ -105,7 +107,14 @@ def add_layer(menu: Menu, store: Store, layer: Layer, title: str = "") -> None:
     )
 
 
-def help_menu(menu: Menu, toggle_shortcuts: Callable[[], None]) -> None:
+def help_menu(menu: Menu, store: Store, toggle_shortcuts: Callable[[], None]) -> None:
+    def show_manual() -> None:
+        manual = menu.parent.findChild(ManualWindow) or ManualWindow(menu.parent, store)
+        manual.setWindowState(manual.windowState() & ~Qt.WindowState.WindowMinimized)
+        manual.show()
+        manual.raise_()
+        manual.activateWindow()
+
     def about() -> None:
         text = (
             f"<h3>Marginlab {marginlab.__version__}</h3>"
@@ -114,5 +123,6 @@ def help_menu(menu: Menu, toggle_shortcuts: Callable[[], None]) -> None:
         )
         QMessageBox.about(menu.parent, "About Marginlab", text)
 
+    menu.add("&Manual", show_manual, "Shift+F1")
     menu.add("&Shortcuts", toggle_shortcuts, "F1", "?", icon="help")
     menu.add("&About Marginlab", about).setMenuRole(QAction.MenuRole.AboutRole)
