@@ -5,9 +5,9 @@ that the user types, for messages. Everything that is wrong raises ValueError.
 """
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -15,17 +15,20 @@ from marginlab.solvers.bounds.settings import SETTINGS, BoundSettings
 from marginlab.solvers.fit import METHODS, all_parameters, parameters_of, switched
 from marginlab.solvers.kernels import FEATURES, KERNELS, SIGMA, Linear
 from marginlab.solvers.model import Model
+from marginlab.solvers.multiclass import STRATEGIES, strategies
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 
 Options = Mapping[str, object]
 Spell = Callable[[str], str]
 
 RBF_GAMMA = Parameter("rbf_gamma", "G", "Width of the kernel as LIBSVM spells it: 1/(2σ²)")
+CLASS_WEIGHT = Parameter("class_weight", "V", "What multiplies the losses of one class")
 
 _CHOICES: dict[str, Collection[str]] = {
     "task": ("classify", "regress"),
     "method": METHODS,
     "kernel": KERNELS,
+    "strategy": STRATEGIES,
 }
 _SWITCHES = ("offset", "standardize")
 
@@ -80,6 +83,32 @@ def bounds_from(
         if name in given
     }
     return replace(base, **changes) if base else BoundSettings(**changes)
+
+
+def class_weights_from(
+    class_weight: object, classes: Sequence[object], spell: Spell = str
+) -> tuple[float, ...] | Literal["balanced"]:
+    """`Model.class_weights` from None, "balanced", or a mapping from some of `classes` to weights.
+
+    `classes` are in the order of their indices. One that the mapping leaves out has weight 1.
+    """
+    option = spell(CLASS_WEIGHT.name)
+    if class_weight is None:
+        return ()
+    if isinstance(class_weight, str) and class_weight == "balanced":
+        return "balanced"
+    if not isinstance(class_weight, Mapping):
+        raise ValueError(
+            f'{option} must be "balanced" or a mapping from classes to weights, '
+            f"not {class_weight!r}"
+        )
+    names, weights = list(classes), [1.0] * len(classes)
+    for name, weight in class_weight.items():
+        if name not in names:
+            there = ", ".join(map(repr, names))
+            raise ValueError(f"{option} names the class {name!r}, but the classes are {there}")
+        weights[names.index(name)] = _number(CLASS_WEIGHT, {CLASS_WEIGHT.name: weight}, spell)
+    return tuple(weights) if set(weights) - {1.0} else ()
 
 
 def ignored(options: Options, model: Model) -> list[str]:
@@ -137,6 +166,11 @@ def _check_combination(model: Model, given: Options, spell: Spell) -> None:
         able = ", ".join(name for name, other in METHODS.items() if model.task in other.tasks)
         raise ValueError(
             f"{method.name} cannot {model.task}: set {spell('method')} to one of {able}"
+        )
+    if "strategy" in given and model.strategy not in (offered := strategies(model.method)):
+        raise ValueError(
+            f"{method.name} has no {model.strategy}: set {spell('strategy')} to "
+            f"{' or '.join(offered)}"
         )
     if KERNELS[model.kernel].explicit:
         return

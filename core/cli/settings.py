@@ -12,6 +12,7 @@ from marginlab.solvers.bounds.settings import SETTINGS
 from marginlab.solvers.fit import METHODS, effective
 from marginlab.solvers.kernels import KERNELS
 from marginlab.solvers.model import Model, Task
+from marginlab.solvers.multiclass import STRATEGIES
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 
 
@@ -28,6 +29,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     for name, table in (("method", METHODS), ("kernel", KERNELS)):
         text = f"{', '.join(table)} (default: {getattr(Model(), name)})"
         model.add_argument(f"--{name}", choices=list(table), metavar="NAME", help=text)
+    text = f"for three or more classes: {', '.join(STRATEGIES)}"
+    model.add_argument("--strategy", choices=STRATEGIES, metavar="NAME", help=text)
     for parameter in (*options.numbers().values(), *PARAMETRISATIONS.values()):
         add_number(model, parameter)
     model.add_argument("--gamma", nargs="?", action=_Ambiguous, help=argparse.SUPPRESS)
