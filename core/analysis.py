@@ -13,17 +13,15 @@ from marginlab.guarantee import GuaranteeStatus
 from marginlab.solvers import bounds, multiclass
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds import BoundValue
-from marginlab.solvers.bounds.inputs import BoundInputs, gather
+from marginlab.solvers.bounds.inputs import BoundInputs, Setting, gather
 from marginlab.solvers.bounds.margin import MARGIN_L2
 from marginlab.solvers.bounds.rademacher import Ball, Chain, ball_of, l2_forms
 from marginlab.solvers.bounds.witness import WITNESS
 from marginlab.solvers.bounds.witnesses import FEWEST_POINTS
 from marginlab.solvers.fit import METHODS, fit
 from marginlab.solvers.model import Model
-from marginlab.solvers.multiclass import Fitted, Multiclass
+from marginlab.solvers.multiclass import Fitted, Multiclass, single
 from marginlab.solvers.solution import Solution
-
-NEEDS_TWO = "This is for two classes, and the points have more."
 
 
 @dataclass(frozen=True)
@@ -73,6 +71,8 @@ class Analysis:
     @property
     def theta_level(self) -> float | None:
         """The θ band lies where |f| is below this."""
+        if isinstance(self.fit, Multiclass):
+            return None
         if self.theta is None or self.document.bounds.norm_bound is not None:
             return self.theta
         return self.theta * self.solution.norm_w
@@ -119,6 +119,11 @@ def is_multiclass(points: Dataset, model: Model) -> bool:
     return points.is_multiclass and model.task == "classify" and METHODS[model.method].labelled
 
 
+def setting_of(document: Document) -> Setting:
+    """Which forms of the bounds apply."""
+    return "multiclass" if is_multiclass(document.points, document.model) else document.model.task
+
+
 def fitted(
     document: Document, model: Model, start: Fitted | None, progress: Progress = unwatched
 ) -> Fitted:
@@ -133,18 +138,10 @@ def fitted(
     return fit(X, y, model, start if isinstance(start, Solution) else None, progress, weights)
 
 
-def single(found: Fitted) -> Solution:
-    """The fit as one real function. With three or more classes it has no fit, and says why."""
-    if isinstance(found, Solution):
-        return found
-    ones = np.ones(len(found.y))
-    return Solution(found.method, found.space, found.X, ones, ones, "needs-points", NEEDS_TWO)
-
-
 def assess(document: Document, found: Fitted, progress: Progress = unwatched) -> Analysis:
     """The analysis of a fit that has already been made to the document's points."""
     scores = scored(found, document.test, progress)
-    inputs = bound_inputs(document, single(found), scores)
+    inputs = bound_inputs(document, found, scores)
     guarantee_status = guarantee.status_of(document, inputs)
     return Analysis(
         document=document,
@@ -164,10 +161,12 @@ def assess(document: Document, found: Fitted, progress: Progress = unwatched) ->
 
 def leading_bound(document: Document) -> str:
     has_witness = document.provenance is not None and len(document.points) >= FEWEST_POINTS
-    return bounds.leading(document.model, bool(len(document.test)), has_witness)
+    return bounds.leading(
+        document.model, bool(len(document.test)), has_witness, setting_of(document) == "multiclass"
+    )
 
 
-def bound_inputs(document: Document, solution: Solution, scores: Scores) -> BoundInputs | None:
+def bound_inputs(document: Document, solution: Fitted, scores: Scores) -> BoundInputs | None:
     """What the bounds need, or None if there are no points or their kernel values overflow."""
     if not len(solution.y):
         return None
@@ -179,7 +178,12 @@ def bound_inputs(document: Document, solution: Solution, scores: Scores) -> Boun
     if not inputs.default_radius < 1e150:
         return None
     test_y = document.test.problem(document.model.task)[1][: len(scores.test_values)]
-    return replace(inputs, test_y=test_y, test_values=scores.test_values)
+    return replace(
+        inputs,
+        test_y=test_y,
+        test_values=scores.test_values,
+        class_count=len(document.points.classes),
+    )
 
 
 def scored(fit: Fitted, test: Dataset, progress: Progress) -> Scores:

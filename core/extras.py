@@ -77,7 +77,7 @@ def extras(analysis: Analysis, progress: Progress = unwatched) -> Extras:
     spec = document.provenance.spec if document.provenance else None
     cloud = populations.fresh(spec, CLOUD_SIZE, "cloud") if spec else None
     best = floor(spec, document.model.task) if spec else None
-    if (inputs := bound_inputs(document, solution, analysis.scores)) is None:
+    if (inputs := bound_inputs(document, analysis.fit, analysis.scores)) is None:
         return Extras(cloud=cloud, floor=best)
     inseparable = solution.status == "not-separable" and inputs.feature_squares is not None
     with np.errstate(all="ignore"):
@@ -125,7 +125,7 @@ def error_on(X: Floats, y: Floats, solution: Fitted, progress: Progress = unwatc
 def _points_needed(
     analysis: Analysis, inputs: BoundInputs, progress: Progress
 ) -> dict[str, int | None]:
-    theorems = bounds_for(analysis.document.model.task)
+    theorems = bounds_for(inputs.setting)
     return {
         name: points_needed(theorems[name], inputs, bound.inputs["δ"], progress)
         for name, bound in analysis.bounds.items()

@@ -23,6 +23,7 @@ _CHOICES = {
     "task": "The task",
     "method": "The method",
     "kernel": "The kernel",
+    "strategy": "The strategy",
     "offset": "The offset",
     "standardize": "Standardising",
 }
@@ -168,7 +169,7 @@ def status_of(document: Document, inputs: BoundInputs | None) -> GuaranteeStatus
             "The numbers show what it would give if they were.",
         )
     status = _status_on_sample(document, provenance, inputs)
-    has_fit = inputs is not None and inputs.solution.has_fit
+    has_fit = inputs is not None and inputs.fit.has_fit
     witness = {WITNESS.name: _witness_status(document, provenance)} if has_fit else {}
     deltas = {name: delta for name, delta in status.deltas.items() if name != WITNESS.name}
     return replace(status, deltas=deltas, exceptions={**status.exceptions, **witness})
@@ -275,9 +276,9 @@ def _why_illustrative(
         return f"{_EDITED} {_RESAMPLE}"
     if document.test != populations.held_out(provenance.spec).named_like(document.test):
         return f"The test points were not drawn with this sample. {_RESAMPLE}"
-    if inputs is None or not inputs.solution.has_fit:
+    if inputs is None or not inputs.fit.has_fit:
         return "There is no fit, so there is nothing to guarantee."
-    if inputs.solution.status != "optimal":
+    if inputs.fit.status != "optimal":
         return "The fit is inexact, so its numbers cannot be vouched for."
     return _limit_too_low(document, inputs)
 

@@ -16,10 +16,16 @@ from marginlab.solvers.bounds.inputs import BoundInputs
 from marginlab.solvers.bounds.witness import WITNESS, witness_bound
 from marginlab.solvers.bounds.witnesses import Witness
 from marginlab.solvers.model import Task
+from marginlab.solvers.multiclass import Multiclass
 
 MOST_UNLABELLED, FEWEST_UNLABELLED = 50_000, 5000
 WORK = 2e8  # kernel values: a costlier f is compared at fewer inputs
 
+_FITTERS = {
+    "classify": witnesses.for_classifiers,
+    "multiclass": witnesses.for_many_classes,
+    "regress": witnesses.for_regression,
+}
 _last: dict[object, tuple[Witness, ...]] = {}  # they depend on the sample alone, so are kept
 
 
@@ -28,14 +34,14 @@ def witnessed(analysis: Analysis, progress: Progress = unwatched) -> Analysis:
     document = analysis.document
     if not analysis.bounds[WITNESS.name].pending:
         return analysis
-    inputs = bound_inputs(document, analysis.solution, analysis.scores)
+    inputs = bound_inputs(document, analysis.fit, analysis.scores)
     assert inputs is not None and document.provenance is not None
     return analysis.with_witness(witness_of(document.provenance.spec, inputs, progress))
 
 
 def witness_of(spec: SampleSpec, inputs: BoundInputs, progress: Progress = unwatched) -> BoundValue:
     """With the whole δ, for a fit whose witness bound is pending."""
-    solution = inputs.solution
+    solution = inputs.fit
     unlabelled = _unlabelled(spec, solution.model.task)
     size = max(FEWEST_UNLABELLED, int(WORK / terms_in(solution)))
     try:
@@ -48,7 +54,9 @@ def witness_of(spec: SampleSpec, inputs: BoundInputs, progress: Progress = unwat
 
 
 def _values(inputs: BoundInputs, Z: Floats, progress: Progress) -> Floats:
-    """f at Z, or for a classifier numbers of the same signs."""
+    """f at Z, or for a classifier numbers of the same signs, or of three or more the class."""
+    if isinstance(many := inputs.fit, Multiclass):
+        return many.winners(values_at(many, Z, progress)).astype(np.float64)
     solution, values = inputs.solution, np.zeros(len(Z))
     if solution.model.task == "classify" and inputs.corners is not None:
         values = certain_signs(solution, inputs.corners, Z)
@@ -66,12 +74,11 @@ def _unlabelled(spec: SampleSpec, task: Task) -> Floats:
 def _witnesses(
     spec: SampleSpec, inputs: BoundInputs, unlabelled: Floats, progress: Progress
 ) -> tuple[Witness, ...]:
-    X, y, task = inputs.solution.X, inputs.y, inputs.solution.model.task
+    X, y, task = inputs.solution.X, inputs.y, inputs.setting
     key = spec, task, X.tobytes(), y.tobytes()
     if key not in _last:
         assert inputs.corners is not None
-        fit = witnesses.for_classifiers if task == "classify" else witnesses.for_regression
-        found = tuple(fit(X, y, inputs.corners, unlabelled, progress))
+        found = tuple(_FITTERS[task](X, y, inputs.corners, unlabelled, progress))
         _last.clear()
         _last[key] = found
     return _last[key]

@@ -15,7 +15,7 @@ from itertools import combinations
 import numpy as np
 
 from marginlab.solvers import messages, softmax
-from marginlab.solvers.arrays import Floats, Indices, Progress, subprogress, unwatched
+from marginlab.solvers.arrays import Floats, Indices, Mask, Progress, subprogress, unwatched
 from marginlab.solvers.fit import METHODS, effective, fit_in
 from marginlab.solvers.logistic import LOGISTIC_REGRESSION
 from marginlab.solvers.losses import Hinge
@@ -91,9 +91,11 @@ class Multiclass:
 
     def decision(self, Z: Floats) -> Floats:
         """Each function at each row of Z, (m, parts)."""
-        if not self.has_fit:
-            raise ValueError(f"There is no fit to evaluate. {self.message}")
-        return np.column_stack([part.solution.decision(Z) for part in self.parts])
+        return np.column_stack([each.decision(Z) for each in self._solutions()])
+
+    def grid(self, xs: Floats, ys: Floats) -> Floats:
+        """Each function on a lattice in the plane, (len(ys), len(xs), parts)."""
+        return np.stack([each.grid(xs, ys) for each in self._solutions()], axis=-1)
 
     def scores(self, values: Floats) -> Floats:
         """From the functions' values (…, parts), the votes or the f of each of `classes`."""
@@ -111,8 +113,26 @@ class Multiclass:
         found: Indices = self.classes[self.scores(values).argmax(axis=-1)]
         return found
 
+    def errs(self, y: Floats, values: Floats) -> Mask:
+        """Which points with these classes and values are errors."""
+        wrong: Mask = self.winners(values) != y
+        return wrong
+
+    def _solutions(self) -> list[Solution]:
+        if not self.has_fit:
+            raise ValueError(f"There is no fit to evaluate. {self.message}")
+        return [part.solution for part in self.parts]
+
 
 Fitted = Solution | Multiclass
+
+
+def single(found: Fitted) -> Solution:
+    """The fit as one real function. With three or more classes it has no fit, and says why."""
+    if isinstance(found, Solution):
+        return found
+    ones, why = np.ones(len(found.y)), "This is for two classes, and the points have more."
+    return Solution(found.method, found.space, found.X, ones, ones, "needs-points", why)
 
 
 def strategies(method: str) -> tuple[str, ...]:

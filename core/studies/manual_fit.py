@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from marginlab.analysis import Analysis, fitted, single
+from marginlab.analysis import Analysis, fitted
 from marginlab.box import Box
 from marginlab.evaluation import point_errors
 from marginlab.solvers.arrays import Floats, Progress, unwatched
 from marginlab.solvers.kernels import FEATURES, Linear
+from marginlab.solvers.multiclass import single
 from marginlab.solvers.parameters import CONSTRAINT
 from marginlab.solvers.solution import Solution
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from marginlab import populations, sliders
-from marginlab.analysis import bound_inputs, fitted, scored, single
+from marginlab.analysis import bound_inputs, fitted, scored
 from marginlab.document import Document
 from marginlab.extras import TrueError, error_on
 from marginlab.picture import Lattice, Paths
@@ -14,6 +14,7 @@ from marginlab.solvers import bounds
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds.witness import WITNESS
 from marginlab.solvers.bounds.witnesses import FEWEST_POINTS
+from marginlab.solvers.multiclass import single
 from marginlab.solvers.solution import Solution
 from marginlab.studies import stages
 from marginlab.studies.function_pictures import outline

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marginlab import guarantee, populations, sliders
-from marginlab.analysis import analyse, assess, bound_inputs, fitted, single
+from marginlab.analysis import analyse, assess, bound_inputs, fitted
 from marginlab.document import Document
 from marginlab.evaluation import point_errors, values_at
 from marginlab.extras import error_on
@@ -19,6 +19,7 @@ from marginlab.solvers.bounds.settings import THETA
 from marginlab.solvers.bounds.witness import WITNESS
 from marginlab.solvers.fit import METHODS, parameters_of
 from marginlab.solvers.kernels import FEATURES, KERNELS
+from marginlab.solvers.multiclass import single
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 from marginlab.solvers.solution import Solution
 from marginlab.studies import evenly, stages

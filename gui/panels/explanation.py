@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from marginlab.analysis import Analysis
+from marginlab.analysis import Analysis, setting_of
 from marginlab.gui.formats import number
 from marginlab.gui.panels.ledger import COMPLEXITY
 from marginlab.gui.panels.readings import PENDING, bound_value, completed
@@ -16,7 +16,7 @@ from marginlab.gui.widgets.formula import Formula
 from marginlab.gui.widgets.grid import Cell, Grid, Latex
 from marginlab.gui.widgets.readout import Reading, Readout
 from marginlab.notation import NOTATIONS, Notation
-from marginlab.solvers.bounds import BOUNDS, rounded_up
+from marginlab.solvers.bounds import BOUNDS, form_of, rounded_up
 from marginlab.solvers.bounds.complexities import CONVENTIONS, Complexity, NormPair
 from marginlab.solvers.bounds.rademacher import Chain
 from marginlab.solvers.bounds.textbook import THEOREMS
@@ -113,7 +113,7 @@ class BoundPage(QWidget):
 
     def show_bound(self, name: str, analysis: Analysis | None) -> None:
         store, extras = self._session.store, self._session.runner.extras
-        theorem, written = BOUNDS[name].for_task(store.document.model.task), store.notation.written
+        theorem, written = form_of(name, setting_of(store.document)), store.notation.written
         self.formula.show_lines(tuple(map(written, theorem.formula)), store.theme.ink)
         self.assumptions.setText("\n".join(f"• {written(each)}" for each in theorem.assumptions))
         self.why.setText(written(theorem.why))

@@ -4,14 +4,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from marginlab.analysis import Analysis
+from marginlab.analysis import Analysis, setting_of
 from marginlab.document import Document
 from marginlab.extras import TrueError
 from marginlab.gui.formats import MISSING, number
 from marginlab.gui.panels.readings import MARGIN, PENDING, bound_value, margin_bound
 from marginlab.notation import Notation
 from marginlab.populations.floor import Floor
-from marginlab.solvers.bounds import RADEMACHER_BOUNDS, Bound, BoundValue, bounds_for, rounded_up
+from marginlab.solvers.bounds import (
+    BOUNDS,
+    RADEMACHER_BOUNDS,
+    Bound,
+    BoundValue,
+    bounds_for,
+    rounded_up,
+)
 from marginlab.solvers.bounds.textbook import THEOREMS
 
 COMPLEXITY = "complexity"  # a topic beside the bounds' ids
@@ -81,23 +88,23 @@ def errors(analysis: Analysis, true: TrueError | None, floor: Floor | None) -> I
         ("Test", scores.test, scores.test_errors, len(document.test)),
     ):
         if value is not None:
-            help = f"{count:,} of {size:,} have y·f ≤ 0" if classifies else "The mean of (y − f)²"
+            help = f"{count:,} of {size:,} are wrong" if classifies else "The mean of (y − f)²"
             yield Entry(f"{name} {noun}", number(value, 3), bar={ERROR: value}, help=help)
 
 
 def bounds(analysis: Analysis, shown: Document, notation: Notation) -> Iterator[Entry]:
     """Under their two headings. Only the lectures' own bound keeps its row if it does not apply."""
     document, quoted = analysis.document, quoted_bound(analysis, shown)
-    theorems = {k: v for k, v in bounds_for(document.model.task).items() if shown.shows(k)}
+    theorems = {k: v for k, v in bounds_for(setting_of(document)).items() if shown.shows(k)}
     textbook, sharp = THEOREMS[document.model.task].name, margin_bound(analysis)
     if not document.bounds.textbook and shown.taught_bounds is None:
-        del theorems[textbook]  # it is one click away
+        theorems.pop(textbook, None)  # it is one click away
     main = textbook if textbook in theorems else sharp
     lectures: list[Entry] = []
     tighter: list[Entry] = []
     for name, theorem in sorted(theorems.items(), key=lambda item: item[0] != main):
         if _applies(analysis.bounds[name]) or name == main:
-            is_taught = theorem in RADEMACHER_BOUNDS and (name != sharp or name == main)
+            is_taught = BOUNDS[name] in RADEMACHER_BOUNDS and (name != sharp or name == main)
             entry = _bound(analysis, theorem, notation, as_sum=name == main, bold=name == quoted)
             (lectures if is_taught else tighter).append(entry)
     if lectures:
@@ -108,7 +115,7 @@ def bounds(analysis: Analysis, shown: Document, notation: Notation) -> Iterator[
 
 def _ingredients(analysis: Analysis, notation: Notation) -> Iterator[Entry]:
     solution = analysis.solution
-    if solution.model.task == "classify":
+    if setting_of(analysis.document) == "classify":
         help = "The distance from f = 0 to f = ±1, in feature space"
         yield Entry(MARGIN, number(solution.margin, 3), help=help)
     if ball := analysis.ball:

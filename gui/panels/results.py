@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu
 
-from marginlab.analysis import Analysis, bound_inputs
+from marginlab.analysis import Analysis, bound_inputs, setting_of
 from marginlab.gui.formats import number, tip
 from marginlab.gui.panels import Panel, ledger
 from marginlab.gui.panels.bars import BoundBars
@@ -162,7 +162,7 @@ class ResultsPanel(Panel):
             return {}
         return {
             name: theorem.title
-            for name, theorem in bounds_for(analysis.document.model.task).items()
+            for name, theorem in bounds_for(setting_of(analysis.document)).items()
             if analysis.bounds[name].value is None
             and self._store.document.shows(name)
             and not self.bars.entry(name)

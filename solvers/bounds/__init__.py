@@ -6,37 +6,48 @@ from dataclasses import replace
 import numpy as np
 
 from marginlab.solvers.arrays import Floats, Progress, unwatched
+from marginlab.solvers.bounds import holdout, witness
+from marginlab.solvers.bounds.argmax_margin import ARGMAX_MARGIN
 from marginlab.solvers.bounds.bound import TERMS, Bound, BoundValue, rounded_up, statement
-from marginlab.solvers.bounds.compression import COMPRESSION, SVMS
+from marginlab.solvers.bounds.compression import COMPRESSION, SVMS, UNION_COMPRESSION
 from marginlab.solvers.bounds.growth import GROWTH
 from marginlab.solvers.bounds.holdout import HOLDOUT
-from marginlab.solvers.bounds.inputs import BoundInputs, gather
+from marginlab.solvers.bounds.inputs import BoundInputs, Setting, gather
 from marginlab.solvers.bounds.margin import MARGIN_L1, MARGIN_L2, MARGIN_L2_TEXTBOOK
 from marginlab.solvers.bounds.pac_bayes import PAC_BAYES
 from marginlab.solvers.bounds.ridge import RIDGE, RIDGE_TEXTBOOK
 from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.bounds.stability import STABILITY
 from marginlab.solvers.bounds.witness import WITNESS
-from marginlab.solvers.model import Model, Task
-from marginlab.solvers.solution import Solution
+from marginlab.solvers.model import Model
+from marginlab.solvers.multiclass import Fitted
 
 __all__ = ["BOUNDS", "TERMS", "Bound", "BoundValue", "rounded_up", "statement"]
 
 RADEMACHER_BOUNDS = (MARGIN_L2, MARGIN_L2_TEXTBOOK, MARGIN_L1, RIDGE, RIDGE_TEXTBOOK)
 _OTHERS = (COMPRESSION, PAC_BAYES, STABILITY, HOLDOUT, GROWTH, WITNESS)
 BOUNDS = {each.name: each for each in (*RADEMACHER_BOUNDS, *_OTHERS)}
+_FORMS = {
+    (each.name, each.task): each
+    for each in (ARGMAX_MARGIN, UNION_COMPRESSION, *holdout.OTHER_FORMS, *witness.OTHER_FORMS)
+}
 
 MOST_POINTS = 1e10  # beyond this, no number of points is said to help
 
 
-def bounds_for(task: Task) -> dict[str, Bound]:
-    """The bounds that have a form for the task, in that form."""
-    forms = (bound.for_task(task) for bound in BOUNDS.values())
-    return {bound.name: bound for bound in forms if bound.task == task}
+def form_of(name: str, setting: Setting) -> Bound:
+    """The bound in its form for this setting, if it has one."""
+    return _FORMS.get((name, setting), BOUNDS[name])
+
+
+def bounds_for(setting: Setting) -> dict[str, Bound]:
+    """The bounds that have a form for the setting, in that form."""
+    forms = (form_of(name, setting) for name in BOUNDS)
+    return {bound.name: bound for bound in forms if bound.task == setting}
 
 
 def evaluate(
-    solution: Solution,
+    solution: Fitted,
     settings: BoundSettings,
     test_values: Floats | None = None,
     test_y: Floats | None = None,
@@ -50,22 +61,27 @@ def evaluate(
 
 def evaluate_all(inputs: BoundInputs | None, deltas: Mapping[str, float]) -> dict[str, BoundValue]:
     """Every bound by id. `deltas` holds the δ of those that get less than the whole."""
-    if inputs is None or not inputs.solution.has_fit:
+    if inputs is None or not inputs.fit.has_fit:
         return dict.fromkeys(BOUNDS, BoundValue(reason="There is no fit."))
-    task = inputs.solution.model.task
     return {
-        name: bound.for_task(task).evaluate(inputs, deltas.get(name, inputs.settings.delta))
-        for name, bound in BOUNDS.items()
+        name: form_of(name, inputs.setting).evaluate(
+            inputs, deltas.get(name, inputs.settings.delta)
+        )
+        for name in BOUNDS
     }
 
 
-def leading(model: Model, has_test: bool, has_witness: bool = False) -> str:
+def leading(
+    model: Model, has_test: bool, has_witness: bool = False, is_multiclass: bool = False
+) -> str:
     """The bound to quote. The setting picks it: the least of several would not hold at δ."""
     if has_test:
         return HOLDOUT.name
     if model.task == "regress":
         return WITNESS.name if has_witness else RIDGE.name
-    return COMPRESSION.name if model.method in SVMS else PAC_BAYES.name
+    if model.method in SVMS:
+        return COMPRESSION.name
+    return MARGIN_L2.name if is_multiclass else PAC_BAYES.name
 
 
 def points_needed(

@@ -7,7 +7,7 @@ from decimal import ROUND_CEILING, Context, Decimal
 
 import numpy as np
 
-from marginlab.solvers.bounds.inputs import BoundInputs
+from marginlab.solvers.bounds.inputs import BoundInputs, Setting
 from marginlab.solvers.model import Task
 
 TERMS = ("empirical", "complexity", "confidence")  # every bound's terms are among these
@@ -55,7 +55,7 @@ class Bound:
 
     name: str
     title: str
-    task: Task
+    task: Setting
     why_not: Callable[[BoundInputs], str | None]  # the refusal of a fit that it is not proved for
     compute: Callable[[BoundInputs, float], BoundValue]  # at a given δ, unless it was refused
     formula: tuple[str, ...]  # short lines of LaTeX
@@ -64,7 +64,6 @@ class Bound:
     why: str
     fixes_strength: bool = False  # whether λ must be chosen beforehand, or be paid for
     uses: str = ""  # what it rests on, in a few words
-    other_task: "Bound | None" = None  # the bound of the same name for the other task
 
     @property
     def full_title(self) -> str:
@@ -72,12 +71,10 @@ class Bound:
         kind, comma, variant = self.title.partition(",")
         return f"{kind} bound{comma}{variant}"
 
-    def for_task(self, task: Task) -> "Bound":
-        """Its form for this task, if it has one."""
-        return self.other_task if self.other_task and task != self.task else self
-
     def evaluate(self, inputs: BoundInputs, delta: float) -> BoundValue:
-        if self.task != inputs.solution.model.task:
+        if (self.task, inputs.setting) == ("classify", "multiclass"):
+            return BoundValue(reason="It is proved for two classes only.")
+        if self.task != inputs.setting:
             return BoundValue(reason=f"It is a bound for {_SUBJECTS[self.task]}.")
         try:
             with np.errstate(all="ignore"):

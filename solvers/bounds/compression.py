@@ -4,20 +4,40 @@ err ≤ ε,   the root of   δ·P(Bin(n, ε) > k) = n·ε·P(Bin(n, ε) = k).
 """
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
+from marginlab.solvers.arrays import Indices, Mask
 from marginlab.solvers.bounds.bound import IID, Bound, BoundValue, beyond_radius, inexact
 from marginlab.solvers.bounds.inputs import BoundInputs
+from marginlab.solvers.multiclass import Multiclass
 
 SVMS = ("svm", "hard-svm")  # the methods that it is proved for
 LEAST_GAP = 1e-12  # of the objective: a smaller duality gap is not believed
 
 
 def compression_bound(inputs: BoundInputs, delta: float) -> BoundValue:
-    n, eta = inputs.n, _eta(inputs)
-    k = round(_in_band(inputs, 2 * eta) * inputs.growth)
+    eta = _eta(inputs)
+    return _of_count(inputs, delta, _in_band(inputs, 2 * eta), eta)
+
+
+def union_bound(inputs: BoundInputs, delta: float) -> BoundValue:
+    """For three or more classes. A point that is given the wrong class changes some fit's set."""
+    counted, parts = np.zeros(len(inputs.y), dtype=bool), _parts(inputs)
+    for rows, part in parts:
+        counted[rows] |= _in_band(part, 2 * _eta(part))
+    return _of_count(inputs, delta, counted, max(_eta(part) for _, part in parts))
+
+
+def _parts(inputs: BoundInputs) -> list[tuple[Indices, BoundInputs]]:
+    assert isinstance(inputs.fit, Multiclass)
+    return [(part.rows, replace(inputs, fit=part.solution)) for part in inputs.fit.parts]
+
+
+def _of_count(inputs: BoundInputs, delta: float, counted: Mask, eta: float) -> BoundValue:
+    n, k = inputs.n, round(np.count_nonzero(counted) * inputs.growth)
     terms = {"complexity": k / n, "confidence": risk(k, n, delta) - k / n}
     return BoundValue.of(terms, {"n": n, "δ": delta, "k": k, "η": eta})
 
@@ -29,16 +49,15 @@ def _eta(inputs: BoundInputs) -> float:
     return inputs.radius * math.sqrt(2 * gap / (fit.reg_lambda or 1.0))
 
 
-def _in_band(inputs: BoundInputs, allowance: float) -> int:
-    """k: the points that are not strictly outside the band for every optimal offset."""
+def _in_band(inputs: BoundInputs, allowance: float) -> Mask:
+    """The k points that are not strictly outside the band for every optimal offset."""
     y = inputs.y
     if not inputs.offset:
-        return int(np.count_nonzero(y * inputs.values <= 1 + allowance))
+        return np.asarray(y * inputs.values <= 1 + allowance)
     on_edge = y - inputs.values  # the change of offset that puts a point on its edge of the band
     positives = int(np.count_nonzero(y > 0))
     lowest, highest = np.sort(on_edge)[positives - 1 : positives + 1]
-    reached = np.where(y > 0, on_edge >= lowest - allowance, on_edge <= highest + allowance)
-    return int(np.count_nonzero(reached))
+    return np.where(y > 0, on_edge >= lowest - allowance, on_edge <= highest + allowance)
 
 
 @lru_cache(maxsize=4096)
@@ -67,6 +86,15 @@ def _why_not(inputs: BoundInputs) -> str | None:
     if inputs.solution.model.method not in SVMS:
         return "It counts support vectors, which only the l2 SVMs have."
     return inexact(inputs) or beyond_radius(inputs) or _too_uncertain(inputs)
+
+
+def _why_not_union(inputs: BoundInputs) -> str | None:
+    fit = inputs.fit
+    if fit.model.method not in ("svm", "hard-svm"):
+        return "With three or more classes it is proved for the soft and hard margin only."
+    if fit.model.class_weights or fit.point_weights is not None:
+        return "With three or more classes it is not proved for weights."
+    return next(filter(None, (_why_not(part) for _, part in _parts(inputs))), None)
 
 
 def _too_uncertain(inputs: BoundInputs) -> str | None:
@@ -105,4 +133,17 @@ COMPRESSION = Bound(
     "(Campi and Garatti). k/n alone is an upper limit on the leave-one-out error, and is not a "
     "confidence bound.",
     fixes_strength=True,
+)
+
+UNION_COMPRESSION = replace(
+    COMPRESSION,
+    task="multiclass",
+    why_not=_why_not_union,
+    compute=union_bound,
+    assumptions=(
+        *COMPRESSION.assumptions,
+        "k counts a point once, if any of the two-class fits counts it.",
+    ),
+    why=f"{COMPRESSION.why} A point that every fit gets right is given its own class, so the "
+    "union of the fits' sets serves for them all, and δ is not split.",
 )

@@ -15,7 +15,7 @@ from marginlab.solvers.bounds.means import error_rate_limit, mean_limit
 
 
 def holdout_bound(inputs: BoundInputs, delta: float) -> BoundValue:
-    wrong = ~(inputs.test_y * inputs.test_values > 0)
+    wrong = inputs.fit.errs(inputs.test_y, inputs.test_values)
     errors, size = (round(each * inputs.growth) for each in (int(wrong.sum()), len(wrong)))
     share = errors / size
     terms = {"empirical": share, "confidence": error_rate_limit(errors, size, delta) - share}
@@ -46,7 +46,7 @@ def _why_not_mse(inputs: BoundInputs) -> str | None:
     return _why_not(inputs) or beyond_radius(inputs)
 
 
-_FOR_CLASSIFIERS = Bound(
+HOLDOUT = Bound(
     name="holdout",
     title="Held-out points",
     uses="the errors on the test points",
@@ -69,7 +69,7 @@ _FOR_CLASSIFIERS = Bound(
 )
 
 _FOR_REGRESSION = replace(
-    _FOR_CLASSIFIERS,
+    HOLDOUT,
     task="regress",
     why_not=_why_not_mse,
     compute=holdout_mse_bound,
@@ -80,7 +80,7 @@ _FOR_REGRESSION = replace(
     ),
     terms={"empirical": "Test MSE", "confidence": "Confidence"},
     assumptions=(
-        *_FOR_CLASSIFIERS.assumptions,
+        *HOLDOUT.assumptions,
         "Over the whole population, |f| ≤ H and |y| ≤ R_y.",
     ),
     why="No squared error exceeds M, so each factor of P lies between 0 and 1, and P has the mean "
@@ -88,4 +88,4 @@ _FOR_REGRESSION = replace(
     "with no error it gives about M·ln(1/δ)/m: that much could hide where no test point fell.",
 )
 
-HOLDOUT = replace(_FOR_CLASSIFIERS, other_task=_FOR_REGRESSION)
+OTHER_FORMS = _FOR_REGRESSION, replace(HOLDOUT, task="multiclass")

@@ -2,17 +2,23 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.bounds.settings import BoundSettings
+from marginlab.solvers.model import Task
+from marginlab.solvers.multiclass import Fitted, Multiclass, single
 from marginlab.solvers.solution import Solution
+
+Setting = Task | Literal["multiclass"]  # "classify" is for two classes
 
 
 @dataclass(frozen=True, eq=False)
 class BoundInputs:
-    solution: Solution
+    fit: Fitted
     settings: BoundSettings
     diagonal: Floats  # k(x, x) at each point, (n,)
     feature_squares: Floats | None  # the mean square of each explicit feature, (d,)
@@ -24,6 +30,16 @@ class BoundInputs:
     test_y: Floats = field(default_factory=lambda: np.empty(0))
     test_values: Floats = field(default_factory=lambda: np.empty(0))  # f at the test points
     growth: float = 1.0  # pretend that there are this many times the points, spread alike
+    class_count: int = 0  # where it is known: with any class that the sample lacks
+
+    @cached_property
+    def solution(self) -> Solution:
+        """For the bounds on one real function."""
+        return single(self.fit)
+
+    @property
+    def setting(self) -> Setting:
+        return "multiclass" if isinstance(self.fit, Multiclass) else self.fit.model.task
 
     @property
     def n(self) -> int:
@@ -48,7 +64,7 @@ class BoundInputs:
 
     @property
     def y(self) -> Floats:
-        return self.solution.y
+        return self.fit.y
 
     @property
     def values(self) -> Floats:
@@ -64,7 +80,7 @@ class BoundInputs:
 
 
 def gather(
-    solution: Solution,
+    solution: Fitted,
     settings: BoundSettings,
     corners: Floats | None = None,
     target_limit: float = 0.0,

@@ -49,8 +49,7 @@ def margin_bound(
     R = inputs.feature_limit if l1 else inputs.radius
     rad = (l1_forms if l1 else l2_forms)(inputs).trace  # of the unit ball
     B = settings.norm_bound or 1.0
-    J = max(1, math.ceil(math.log2(n)))
-    thetas = np.array([settings.theta / B]) if settings.theta else R * 2.0 ** (-np.arange(J) / 2)
+    thetas = theta_grid(inputs, R)
     N = len(thetas) * (len(OFFSET_CUTS) + 1 if inputs.offset else 1)
     # Where k(x, x) = 1 the trace is not random, and needs no share of the deviation.
     kappa = 1 if inputs.solution.space.kernel.local else 2
@@ -67,6 +66,13 @@ def margin_bound(
     if textbook:
         symbols |= {"within θ": round(n * empirical[j]), "tr K": n * float(inputs.diagonal.mean())}
     return BoundValue.of(terms, symbols if l1 or textbook else symbols | {"κ": kappa})
+
+
+def theta_grid(inputs: BoundInputs, R: float) -> Floats:
+    """For the unit ball: the fixed θ, or else R, R/√2, R/2, … down to about R/√n."""
+    if theta := inputs.settings.theta:
+        return np.array([theta / (inputs.settings.norm_bound or 1.0)])
+    return R * 2.0 ** (-np.arange(max(1, math.ceil(math.log2(inputs.n)))) / 2)
 
 
 def _norm(inputs: BoundInputs, l1: bool) -> float:
@@ -89,9 +95,12 @@ def _why_not(inputs: BoundInputs, l1: bool = False) -> str | None:
         return "It needs explicit features, and so the linear kernel."
     if not l1 and (reason := beyond_radius(inputs)):
         return reason
-    norm, B = _norm(inputs, l1), inputs.settings.norm_bound
-    if B is not None and exceeds(norm, B):
-        return f"{'‖w‖₁' if l1 else '‖w‖'} = {norm:.4g} is above the fixed B = {B:.4g}."
+    return outside_ball(inputs, _norm(inputs, l1), "‖w‖₁" if l1 else "‖w‖")
+
+
+def outside_ball(inputs: BoundInputs, norm: float, symbol: str) -> str | None:
+    if (B := inputs.settings.norm_bound) is not None and exceeds(norm, B):
+        return f"{symbol} = {norm:.4g} is above the fixed B = {B:.4g}."
     return "With w = 0 there is no margin." if norm == 0 else None
 
 

@@ -28,10 +28,11 @@ FOR_WITNESSES, FOR_EACH_CHOICE = 0.99, 1e-11  # shares of δ
 def witness_bound(
     inputs: BoundInputs, delta: float, witnesses: Sequence[Witness], f: Floats
 ) -> BoundValue:
-    """`f` holds the fit's values, or a classifier's signs, at the first N unlabelled inputs."""
+    """`f` holds the fit's values, or its signs or classes, at the first N unlabelled inputs."""
     shares = FOR_WITNESSES * delta / len(witnesses), FOR_EACH_CHOICE * delta
-    if inputs.solution.model.task == "classify":
-        found = [_on_error(g, f, *shares) for g in witnesses]
+    if inputs.setting != "regress":
+        labels = f if inputs.setting == "multiclass" else np.sign(f)
+        found = [_on_error(g, labels, *shares) for g in witnesses]
     else:
         H, R_y = height(inputs, f), inputs.default_target_bound
         found = [_on_mse(g, f, H, R_y, *shares) for g in witnesses]
@@ -41,7 +42,7 @@ def witness_bound(
 
 def _on_error(g: Witness, f: Floats, own_delta: float, shared_delta: float) -> BoundValue:
     e, m, N = int(g.losses.sum()), len(g.losses), len(f)
-    d = N - int(np.count_nonzero(g.values[:N] * f > 0))
+    d = int(np.count_nonzero(g.values[:N] != f))
     value = error_rate_limit(e, m, own_delta) + error_rate_limit(d, N, shared_delta)
     terms = {"empirical": e / m, "complexity": d / N, "confidence": value - e / m - d / N}
     return BoundValue.of(terms, {"m": m, "e": e, "d": d})
@@ -76,7 +77,7 @@ _TUNING = (
     "vouches for f, and does not say why f is good."
 )
 
-_FOR_CLASSIFIERS = Bound(
+WITNESS = Bound(
     name="witness",
     title="Witness",
     uses="a rival fit, and unlabelled inputs",
@@ -105,14 +106,14 @@ _FOR_CLASSIFIERS = Bound(
 )
 
 _FOR_REGRESSION = replace(
-    _FOR_CLASSIFIERS,
+    WITNESS,
     task="regress",
     formula=(
         r"\mathrm{true\ MSE} \le (\sqrt{U_1} + \sqrt{U_2})^2",
         r"U_1 \ge E (y - g)^2, \text{ at } 0.99 \delta / 2",
         r"U_2 \ge E (f - g)^2, \text{ at } 10^{-11} \delta",
     ),
-    terms={**_FOR_CLASSIFIERS.terms, "empirical": "Witness's MSE"},
+    terms={**WITNESS.terms, "empirical": "Witness's MSE"},
     assumptions=(
         IID,
         _UNLABELLED,
@@ -124,4 +125,4 @@ _FOR_REGRESSION = replace(
     f"takes no labels. {_TUNING}",
 )
 
-WITNESS = replace(_FOR_CLASSIFIERS, other_task=_FOR_REGRESSION)
+OTHER_FORMS = _FOR_REGRESSION, replace(WITNESS, task="multiclass")

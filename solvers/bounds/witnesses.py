@@ -18,6 +18,8 @@ FEWEST_POINTS, LARGEST_PART = 8, 400
 WIDTHS = (1 / 3, 1 / 6, 1 / 12, 1 / 24)  # σ, as shares of the box's longer side
 GAMMAS = np.array([0.001, 0.01, 0.1, 1.0])
 
+_PARTS = (0, 4), (1, 4), (2, 4), (3, 4), (0, 2), (1, 2)  # the first point and the stride of each
+
 Predictor = Callable[[Floats], Floats]
 
 
@@ -37,7 +39,7 @@ def for_classifiers(
     """
     cells = Cells(corners)
     at_points, at_unlabelled = cells.of(X), cells.of(unlabelled)
-    for first, stride in ((0, 4), (1, 4), (2, 4), (3, 4), (0, 2), (1, 2)):
+    for first, stride in _PARTS:
         progress(0.0)
         part = _part(len(y), first, stride)
         kernel, alpha = _ridge(X[part], y[part], corners)
@@ -46,6 +48,23 @@ def for_classifiers(
         yield Witness(
             np.delete(wrong, part) * 1.0, np.where(ridge[at_unlabelled] >= 0, 1.0, -1.0), 1
         )
+
+
+def for_many_classes(
+    X: Floats, y: Floats, corners: Floats, unlabelled: Floats, progress: Progress = unwatched
+) -> Iterator[Witness]:
+    """The same parts, with a ridge fit to ±1 for each class. g is the class of the largest."""
+    cells = Cells(corners)
+    at_points, at_unlabelled = cells.of(X), cells.of(unlabelled)
+    for first, stride in _PARTS:
+        part = _part(len(y), first, stride)
+        classes, ridges = np.unique(y[part]), []
+        for label in classes:
+            progress(0.0)
+            kernel, alpha = _ridge(X[part], np.where(y[part] == label, 1.0, -1.0), corners)
+            ridges.append(sums.on_lattice(kernel, X[part], alpha, *cells.centres).ravel())
+        g = classes[np.argmax(ridges, axis=0)]
+        yield Witness(np.delete(g[at_points] != y, part) * 1.0, g[at_unlabelled], 1)
 
 
 def for_regression(

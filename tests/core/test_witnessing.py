@@ -14,6 +14,7 @@ from marginlab.solvers.bounds import witnesses
 from marginlab.solvers.bounds.cells import certain_signs
 from marginlab.solvers.fit import METHODS, switched
 from marginlab.solvers.kernels import KERNELS, SIGMA
+from marginlab.solvers.multiclass import strategies
 from marginlab.solvers.parameters import PARAMETRISATIONS, REG_C
 from marginlab.studies.sweep import sweep
 from marginlab.witnessing import witnessed
@@ -141,8 +142,15 @@ def test_all_that_can_be_reached_is_within_what_it_pays_for():
 
     kernels = sum(choices(each.parameters) for each in KERNELS.values())
     strengths = 2 * sum(len(each.positions) + 1 for each in PARAMETRISATIONS.values())
-    methods = sum(choices(each.loss.parameters) for each in METHODS.values())
-    assert 4 * kernels * strengths * methods < 1e8  # 4 for the offset and standardising
+    for task in ("classify", "regress"):  # a change of task ends the guarantee
+        methods = sum(
+            choices(each.loss.parameters)
+            * (strengths if each.parametrisations else 1)
+            * (len(strategies(name)) if task == "classify" else 1)
+            for name, each in METHODS.items()
+            if task in each.tasks
+        )
+        assert 4 * kernels * methods < 1e8  # 4 for the offset and standardising
 
 
 def test_a_sweep_has_it_at_every_position():

@@ -90,4 +90,4 @@ def cross_terms(
 
 def _first(inputs: BoundInputs, n: int) -> BoundInputs:
     solution = replace(inputs.solution, X=inputs.solution.X[:n], y=inputs.y[:n])
-    return replace(inputs, solution=solution, diagonal=inputs.diagonal[:n])
+    return replace(inputs, fit=solution, diagonal=inputs.diagonal[:n])

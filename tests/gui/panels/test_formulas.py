@@ -9,7 +9,7 @@ from marginlab.analysis import analyse
 from marginlab.extras import extras
 from marginlab.gui.panels.model import FEATURES_FORMULA
 from marginlab.notation import COURSE_B
-from marginlab.solvers.bounds import BOUNDS, TERMS, textbook
+from marginlab.solvers.bounds import BOUNDS, TERMS, form_of, textbook
 from marginlab.solvers.bounds.complexities import CONVENTIONS
 from marginlab.solvers.fit import METHODS
 from marginlab.solvers.kernels import KERNELS
@@ -39,7 +39,7 @@ def test_methods_and_kernels():
 
 @pytest.mark.parametrize("bound", BOUNDS.values(), ids=BOUNDS)
 def test_bounds(bound):
-    for form in (bound.for_task("classify"), bound.for_task("regress")):
+    for form in (form_of(bound.name, each) for each in ("classify", "regress", "multiclass")):
         assert form.uses and set(form.terms) <= set(TERMS)
         assert misfits(form.formula, widest=18) == {}
 
