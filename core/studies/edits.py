@@ -38,7 +38,7 @@ def centred(document: Document) -> Document:
     """With the mean of the points at the origin."""
     if not len(document.points):
         return document
-    return shifted(document, *-document.points.values.mean(axis=0))
+    return shifted(document, *-document.points.plane.mean(axis=0))
 
 
 def shifted(document: Document, dx: float, dy: float) -> Document:
@@ -83,9 +83,9 @@ def shuffled(n: int, key: str) -> Indices:
 def _mapped(document: Document, factors: ArrayLike, shift: ArrayLike) -> Document:
     def mapped(points: Dataset) -> Dataset:
         with np.errstate(over="ignore", invalid="ignore"):
-            xy = points.values * np.asarray(factors) + np.asarray(shift)
+            xy = points.plane * np.asarray(factors) + np.asarray(shift)
         if not np.isfinite(xy).all():
             raise ValueError("That would move points beyond the largest number there is room for.")
-        return replace(points, values=xy)
+        return points.placed(np.arange(len(points)), xy)
 
     return replace(document, points=mapped(document.points), test=mapped(document.test))

@@ -19,7 +19,7 @@ class Hulls:
 
 def hulls(points: Dataset, offset: bool = True) -> Hulls | None:
     """None unless they overlap. Without an offset, each hull takes in the origin too."""
-    classes = [points.values[points.labels == label] for label in (0, 1)]
+    classes = [points.plane[points.labels == label] for label in (0, 1)]
     if not all(len(each) for each in classes):
         return None
     origin = np.zeros((0 if offset else 1, 2))

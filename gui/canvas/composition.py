@@ -40,7 +40,7 @@ def compose(context: Context, layout: Layout, overlays: Sequence[Overlay] = ()) 
         behind = _layers(context, layout, in_front=False)
         marks = marks or [mark for mark in behind if isinstance(mark, Raster)]
         marks += [*rest, *(mark for mark in behind if not isinstance(mark, Raster))]
-        marks += point_markers(document, document.points.values, context.theme, labelled=True)
+        marks += point_markers(document, document.points.plane, context.theme, labelled=True)
         marks += _layers(context, layout, in_front=True)
     remarks = *(overlay.remark for overlay in overlays), *_remarks(context, layout)
     return Figure(

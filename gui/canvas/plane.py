@@ -82,7 +82,7 @@ class Plane(Plot):
 
     def reveal(self, share: float = 1.0) -> None:
         """Fits the view if less than this share of the points is in it."""
-        x, y = self.store.document.points.values.T
+        x, y = self.store.document.points.plane.T
         left, right, bottom, top = self.mapping.box
         if len(x) and np.mean((x >= left) & (x <= right) & (y >= bottom) & (y <= top)) < share:
             self.fit_view()
@@ -216,7 +216,7 @@ class Plane(Plot):
         if self._drag:
             yield from self._drag[1].marks(self.theme)
         lit = self.store.highlighted if self._at is None else self.store.selection
-        yield halo(self.store.document.points.values, lit, self.store.theme)
+        yield halo(self.store.document.points.plane, lit, self.store.theme)
 
     def _follow_hover(self) -> None:
         if self._at is None:  # under the mouse, a point has its card instead

@@ -46,7 +46,7 @@ class _Moving(_Editing):
         self._started |= np.hypot(*(pointer.pixel - self._last.pixel)) >= _SLIP_PIXELS
         if self._started and self._gesture.active:
             to = pointer.snapped(pointer.xy + self._grip) + self._around
-            self._put(self._points.moved(self._which, to))
+            self._put(self._points.placed(self._which, to))
 
 
 class _Brushing(_Editing):
@@ -67,7 +67,7 @@ class _Brushing(_Editing):
         offsets = _BRUSH_PIXELS * np.sqrt(share) * np.exp(2j * np.pi * turn)
         spots = centres + np.column_stack([offsets.real, offsets.imag])
         xy = [pointer.snapped(pointer.mapping.to_data(QPointF(*spot))) for spot in spots]
-        self._put(self._points.joined(Dataset.of(xy, pointer.label)))
+        self._put(self._points.added(xy, pointer.label, self._gesture.store.layout.cuts))
 
 
 class _Erasing(_Editing):
@@ -95,7 +95,7 @@ class _Boxing(Drag):
         self._end = pointer.xy
         document = self._store.document
         low, high = np.minimum(self._start, self._end), np.maximum(self._start, self._end)
-        xy = document.points.values
+        xy = document.points.plane
         inside = np.flatnonzero(((xy >= low) & (xy <= high)).all(1))
         self._store.select(np.union1d(self._kept, inside) if document is self._document else inside)
 
@@ -116,14 +116,16 @@ def _grab(store: Store, pointer: Pointer, held: int) -> Drag:
 
 def point_under(store: Store, pointer: Pointer) -> int | None:
     reach = GRAB_PIXELS * store.theme.scale
-    return pointer.mapping.nearest(store.document.points.values, pointer.position, reach)
+    return pointer.mapping.nearest(store.document.points.plane, pointer.position, reach)
 
 
 def _place(store: Store, pointer: Pointer) -> Drag:
     if not pointer.other and (held := point_under(store, pointer)) is not None:
         return _grab(store, pointer, held)
     gesture = store.begin("Add Point")
-    points = store.document.points.joined(Dataset.of(pointer.snapped(pointer.xy), pointer.label))
+    points = store.document.points.added(
+        pointer.snapped(pointer.xy), pointer.label, store.layout.cuts
+    )
     gesture.update(replace(store.document, points=points))
     newest = len(points) - 1
     return _Moving(gesture, pointer, newest, np.array([newest]))
@@ -170,5 +172,5 @@ TOOLS = {
 def nudge(store: Store, by: Floats) -> None:
     """Moves the selected points, as the arrow keys do."""
     points, which = store.document.points, store.selection
-    moved = points.moved(which, points.values[which] + by)
+    moved = points.placed(which, points.plane[which] + by)
     store.edit("Nudge", replace(store.document, points=moved), repeats=True)

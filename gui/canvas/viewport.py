@@ -17,7 +17,7 @@ _HEADROOM = 0.08  # for the legend
 
 def fitted(document: Document) -> tuple[Box, bool]:
     """A box around everything, and whether equal scales suit it. A lesson's points fill it."""
-    xy = np.vstack([document.points.values, document.test.values])
+    xy = np.vstack([document.points.plane, document.test.plane])
     if document.provenance and not document.lesson:
         left, right, bottom, top = populations.box(document.provenance.spec)
         xy = np.vstack([xy, [(left, bottom), (right, top)]])

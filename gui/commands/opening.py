@@ -191,7 +191,8 @@ class Opening:
             self._session.notice.emit(f"Skipped {rows} with a missing value.")
         if is_test or not len(data.points) or data.model.task != "classify":
             return
-        narrow, wide = sorted(np.ptp(data.points.values, axis=0).tolist())
+        ranges = np.ptp(data.points.problem("classify")[0], axis=0)
+        narrow, wide = ranges.min(), ranges.max()
         if wide > _UNEQUAL_SPREAD * narrow > 0 and not self._store.document.model.standardize:
             standardise = partial(edits.standardise, self._store, True)
             self._toasts.say(_STANDARDISE, {"Standardise": standardise})

@@ -8,6 +8,7 @@ import numpy as np
 
 from marginlab.box import Box
 from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,
@@ -42,6 +43,7 @@ class BallsView(ProofView[int]):
     """It needs no job: all that it draws follows from d."""
 
     kind, title = "balls", "Nested Balls"
+    needs = Needs.NOTHING
     help = "The l1 and l2 balls in d dimensions: each bound loses √d in the other's setting"
     choices: ClassVar = {
         "weights": "The weights: l1 in l2",

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from marginlab.document import ViewState
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.figure.marks import Figure
 from marginlab.gui.state.job_queue import Request
 from marginlab.gui.state.overlay import Overlay
@@ -32,6 +33,7 @@ class View(Generic[Result]):
     kind: ClassVar[str]  # stored in scenes
     title: ClassVar[str]
     slow: ClassVar[bool] = False  # its job waits until the document rests
+    needs: ClassVar[Needs] = Needs.ALL  # without which it gets no job, and draws nothing
 
     def __init__(self, session: Session, state: ViewState) -> None:
         self.session, self.store, self.runner = session, session.store, session.runner
@@ -83,18 +85,24 @@ class View(Generic[Result]):
         )
 
     @property
+    def unmet(self) -> str:
+        """Why it cannot show the document, or else the frame, which may be older."""
+        frame, now = self.runner.frame, self.store.document
+        return self.needs.unmet(now) or self.needs.unmet(frame.analysis.document if frame else now)
+
+    @property
     def taught(self) -> Result | None:
         """The result, less the bounds that the lesson has not reached."""
         return taught_part(self.result, self.store.document)
 
     def current_overlay(self, context: Context) -> Overlay | None:
-        return None if context.concealed else self.overlay(context, self.taught)
+        return None if context.concealed or self.unmet else self.overlay(context, self.taught)
 
     @contextmanager
     def worked_out(self, progress: Progress) -> Iterator[None]:
         """For an export: with the result of its job, which is run here if no worker has done it."""
         kept = self.result, self.answered, self.failure, self._subject
-        frame = None if self.store.concealed else self.runner.frame
+        frame = None if self.store.concealed or self.unmet else self.runner.frame
         job = self.job(frame, self.state) if frame else None
         self._subject = job and self.subject(job)
         try:
@@ -103,7 +111,7 @@ class View(Generic[Result]):
                 self.answered, self.failure = self._subject, ""
         except ValueError as refusal:
             self.result, self.failure = None, str(refusal)
-        self.refusal = self.failure
+        self.refusal = self.unmet or self.failure
         try:
             yield
         finally:
@@ -157,7 +165,8 @@ class View(Generic[Result]):
     def keep_up(self) -> None:
         """Renews its job and its overlay, but not its figures."""
         if self._started:
-            self._ask(self.job(self.runner.frame, self.state) if self.runner.frame else None)
+            frame = None if self.unmet else self.runner.frame
+            self._ask(self.job(frame, self.state) if frame else None)
             overlay = self.current_overlay(self.context)
             if overlay or self._overlaid:
                 self._overlaid = overlay is not None

@@ -13,6 +13,7 @@ from marginlab.gui.canvas import viewport
 from marginlab.gui.canvas.composition import compose, for_export, picture_request_of
 from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.layers import LAYERS
+from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.canvas.plane import Plane
 from marginlab.gui.figure.export import Page, Placed
 from marginlab.gui.figure.marks import Figure
@@ -31,6 +32,7 @@ class Canvas(View[LeftOut], Plane):
     """Its picture comes with each frame, so its only job is for the leave-one-out layer."""
 
     kind, title, slow = "canvas", "Canvas", True
+    needs = Needs.NOTHING
     _built = False  # pyqtgraph resizes it while it is being built
 
     def __init__(self, session: Session) -> None:

@@ -159,8 +159,8 @@ class ChartView(View[Result], QWidget):
 
     def current_figures(self) -> Sequence[Figure]:
         """Its figures, or one that says why there are none."""
-        if self.store.concealed:
-            return [_saying(CONCEALED)]
+        if self._withheld:
+            return [_saying(self._withheld)]
         figures = self.figures(self.context, self.taught)
         return figures or [_saying(self.failure or self.runner.failure or "Working…")]
 
@@ -182,6 +182,11 @@ class ChartView(View[Result], QWidget):
         for chart in self.charts:
             chart.setMinimumHeight(190 if flat and not presenting else 120)
 
+    @property
+    def _withheld(self) -> str:
+        """Why it shows nothing but this sentence."""
+        return CONCEALED if self.store.concealed else self.unmet
+
     def _held(self, part: Part) -> Part:
         """So that hiding a part never undoes what the view itself has shown or hidden."""
         if part is None:
@@ -193,7 +198,7 @@ class ChartView(View[Result], QWidget):
     def _show_parts(self) -> None:
         for frame, has_controls in self._parts.items():
             inside = (each for each in frame.children() if isinstance(each, QWidget))
-            filled = any(each.isVisibleTo(frame) for each in inside) and not self.store.concealed
+            filled = any(each.isVisibleTo(frame) for each in inside) and not self._withheld
             frame.setVisible(filled and self._is_wanted(frame, has_controls))
 
     def _is_wanted(self, frame: QFrame, has_controls: bool) -> bool:
@@ -212,7 +217,7 @@ class ChartView(View[Result], QWidget):
         return is_slider and (step is None or "view-sliders" in step.controls)
 
     def _press_on(self, chart: int, at: Pointer) -> Drag | None:
-        if self.store.concealed:
+        if self._withheld:
             return None
         return self.press(self.context, replace(at, chart=chart))
 

@@ -11,6 +11,7 @@ from marginlab.extras import Extras, TrueError
 from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.layers import is_straight
 from marginlab.gui.canvas.model_names import settings_of, told_apart
+from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.formats import MISSING, number
 from marginlab.gui.panels.readings import PENDING, scores
 from marginlab.gui.views.chart import against
@@ -22,6 +23,7 @@ from marginlab.solvers.solution import Solution
 
 class CompareView(Demonstration[None]):
     kind, title = "compare", "Compare"
+    needs = Needs.TWO_CLASSES
     help = "Pin a model and choose another; both follow the same points"
     chart_names = ("Each point under both models",)
 

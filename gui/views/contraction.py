@@ -9,6 +9,7 @@ from marginlab.box import Box
 from marginlab.document import ViewState
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context, point_markers
+from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,
@@ -51,6 +52,7 @@ _ONLY_LINES = "This searches all lines in the plane. Choose the linear kernel, w
 
 class ContractionView(ProofView[Contraction]):
     kind, title = "contraction", "Contraction"
+    needs = Needs.TWO_CLASSES
     help = "The ramp stretches no distance by more than 1/θ, and so no complexity either"
     choices: ClassVar = {
         "sandwich": "The ramp between two indicators",

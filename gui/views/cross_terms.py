@@ -10,6 +10,7 @@ from marginlab.box import Box
 from marginlab.document import ViewState
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,
@@ -60,6 +61,7 @@ _TERMS = {
 
 class CrossTermsView(ProofView[CrossTerms]):
     kind, title = "cross-terms", "Cross Terms"
+    needs = Needs.TWO_CLASSES
     help = "Averaging over the coins removes every cross term, which leaves a closed form"
     choices: ClassVar = {
         "matrix": "The cross terms fade",

@@ -10,6 +10,7 @@ from marginlab.box import Box
 from marginlab.document import Document, ViewState
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context, point_markers, shading
+from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.figure.marks import (
     Figure,
     Lines,
@@ -42,6 +43,7 @@ _MOST_LIT = 12  # rows of the matrix
 
 class DualView(Demonstration[Picture]):
     kind, title = "dual", "The Dual"
+    needs = Needs.TWO_CLASSES
     help = "The Gram matrix and the multipliers. Select a point to see its term of f"
     chart_names = "The Gram matrix", "The multipliers"
 

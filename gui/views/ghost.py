@@ -129,7 +129,7 @@ class GhostView(ClassView[Twins]):
             (~kept, Stroke(translucent(theme.series[4], 0.7), 1.4), "Swapped"),
         )
         marks: list[Mark] = [
-            *(Segments(points.values[at], ghosts.values[at], pen, name) for at, pen, name in ties),
+            *(Segments(points.plane[at], ghosts.plane[at], pen, name) for at, pen, name in ties),
             *_markers(context, ghosts.only(kept).joined(points.only(~kept)), hollow=True),
             *_markers(context, points.only(kept).joined(ghosts.only(~kept)), hollow=False),
         ]
@@ -200,7 +200,7 @@ class GhostView(ClassView[Twins]):
 
 def _markers(context: Context, points: Dataset, *, hollow: bool) -> Iterator[Markers]:
     document, theme = replace(context.document, points=points), context.theme
-    for place, each in enumerate(point_markers(document, points.values, theme, labelled=True)):
+    for place, each in enumerate(point_markers(document, points.plane, theme, labelled=True)):
         if hollow:
             edge = Stroke(each.symbol.fill or theme.ink, 1.6)
             symbol = replace(each.symbol, fill=theme.paper, edge=edge)

@@ -8,6 +8,7 @@ from marginlab.box import Box
 from marginlab.document import ViewState
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.figure.marks import Figure, Lines, Mark, Stroke, Text
 from marginlab.gui.figure.shapes import rectangle
 from marginlab.gui.formats import number
@@ -28,6 +29,7 @@ Factor = tuple[str, Floats, float, float]  # a name, a matrix, and its width and
 
 class KerneliseView(Demonstration[Kernelising]):
     kind, title = "kernelise", "Kernelising"
+    needs = Needs.TWO_CLASSES
     help = "From ridge's equations in w to those in α, one line at a time"
     chart_names = ("The matrices of this line",)
 

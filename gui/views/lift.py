@@ -86,7 +86,7 @@ class LiftView(Demonstration[Lift]):
     def overlay(self, context: Context, found: Lift | None) -> Overlay | None:
         if found is None:
             return None
-        marks = list(_named(found.document.points.values[self._pair(found)], context.theme))
+        marks = list(_named(found.document.points.plane[self._pair(found)], context.theme))
         if self._has_cut(found):
             stroke = Stroke(context.theme.series[4], 2.6)
             marks.insert(0, Lines(found.boundary, stroke, "The plane's cut"))

@@ -8,6 +8,7 @@ import numpy as np
 from marginlab.box import Box
 from marginlab.document import Document
 from marginlab.gui.canvas.context import Context, point_markers
+from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,
@@ -48,6 +49,7 @@ _MOST_STEMS = 300
 
 class LossesView(Demonstration[None]):
     kind, title = "losses", "Losses and Margins"
+    needs = Needs.TWO_CLASSES
     help = "Each loss against y·f with your points on it, and the margins with a θ line to drag"
     chart_names = "The losses", "The distribution of the margins"
 

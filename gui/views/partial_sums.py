@@ -79,7 +79,7 @@ class SumView(Demonstration[PartialSum]):
         marks = list(_newest(found, theme))
         if found.chain is not None and not found.document.model.standardize:
             for i in added if len(found.order) <= _MOST_NAMED else added[-1:]:
-                colour, x = theme.of_class(points.signs[i]), points.values[i]
+                colour, x = theme.of_class(points.signs[i]), points.plane[i]
                 marks.append(arrows((0, 0), x, Stroke(colour, 1.5)))
                 marks.append(Text(tuple(x), f"x{subscript(i + 1)}", colour, away(x, 24)))
         return Overlay(front=marks)
@@ -95,7 +95,7 @@ class SumView(Demonstration[PartialSum]):
 
 def _newest(found: PartialSum, theme: Theme) -> Iterator[Mark]:
     if 0 < found.count < len(found.order):
-        xy = found.document.points.values[found.order[[found.count - 1]]]
+        xy = found.document.points.plane[found.order[[found.count - 1]]]
         yield Markers(xy, Symbol("circle", 24, edge=Stroke(theme.series[4], 2.4)))
 
 
@@ -128,7 +128,7 @@ def _chain(found: PartialSum, theme: Theme) -> Figure:
 def _bumps(found: PartialSum, theme: Theme) -> Figure:
     assert found.picture is not None
     picture, document, colour = found.picture, found.document, theme.series[4]
-    xy, is_whole = document.points.values, found.count == len(found.order)
+    xy, is_whole = document.points.plane, found.count == len(found.order)
     added = np.isin(np.arange(len(xy)), found.order[: found.count])
     marks: list[Mark] = [*shading(picture, theme, "graded")]
     box, classifies = picture.lattice.box, document.model.task == "classify"

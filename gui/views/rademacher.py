@@ -11,6 +11,7 @@ from marginlab.dataset import Dataset
 from marginlab.document import ViewState
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context, point_markers, shading
+from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,
@@ -47,6 +48,7 @@ Pictured = tuple[Flips, Picture]  # the flips, and the function that best fits t
 
 class RademacherView(ProofView[Pictured]):
     kind, title = "coins", "Coin Flips"
+    needs = Needs.TWO_CLASSES
     help = "Flip a sign for every point, and see how well the best function can fit that noise"
     chart_names = "The running mean of the best agreement", "The walk"
     choices: ClassVar = {"all": "Both charts", "mean": "The running mean", "walk": "The walk"}
@@ -103,7 +105,7 @@ class RademacherView(ProofView[Pictured]):
         marks: list[Mark] = [
             *shading(picture, context.theme, "graded"),
             Lines(picture.outline, Stroke(context.theme.ink, 1.6), "Best fit to the coins"),
-            *self._coins(context.document.points.values, found.signs),
+            *self._coins(context.document.points.plane, found.signs),
         ]
         name, times = context.notation.rademacher, context.notation.ball_factor
         tiles = [

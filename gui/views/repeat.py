@@ -9,6 +9,7 @@ from marginlab.box import Box
 from marginlab.document import ViewState
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,
@@ -41,6 +42,7 @@ _TOO_CLOSE = "“Too close” is within the precision of the true error."
 
 class RepeatView(ChartView[Repeats]):
     kind, title = "repeat", f"Repeat {TIMES} Times"
+    needs = Needs.TWO_CLASSES
     help = "Fit fresh samples from the population, and count how often each bound is broken"
     chart_names = "The true errors", "Bounds against the true error"
     chart_shares = 1, 2

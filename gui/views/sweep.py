@@ -11,6 +11,7 @@ from marginlab.box import Box
 from marginlab.document import Document, ViewState
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.figure.marks import Figure, Lines, Mark, Markers, Rule, Scale, Stroke, Symbol
 from marginlab.gui.formats import number
 from marginlab.gui.state import parameter_values
@@ -33,6 +34,7 @@ _MOST_IN_LEGEND = 14
 
 class SweepView(ChartView[Sweep]):
     kind, title = "sweep", "Sweep"
+    needs = Needs.TWO_CLASSES
     help = "Errors and bounds at every position of one slider. Click to adopt a value"
     chart_names = tuple(f"{place} chart of the sweep" for place in ("First", "Second", "Third"))
     slow = True

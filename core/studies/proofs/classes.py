@@ -137,7 +137,7 @@ class Ball(_Turning):
         return f"every w with ‖w‖ ≤ {self.radius:g}"
 
     def table(self, points: Dataset) -> Floats:
-        return -self.radius * points.signs[:, None] * points.values
+        return -self.radius * points.signs[:, None] * points.plane
 
     def members(self, sums: Floats) -> Floats:
         return (self._units @ sums)[None]
@@ -165,7 +165,7 @@ class Squared(FunctionClass):
         return np.linspace(-self.radius, self.radius, 201)
 
     def table(self, points: Dataset) -> Floats:
-        x, y = points.values.T
+        x, y = points.plane.T
         return np.column_stack([y * y, -2 * x * y, x * x])
 
     def members(self, sums: Floats) -> Floats:

@@ -128,7 +128,7 @@ def mcdiarmid(excess: Floats, n: int, spread: float) -> Floats:
 
 def changed_points(before: Dataset, after: Dataset) -> Indices:
     """Of two samples of one size."""
-    moved = (before.values != after.values).any(axis=1)
+    moved = (before.plane != after.plane).any(axis=1)
     return np.flatnonzero(moved | (before.labels != after.labels))
 
 
@@ -161,7 +161,7 @@ def _member_of(functions: FunctionClass, solution: Solution) -> Member | None:
 def _corridor(pool: Pool, before: Dataset, now: Dataset) -> Corridor:
     functions, n, moved = pool.functions, len(now), changed_points(before, now)
     assert len(moved) <= 1
-    corner = np.abs(np.vstack([pool.corner, before.values, now.values])).max(axis=0)
+    corner = np.abs(np.vstack([pool.corner, before.plane, now.plane])).max(axis=0)
     gaps = pool.truth - mean_row(functions, before)
     tried = np.union1d(evenly(n, MOST_MOVED), moved)
     elsewhere = functions.table(_all_over(pool.points).joined(now.only(moved))) / np.float64(n)
@@ -180,6 +180,6 @@ def _corridor(pool: Pool, before: Dataset, now: Dataset) -> Corridor:
 
 def _all_over(points: Dataset) -> Dataset:
     """A lattice over the points' box, with each label at each place."""
-    ticks = np.linspace(points.values.min(axis=0), points.values.max(axis=0), _PLACES_ACROSS)
+    ticks = np.linspace(points.plane.min(axis=0), points.plane.max(axis=0), _PLACES_ACROSS)
     places = np.stack(np.meshgrid(*ticks.T), axis=-1).reshape(-1, 2)
     return Dataset.of(places, 0).joined(Dataset.of(places, 1))
