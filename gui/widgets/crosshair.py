@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from marginlab.gui.figure.marks import Markers
 from marginlab.gui.figure.plot import Plot
@@ -45,6 +46,8 @@ class Crosshair(QWidget):
         plot.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isValid(self._plot):
+            return False  # it loses the focus while it is being deleted
         kind = event.type()
         if isinstance(event, QKeyEvent):
             return self._take_key(event)

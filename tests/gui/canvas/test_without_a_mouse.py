@@ -63,6 +63,8 @@ def test_tab_brings_the_crosshair_to_a_chart_where_it_drags(ui):
     keys(ui, "Shift+Right")
     across = 40 * chart.mapping.box.width / chart.frame.width()
     assert view.state.options["w"][0] - start[0] == pytest.approx(across, rel=0.1)
+    ui.key("Ctrl+0")
+    assert not ui.host.views
 
 
 def test_a_macs_trackpad_pans_zooms_and_right_clicks(ui):
