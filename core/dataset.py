@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from string import ascii_uppercase
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -100,6 +101,18 @@ class Dataset:
         d = len(self.columns)
         usual = ["x", "y"] if d == 2 else [f"x{k + 1}" for k in range(d)]
         return tuple(name or other for name, other in zip(self.columns, usual, strict=True))
+
+    @property
+    def class_titles(self) -> tuple[str, ...]:
+        """The classes' names, with −1 and +1, or A, B, C, …, where the data gave none."""
+        count = len(self.classes)
+        letters = [*ascii_uppercase, *map(str, range(count))]
+        usual = letters if self.is_multiclass else ["−1", "+1"]
+        spare = (each for each in letters[count:] if each not in self.classes)
+        return tuple(
+            name or (next(spare, other) if other in self.classes and count > 2 else other)
+            for name, other in zip(self.classes, usual, strict=False)
+        )
 
     @property
     def signs(self) -> Floats:

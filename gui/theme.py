@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 @dataclass(frozen=True)
 class Theme:
-    """The class and series colours are Okabe and Ito's, which colour-blind readers tell apart."""
+    """Two classes' and the series' colours are Okabe and Ito's, which suit colour-blind readers."""
 
     dark: bool
     paper: str  # behind figures
@@ -31,11 +31,16 @@ class Theme:
     caution: str
     bad: str
     series: tuple[str, ...]
+    more_classes: tuple[str, ...]  # the third to the tenth, chosen under simulated colour blindness
     scale: float = 1.0  # of type, lines and markers in figures
     presenting: bool = False
 
     def of_class(self, label: float) -> str:
-        return self.positive if label > 0 else self.negative
+        """The colour of a class's index. Signs serve too: −1 is class 0."""
+        if label < 2:
+            return self.positive if label > 0 else self.negative
+        colours = (self.negative, self.positive, *self.more_classes)
+        return colours[int(label) % len(colours)]
 
     def font(self, pixels: float = 12, *, bold: bool = False) -> QFont:
         """Sized in pixels, so that it is the same on a screen, in an SVG and in a PDF."""
@@ -60,6 +65,10 @@ LIGHT = Theme(
     caution="#946200",
     bad="#c2255c",
     series=("#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7950c8", "#a89a00", "#0072b2", "#8c6d4f"),
+    more_classes=(
+        *("#68c8a8", "#900008", "#c890f8", "#38a0a8"),
+        *("#a08060", "#a05070", "#687008", "#304848"),
+    ),
 )
 DARK = Theme(
     dark=True,
@@ -76,6 +85,10 @@ DARK = Theme(
     caution="#e8c15a",
     bad="#ff7aa8",
     series=("#2fc79a", "#e39ac4", "#8fd0f5", "#f07f3c", "#b197fc", "#e6dc50", "#4a9fe0", "#c2a383"),
+    more_classes=(
+        *("#107838", "#e85088", "#9860e8", "#00e8f8"),
+        *("#c08830", "#b03098", "#b0e090", "#c0b0a0"),
+    ),
 )
 PRESENTING_SCALE = 1.75
 GREY = "#808896"  # reads in both themes

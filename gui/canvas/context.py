@@ -1,9 +1,9 @@
 """Everything that a view is drawn from, and the symbols that all figures share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -13,16 +13,19 @@ from marginlab.dataset import SIGNS, Dataset
 from marginlab.document import Document
 from marginlab.extras import Extras
 from marginlab.frames import Frame
-from marginlab.gui.figure.marks import Markers, Raster, Shape, Stroke, Symbol
+from marginlab.gui.figure.marks import Markers, Polygon, Raster, Shape, Stroke, Symbol
 from marginlab.gui.theme import Theme, translucent
 from marginlab.notation import STANDARD, Notation
 from marginlab.picture import Picture
 from marginlab.populations.floor import Floor
 from marginlab.solvers.arrays import Floats, Indices
-from marginlab.solvers.model import Task
+from marginlab.solvers.fit import METHODS
+from marginlab.solvers.model import Model
 from marginlab.studies.leave_one_out import LeftOut
 
 MOST_MARKED = 2500  # more rings, crosses or segments would be one smear over the points
+_SHAPES: tuple[Shape, ...] = ("square", "circle", *get_args(Polygon))  # of the classes
+MOST_CLASSES = len(_SHAPES)  # that the eye, and the number keys, can tell apart
 Shading = Literal["sides", "band", "graded"]  # graded is for f between −1 and +1
 
 
@@ -50,23 +53,54 @@ def point_size(count: int) -> float:
     return 9 if count <= 300 else 7 if count <= 1500 else 5 if count <= 8000 else 3
 
 
+def by_size(points: Dataset, which: Indices, size: float) -> Iterator[tuple[float, Indices]]:
+    """The points with their sizes, the largest first: a symbol's area goes with its weight.
+
+    Sizes come in a few steps, since markers that look alike are drawn at once. `size` is that
+    of weight 1.
+    """
+    if not points.is_weighted or not len(which):
+        yield size, which
+        return
+    typical = float(np.median(points.weights))
+    unit = 1.0 if 1 / 16 <= typical <= 16 else typical  # a file's weights may all be thousands
+    steps = np.clip(np.round(2 * np.log2(points.weights[which] / unit)), -4, 8)
+    for step in np.unique(steps)[::-1]:
+        yield size * 2 ** (float(step) / 4), which[steps == step]
+
+
 def shape_of(label: float) -> Shape:
-    return "circle" if label > 0 else "square"
+    """Of a class's index, or of a sign. Beyond ten classes, shapes and colours pair up anew."""
+    if label < 2:
+        return "circle" if label > 0 else "square"
+    return _SHAPES[sum(divmod(int(label), MOST_CLASSES)) % MOST_CLASSES]
 
 
 def class_name(points: Dataset, label: int) -> str:
+    """With its sign, where there are two classes."""
+    if points.is_multiclass:
+        return points.class_titles[label]
     sign, name = ("−1", "+1")[label], points.classes[label]
     just_signs = set(points.classes) <= {None, "", "1", "+1", "-1"}
     plain = not name or (just_signs and float(name) == SIGNS[label])
     return sign if plain else f"{name} ({sign})"
 
 
-def groups(points: Dataset, task: Task) -> Iterator[tuple[int, Indices]]:
-    """The points of each class. In a regression all are alike."""
-    if task == "regress":
+def uses_labels(model: Model) -> bool:
+    return model.task == "classify" and METHODS[model.method].labelled
+
+
+def listed_classes(points: Dataset) -> Sequence[int]:
+    """In the order of legends and pickers, where +1 comes before −1."""
+    return range(len(points.classes)) if points.is_multiclass else (1, 0)
+
+
+def groups(points: Dataset, model: Model) -> Iterator[tuple[int, Indices]]:
+    """The points of each class. To a model that ignores the labels, all are alike."""
+    if not uses_labels(model):
         yield 1, np.arange(len(points))
     else:
-        for label in (1, 0):
+        for label in listed_classes(points):
             yield label, np.flatnonzero(points.labels == label)
 
 
@@ -74,15 +108,17 @@ def point_markers(
     document: Document, xy: Floats, theme: Theme, *, labelled: bool = False
 ) -> Iterator[Markers]:
     """The document's points in their classes' symbols, placed at `xy`."""
-    size, task = point_size(len(xy)), document.model.task
-    edge = Stroke(theme.paper, 0.8) if size > 3 else None
-    classes = list(groups(document.points, task))
+    points, usual = document.points, point_size(len(xy))
+    edge = Stroke(theme.paper, 0.8) if usual > 3 else None
+    classes = list(groups(points, document.model))
     for turn, share in enumerate(_turns(len(xy) if len(classes) > 1 else 0)):
         for label, every in classes:
-            named = labelled and task == "classify" and not turn
-            name = class_name(document.points, label) if named else ""
-            symbol = Symbol(shape_of(label), size, theme.of_class(label), edge)
-            yield Markers(xy[every[share]], symbol, name, every[share])
+            name = class_name(points, label) if labelled and len(classes) > 1 and not turn else ""
+            sizes = dict(by_size(points, every[share], usual))
+            in_legend = min(sizes, key=lambda size: abs(size - usual))
+            for size, which in sizes.items():
+                symbol = Symbol(shape_of(label), size, theme.of_class(label), edge)
+                yield Markers(xy[which], symbol, name if size == in_legend else "", which)
 
 
 def _turns(count: int) -> Iterator[slice]:

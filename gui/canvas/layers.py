@@ -57,9 +57,9 @@ def _shading(context: Context, frame: Frame) -> Iterator[Mark]:
 
 def _population(context: Context, frame: Frame) -> Iterator[Mark]:
     if (cloud := context.cloud) is not None:
-        for label, which in groups(cloud, context.document.model.task):
+        for label, which in groups(cloud, context.document.model):
             colour = translucent(context.theme.of_class(label), 0.22)
-            name = "Population" if label > 0 else ""
+            name = "Population" if label == 1 else ""
             yield Markers(cloud.values[which], Symbol(shape_of(label), 2.6, colour), name)
 
 
@@ -185,10 +185,10 @@ def _tube(context: Context, frame: Frame) -> Iterator[Mark]:
 
 def _test(context: Context, frame: Frame) -> Iterator[Mark]:
     test = context.document.test
-    for label, which in groups(test, context.document.model.task) if len(test) else ():
+    for label, which in groups(test, context.document.model) if len(test) else ():
         edge = Stroke(context.theme.of_class(label), 1.3 if len(test) <= 300 else 0.8)
         symbol = Symbol(shape_of(label), min(6, point_size(len(test)) - 1), None, edge)
-        yield Markers(test.values[which], symbol, "Test points" if label > 0 else "")
+        yield Markers(test.values[which], symbol, "Test points" if label == 1 else "")
 
 
 def _fit(context: Context, frame: Frame) -> Iterator[Mark]:

@@ -8,7 +8,8 @@ from marginlab.box import Box
 from marginlab.picture import Shades
 from marginlab.solvers.arrays import Floats, Indices
 
-Shape = Literal["circle", "square", "cross", "plus"]
+Polygon = Literal["triangle", "diamond", "wedge", "star", "greek", "hourglass", "dome", "bar"]
+Shape = Literal["circle", "square", "cross", "plus"] | Polygon
 Dash = Literal["solid", "dashed", "dotted"]
 
 
