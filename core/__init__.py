@@ -3,11 +3,14 @@
 TYPE_CHECKING = False  # not imported: under python -m, the working folder is still on the path
 
 if TYPE_CHECKING:
-    from marginlab.api import Fit, fit
+    from marginlab.api.fitting import fit
+    from marginlab.api.result import Fit
+    from marginlab.api.window import draw, show
 
     __version__: str
 
-__all__ = ["Fit", "__version__", "fit"]
+__all__ = ["Fit", "__version__", "draw", "fit", "show"]
+_HOMES = {"Fit": "result", "fit": "fitting", "draw": "window", "show": "window"}
 
 if not TYPE_CHECKING:  # a module __getattr__ would hide misspelt imports from type checkers
 
@@ -20,9 +23,9 @@ if not TYPE_CHECKING:  # a module __getattr__ would hide misspelt imports from t
 
             globals()[name] = version(__name__)
         else:
-            from marginlab import api
+            from importlib import import_module
 
-            globals()[name] = getattr(api, name)
+            globals()[name] = getattr(import_module(f"marginlab.api.{_HOMES[name]}"), name)
         return globals()[name]
 
     def __dir__():

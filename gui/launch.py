@@ -4,17 +4,18 @@ import gc
 import signal
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from marginlab import lessons
+from marginlab.document import Scene
 from marginlab.gui.state.workspace import Origin
 from marginlab.gui.theme import icon
 from marginlab.gui.window import Window
@@ -50,24 +51,48 @@ def prepare(app: QApplication) -> None:
 
 
 def open_window(
-    fitter: Worker, path: Path | None = None, seeds: Iterator[int] | None = None
+    fitter: Worker, source: Path | Scene | None = None, seeds: Iterator[int] | None = None
 ) -> Window:
     """`seeds` stand in for the random ones, where the same samples are wanted every time."""
     window = Window(fitter)
     if seeds:
         window.store.seen.seeds = seeds
-    if path is None:
+    if isinstance(source, Scene):
+        _begin_with(window, source, "From Python")
+    elif source is None:
         # The example's settings were tuned on its own sample, so only a new one has a guarantee.
         scene = lessons.opening_scene()
         scene = replace(scene, document=window.store.seen.resample(scene.document))
-        window.store.load("Open Example", scene, Origin(scene.document, None, scene.document.title))
-        window.store.own.history.clear()
-        window.commands.refresh()
+        _begin_with(window, scene, scene.document.title)
     else:
-        window.opening.open(path)
+        window.opening.open(source)
     window.show()
     window.opening.offer_recovery()
     return window
+
+
+def _begin_with(window: Window, scene: Scene, name: str) -> None:
+    window.store.load("Open", scene, Origin(scene.document, None, name))
+    window.store.own.history.clear()
+    window.commands.refresh()
+
+
+class HandOver(QObject):
+    """Gives the scene to a caller as the window closes. One that is taken needs no saving."""
+
+    def __init__(self, window: Window, give_back: Callable[[Scene], bool]) -> None:
+        super().__init__(window)
+        self._store, self._give_back = window.store, give_back
+        window.installEventFilter(self)
+        window.session.notice.emit("Close this window to give its points to Python.")
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Close:
+            self._store.finish_gesture()
+            workspace = self._store.workspace
+            if self._give_back(workspace.scene) and not workspace.origin.path:
+                self._store.mark_saved(workspace, Origin(workspace.document, name="From Python"))
+        return False
 
 
 def _open_sent_file(window: Window, path: Path) -> None:
@@ -78,11 +103,15 @@ def _open_sent_file(window: Window, path: Path) -> None:
         window.opening.open(path)
 
 
-def run(fitter: Worker, path: Path | None) -> int:
+def run(
+    fitter: Worker, source: Path | Scene | None, give_back: Callable[[Scene], bool] | None = None
+) -> int:
     app = QApplication.instance() or Application()
     assert isinstance(app, QApplication)
     prepare(app)
-    window = open_window(fitter, path)
+    window = open_window(fitter, source)
+    if give_back:
+        HandOver(window, give_back)
     if isinstance(app, Application):
         app.file_sent.connect(partial(_open_sent_file, window))
     gc.freeze()  # all this lives to the end, and searching it for garbage would stall a drag

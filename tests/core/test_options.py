@@ -6,7 +6,9 @@ from marginlab import options
 def test_class_weights_follow_the_order_of_the_classes():
     assert options.class_weights_from({"c": 3, "a": 0.5}, "abc") == (0.5, 1, 3)
     assert options.class_weights_from("balanced", "ab") == "balanced"
-    assert options.class_weights_from({"a": 1}, "ab") == options.class_weights_from(None, "ab") == ()
+    assert (
+        options.class_weights_from({"a": 1}, "ab") == options.class_weights_from(None, "ab") == ()
+    )
 
 
 @pytest.mark.parametrize(

@@ -18,17 +18,19 @@ X, Y = moons(40)
 
 def test_importing_loads_nothing_heavy(tmp_path):
     script = "import sys, marginlab; print({'numpy', 'PySide6'} & set(sys.modules))"
-    script += "; marginlab.fit([[0], [1]], [-1, 1]).bounds(); print('PySide6' in sys.modules)"
+    script += "; marginlab.fit([[0], [1]], [-1, 1]).bounds(); "
+    script += "print({'PySide6', 'sklearn'} & set(sys.modules))"
     output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
-    assert output.split() == ["set()", "False"]
+    assert output.split() == ["set()", "set()"]
 
 
 def test_the_public_names():
-    assert sorted(marginlab.__all__) == ["Fit", "__version__", "fit"]
+    assert sorted(marginlab.__all__) == ["Fit", "__version__", "draw", "fit", "show"]
     assert marginlab.__version__[0].isdigit()
     assert not hasattr(marginlab, "fits")
     assert " ".join(name for name in dir(marginlab.Fit) if name[0] != "_") == (
-        "b bounds decision gap grid margin message norm_w objective sigma status support values w"
+        "alpha b bounds classes decision fits gap grid margin message norm_w objective plot "
+        "predict sigma slack status support values w"
     )
 
 
@@ -71,7 +73,7 @@ def test_bad_keywords(keywords, says):
         ([[0], [np.nan]], [-1, 1], "row 1"),
         ([[0], [1]], [-1, None], "row 1"),
         ([[0], [1]], [1], "1 values for 2"),
-        ([[0], [1]], [0, 1], r"-1 and \+1"),
+        ([[0], [1]], [0, 0.5], "not a label"),
     ],
 )
 def test_bad_points(points, labels, says):
