@@ -40,7 +40,7 @@ def anchors_of(page):
 
 
 @each_page
-def test_the_examples_run(page, tmp_path, monkeypatch):
+def test_the_examples_run(page, qapp, home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "resources", "resources")
     scope = {}
@@ -51,9 +51,9 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             exec(compile(text, page.name, "exec"), scope)
         elif language in ("sh", "bash"):
             for words in commands_in(text):
-                # Drawing starts a Qt application, of which a process can have only one.
-                draws = words[0] in ("plot", "handout")
-                run = python("-m", "marginlab", *words) if draws else marginlab(*words)
+                # Only here is a handout made by a process that has to start Qt for itself.
+                alone = words[0] == "handout" and page.name == "lessons.md"
+                run = python("-m", "marginlab", *words) if alone else marginlab(*words)
                 assert run.status == 0, f"{shlex.join(words)}: {run.err}"
 
 

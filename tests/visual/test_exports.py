@@ -21,6 +21,7 @@ from marginlab.gui.figure.marks import Figure, Markers, Raster, Symbol
 from marginlab.gui.theme import LIGHT
 from marginlab.gui.views.host import VIEWS
 from support.driver import pixels_of, rgb, side_of
+from support.legends import assert_legend_covers_nothing, legend_labels
 from tests.support.tables import named
 
 SLANT = [(0.6, 0.3), (-0.2, -0.1), (1.5, 1.2), (-1.5, 0.5)], [1, -1, 1, -1]
@@ -131,14 +132,22 @@ def test_a_footnote_is_exported_over_the_shading(qapp, tmp_path, suffix):
     assert pixels[100:400, 200:700].max() < 10 and np.median(pixels[505:535, 640:740]) > 150
 
 
+def opened_with_a_pin(ui, name):
+    ui.store.edit("Pin", replace(ui.document, pinned=replace(ui.document.model, method="fisher")))
+    return ui.open_view(name)
+
+
 @pytest.mark.parametrize("name", VIEWS)
-def test_every_view_exports(ui, windows, tmp_path, name):
+def test_every_view_exports_and_its_legends_cover_nothing(ui, windows, tmp_path, name):
+    view = opened_with_a_pin(ui, name)
+    assert legend_labels(ui.canvas)
+    for plot in (ui.canvas, *(chart for chart in view.charts if chart.isVisible())):
+        assert_legend_covers_nothing(plot)
     needs = {"weight-space": {}, "kernelise": {"method": "fisher"}, "play-dual": {}}
     needs["replace-one"] = {"offset": False}
     if name in needs:
         ui.load([(-1, 0), (0, -1), (1, 1)], [-1, -1, 1], **needs[name])
-    ui.store.edit("Pin", replace(ui.document, pinned=replace(ui.document.model, method="fisher")))
-    view = ui.open_view(name)
+        view = opened_with_a_pin(ui, name)
     assert view.charts[0].plain.marks
     windows.pick(tmp_path / "view.pdf")
     ui.command("Export Teaching View")

@@ -1,11 +1,7 @@
 """The legend in the real window."""
 
-from dataclasses import replace
-
 import numpy as np
-import pytest
 
-from marginlab.gui.views.host import VIEWS
 from support.driver import LEFT, RIGHT
 from support.legends import assert_legend_covers_nothing, legend_labels
 
@@ -23,15 +19,6 @@ def test_points_in_all_four_corners_are_in_plain_sight(ui):
     for spot, label in zip(ui.xy, (1, 1, -1, -1), strict=True):
         assert picture.has(ui.store.theme.of_class(label), spot, 0, tolerance=5)
     assert_legend_covers_nothing(ui.canvas)
-
-
-@pytest.mark.parametrize("name", VIEWS)
-def test_no_legend_in_a_view_covers_anything(ui, name):
-    ui.store.edit("Pin", replace(ui.document, pinned=replace(ui.document.model, method="fisher")))
-    charts = [chart for chart in ui.open_view(name).charts if chart.isVisible()]
-    assert legend_labels(ui.canvas)
-    for plot in (ui.canvas, *charts):
-        assert_legend_covers_nothing(plot)
 
 
 def test_a_drag_changes_the_entries_but_moves_neither_legend_nor_frame(ui):
