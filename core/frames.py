@@ -7,8 +7,9 @@ import numpy as np
 
 from marginlab.analysis import Analysis, analyse
 from marginlab.document import Document
-from marginlab.picture import Lattice, Paths, Picture, picture_of, surface
+from marginlab.picture import Lattice, Paths, Picture, curve, picture_of, slice_of, surface
 from marginlab.solvers.arrays import Floats, Progress, unwatched
+from marginlab.solvers.functions import Function
 from marginlab.solvers.losses import Logistic
 from marginlab.solvers.solution import Solution
 
@@ -32,6 +33,7 @@ class Frame:
     picture: Picture | None = None  # None without a fit
     pinned: Picture | None = None
     radius: Paths = ()  # where √k(x, x) = R
+    graph: Paths = ()  # with the label plotted upwards: f, or the mean label where f gives chances
 
 
 def frame(
@@ -48,15 +50,16 @@ def frame(
 
 def draw(analysis: Analysis, request: PictureRequest) -> Frame:
     solution, pinned, lattice = analysis.solution, analysis.pinned, request.lattice
-    task = solution.model.task
+    document = analysis.document
     levels = [0.0, *(PROBABILITY_LEVELS.values() if gives_chances(solution) else (-1.0, 1.0))]
     if request.theta and (level := analysis.theta_level):
         levels += [-level, level]
     return Frame(
         analysis,
-        picture_of(solution, task, lattice, levels) if solution.has_fit else None,
-        picture_of(pinned, task, lattice) if pinned and pinned.has_fit else None,
+        picture_of(solution.function, document, lattice, levels) if solution.function else None,
+        picture_of(pinned.function, document, lattice) if pinned and pinned.function else None,
         _radius(analysis, lattice) if request.radius else (),
+        _graph(analysis, lattice),
     )
 
 
@@ -65,8 +68,33 @@ def gives_chances(solution: Solution) -> bool:
     return solution.method.loss is Logistic
 
 
+def _graph(analysis: Analysis, lattice: Lattice) -> Paths:
+    document, solution = analysis.document, analysis.solution
+    is_wanted = document.model.task == "classify" and document.points.roles.up is None
+    if not is_wanted or solution.function is None:
+        return ()
+    f = slice_of(document, lattice).through(solution.function)
+    return curve(_MeanLabel(f) if gives_chances(solution) else f, lattice).curve
+
+
+@dataclass(frozen=True)
+class _MeanLabel:
+    """2p − 1 = tanh(f/2), where p = 1/(1 + e⁻ᶠ) is the chance of +1."""
+
+    f: Function
+
+    def decision(self, Z: Floats) -> Floats:
+        return np.tanh(self.f.decision(Z) / 2)
+
+    def grid(self, xs: Floats, ys: Floats) -> Floats:
+        return np.tanh(self.f.grid(xs, ys) / 2)
+
+
 def _radius(analysis: Analysis, lattice: Lattice) -> Paths:
+    document = analysis.document
     if not analysis.radius or analysis.solution.space.kernel.local:
+        return ()
+    if document.points.roles.is_slice(document.model.task):
         return ()
     coarse = Lattice(lattice.box, lattice.width, lattice.height, step=3 * lattice.step)
     return surface(_Reach(analysis.solution, analysis.radius), coarse, [1.0]).contours.get(1.0, ())

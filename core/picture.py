@@ -9,9 +9,10 @@ from contourpy import LineType, contour_generator
 from numpy.typing import NDArray
 
 from marginlab.box import Box
+from marginlab.document import Document
 from marginlab.solvers.arrays import Floats, Mask
 from marginlab.solvers.functions import Function
-from marginlab.solvers.model import Task
+from marginlab.solvers.slices import Slice
 
 Paths = tuple[Floats, ...]  # each m by 2, in the units of the points
 Shades = NDArray[np.uint8]
@@ -29,6 +30,7 @@ class Lattice:
     width: int
     height: int
     step: int = 1  # pixels between samples
+    cuts: tuple[tuple[int, float], ...] = ()  # the items of `Layout.cuts`
 
     def axes(self) -> tuple[Floats, Floats]:
         """Samples run from edge to edge, so that lines reach the frame."""
@@ -56,10 +58,24 @@ class Picture:
         return self.contours.get(0.0, self.curve)
 
 
+def slice_of(document: Document, lattice: Lattice) -> Slice:
+    """Where the picture lies among the inputs of the document's fit."""
+    roles, task = document.points.roles, document.model.task
+    inputs = roles.inputs_for(task)
+    axes = (roles.across,) if task == "regress" else (roles.across, roles.up)
+    row = np.zeros(len(inputs))
+    if set(inputs) - set(axes):
+        row = document.points.typical_row(dict(lattice.cuts))[list(inputs)]
+    return Slice(row, tuple(inputs.index(each) if each in inputs else None for each in axes))
+
+
 def picture_of(
-    function: Function, task: Task, lattice: Lattice, levels: Iterable[float] = (0.0,)
+    function: Function, document: Document, lattice: Lattice, levels: Iterable[float] = (0.0,)
 ) -> Picture:
-    return curve(function, lattice) if task == "regress" else surface(function, lattice, levels)
+    """Of a function of the inputs that the document fits."""
+    shown = slice_of(document, lattice).through(function)
+    regresses = document.model.task == "regress"
+    return curve(shown, lattice) if regresses else surface(shown, lattice, levels)
 
 
 def surface(

@@ -72,7 +72,7 @@ def staged(
     store, layout = session.store, viewport.settled(scene)
     assert layout.box is not None
     store.workspace, store.revealed = Workspace(scene, Origin()), revealed
-    store.lattice = Lattice(layout.box, 480, 480)
+    store.lattice = Lattice(layout.box, 480, 480, cuts=tuple(layout.cuts.items()))
     runner = session.runner = _Finished(store, session.fit_queue, session.extras_queue)
     runner.frame = draw(analysis, PictureRequest(store.lattice))
     layered = any(each.is_on(layout) and not each.default for each in LAYERS.values())

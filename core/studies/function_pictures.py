@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from marginlab.analysis import Analysis
-from marginlab.picture import Lattice, Paths, Picture, curve, picture_of, surface
+from marginlab.document import Document
+from marginlab.picture import Lattice, Paths, Picture, curve, picture_of, slice_of, surface
 from marginlab.solvers.arrays import Progress
 from marginlab.solvers.functions import Function
 from marginlab.solvers.solution import Solution
@@ -30,15 +31,16 @@ def _picture(
 ) -> Picture:
     if function is None:
         return Picture(lattice)
+    function = slice_of(analysis.document, lattice).through(function)
     if analysis.solution.model.task == "regress":
         return curve(function, lattice)
     coarser = replace(lattice, step=2)
     return surface(function, coarser, levels, relative=True)
 
 
-def outline(solution: Solution, lattice: Lattice | None) -> Paths:
+def outline(solution: Solution, document: Document, lattice: Lattice | None) -> Paths:
     """A fit's boundary or curve. Nothing without a fit, or a lattice to draw on."""
-    if lattice is None or not solution.has_fit:
+    if lattice is None or solution.function is None:
         return ()
     step = max(lattice.step, max(lattice.width, lattice.height) // SAMPLES_ACROSS)
-    return picture_of(solution, solution.model.task, replace(lattice, step=step)).outline
+    return picture_of(solution.function, document, replace(lattice, step=step)).outline

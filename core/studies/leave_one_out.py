@@ -42,7 +42,7 @@ def leave_one_out(
         index = tried[step]
         rest = fit(np.delete(X, index, axis=0), np.delete(y, index), model, solution, stage)
         changed = influence[index] > 0 or not solution.method.has_support
-        outlines.append(outline(rest, lattice) if changed else ())
+        outlines.append(outline(rest, analysis.document, lattice) if changed else ())
         if rest.has_fit:
             missed[step] = point_errors(rest, y[[index]], rest.decision(X[[index]]))[0]
     if len(tried) < n and not only_support:

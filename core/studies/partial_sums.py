@@ -47,7 +47,8 @@ def partial_sum(
         return replace(found, order=order[turn], chain=chain)
     order = _in_turn(solution, c, order)
     lattice = replace(lattice, step=max(1, max(lattice.width, lattice.height) // _SAMPLES_ACROSS))
-    picture = picture_of(sum_of(solution, order[:count], solution.fitted_b), task, lattice)
+    so_far = sum_of(solution, order[:count], solution.fitted_b)
+    picture = picture_of(so_far, analysis.document, lattice)
     progress(0.7)
     singles = [sum_of(solution, each[None], 0.0) for each in order[:count][-_MOST_CURVES:]]
     terms: Paths = ()

@@ -104,7 +104,7 @@ def repeat(
         limits.append([bound.value for bound in found.values()])
         truths.append(_true_error(X, y, solution, limits[-1], subprogress(stage, 0.8, 1)))
         training.append(scores.train)
-        outlines.append(outline(solution, lattice))
+        outlines.append(outline(solution, document, lattice))
     true_errors = np.array([each.value for each in truths])
     precisions = np.array([each.precision for each in truths])
     columns = np.array(limits, dtype=np.float64).reshape(-1, len(bounds.BOUNDS)).T

@@ -24,7 +24,7 @@ _UNEQUAL = "The axes have different scales, so angles and distances look distort
 
 def picture_request_of(plot: Plot, layout: Layout) -> PictureRequest:
     width, height = (max(8, round(side)) for side in (plot.frame.width(), plot.frame.height()))
-    lattice = Lattice(plot.mapping.box, width, height)
+    lattice = Lattice(plot.mapping.box, width, height, cuts=tuple(layout.cuts.items()))
     return PictureRequest(lattice, LAYERS["theta"].is_on(layout), LAYERS["radius"].is_on(layout))
 
 

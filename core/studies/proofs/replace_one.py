@@ -78,7 +78,7 @@ def replace_one(
         before = fit(X, y, model, before, subprogress(stage, 0, 0.5))
         after = fit(other, y, model, before, subprogress(stage, 0.5, 1))
         if k == own:
-            paths = outline(after, lattice)
+            paths = outline(after, analysis.document, lattice)
         if before.status == after.status == "optimal":
             changes[k] = np.abs(before.decision(probes) - after.decision(probes)).max()
             distances[k] = R * distance(before, after)
