@@ -1,25 +1,25 @@
 """The right-hand column: a tab each for the results, the point table and the teaching views."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabBar, QTabWidget
+from PySide6.QtWidgets import QTabBar
 
 from marginlab.document import ViewState
 from marginlab.gui.panels.points import PointsPanel
 from marginlab.gui.panels.results import ResultsPanel
 from marginlab.gui.state.session import Session
 from marginlab.gui.views.host import ViewHost
-from marginlab.gui.widgets.basic import icon_button, link, scrolling
+from marginlab.gui.widgets.basic import Tabs, icon_button, link, scrolling
 
 _VIEWS_TAB = 2
 
 
-class Sidebar(QTabWidget):
+class Sidebar(Tabs):
     """Views close when another tab is chosen, but their tab stays and opens them again."""
 
     arranged = Signal()  # a tab or a view has been opened, closed or chosen
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        super().__init__("Results, points and teaching views")
         self._store = session.store
         self.results, self.points = ResultsPanel(session), PointsPanel(session)
         self.host = ViewHost(session)
@@ -36,8 +36,6 @@ class Sidebar(QTabWidget):
         self.add_view.setAccessibleName("Add a view")
         self.setCornerWidget(self.add_view)
         self.add_view.hide()
-        self.setAccessibleName("Results, points and teaching views")
-        self.tabBar().setAccessibleName("Tabs")
         self.currentChanged.connect(self._tab_chosen)
         self.host.arranged.connect(self._follow_host)
         self._store.replaced.connect(lambda: self.setTabVisible(_VIEWS_TAB, False))

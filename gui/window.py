@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
     QGraphicsOpacityEffect,
     QMainWindow,
     QSplitter,
-    QTabWidget,
     QToolBar,
 )
 
@@ -47,7 +46,7 @@ from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import NOTHING
 from marginlab.gui.theme import style_sheet_lifted
 from marginlab.gui.views.canvas import Canvas
-from marginlab.gui.widgets.basic import Section, column, holder, scrolling
+from marginlab.gui.widgets.basic import Section, Tabs, column, holder, scrolling
 from marginlab.gui.widgets.ink import Ink
 from marginlab.gui.widgets.toast import Toasts
 from marginlab.worker import Worker
@@ -146,9 +145,8 @@ class Window(QMainWindow):
         self.controls = scrolling(holder(column(*self.sections, None, margin=10, spacing=8)))
         self.editor = StepEditor(session, self.course, self._preview)
         self._editor_page = scrolling(self.editor)
-        self.left = QTabWidget(tabBarAutoHide=True)
-        self.left.setAccessibleName("The model, and the steps of a lesson")
-        self.left.tabBar().setAccessibleName("Tabs")
+        self.left = Tabs("The model, and the steps of a lesson")
+        self.left.setTabBarAutoHide(True)
         self.left.addTab(self.controls, "Model")
         self._editor_page.setParent(self.left)
         self._editor_page.hide()
