@@ -95,8 +95,10 @@ def _content(request: ImportRequest, progress: Progress) -> Scene | Table:
 
 
 def _first_choice(table: Table, request: ImportRequest) -> Choice:
-    known = request.precedent
-    return files.carried_over(known, table, chosen=False) if known else Choice()
+    known, trained = request.precedent, request.trained
+    if known is None or trained is None:
+        return Choice()
+    return files.carried_over(known.following(trained), table, chosen=False)
 
 
 def _guess(table: Table, request: ImportRequest) -> Choice:
@@ -122,5 +124,6 @@ def _holds_training_points(table: Table, request: ImportRequest, progress: Progr
         values = points_of(table, _guess(table, request), request, progress).document.points.values
     except FileError:
         return False
-    shared = np.isin(request.trained.points.values @ (1, 1j), values @ (1, 1j))
+    rows = set(map(tuple, values.tolist()))
+    shared = np.array([tuple(row) in rows for row in request.trained.points.values.tolist()])
     return bool(2 * shared.sum() > len(shared) and 2 * len(values) > len(shared))

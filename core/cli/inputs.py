@@ -38,7 +38,9 @@ _MARKS: dict[str, Decimal] = {"point": ".", "comma": ","}
 _ADVICE: dict[Question, str] = {
     "columns": "Name columns with --x, --y and --label. For y as a function of x, use --task "
     "regress.",
+    "inputs": "Give the inputs the same names in both files, or the same places.",
     "label": "Say which with --label.",
+    "target": "Say which with --target.",
     "classes": "Use --positive to set one class against the rest, and add --negative to keep only "
     "a pair. --label names the column.",
     "matching": "Spell the classes alike in both files, or leave rows out with --test-where.",

@@ -7,14 +7,8 @@ from marginlab.files.errors import FileError, NeedsChoice, Remark
 from marginlab.files.filters import Condition, filtered
 from marginlab.files.importing import to_document
 from marginlab.files.label_file import with_labels
-from marginlab.files.matching import (
-    Precedent,
-    aligned,
-    carried_over,
-    guess_test,
-    scene_as_test,
-    to_test_document,
-)
+from marginlab.files.matching import guess_test, scene_as_test, to_test_document
+from marginlab.files.precedent import Precedent, aligned, carried_over
 from marginlab.files.reading import FORMATS, read_bytes, read_file, read_text
 from marginlab.files.scene import scene_from_text, scene_to_text
 from marginlab.files.table import Table

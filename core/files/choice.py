@@ -3,24 +3,35 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-
-import numpy as np
+from typing import Literal
 
 from marginlab.files.classes import default_signs, labels_of
 from marginlab.files.dates import Order
-from marginlab.files.errors import Listener, NeedsChoice, counted, unheard
-from marginlab.files.label_column import LABEL_NAMES, MOST_CLASSES, label_among, label_left_over
+from marginlab.files.errors import Listener, NeedsChoice, Question, counted, unheard
+from marginlab.files.inputs import all_inputs, label_beside, target_beside
+from marginlab.files.label_column import (
+    GUESS_ROWS,
+    LABEL_NAMES,
+    is_two_valued,
+    label_among,
+    label_left_over,
+    looks_like_labels,
+)
 from marginlab.files.numerals import Decimal
-from marginlab.files.table import Column, Table
+from marginlab.files.table import Table
 from marginlab.solvers.model import Task
 
 ROLES: dict[Task, tuple[str, ...]] = {"classify": ("x", "y", "label"), "regress": ("x", "y")}
-GUESS_COLUMNS, GUESS_ROWS = 200, 2000
+GUESS_COLUMNS = 200
 
 
 @dataclass(frozen=True)
 class Choice:
-    """None leaves a matter to the rules. Columns are indices into the table's, from 0."""
+    """None leaves a matter to the rules. Columns are indices into the table's, from 0.
+
+    x and y are the columns that are plotted, and y is what a regression predicts. Once settled, a
+    classifier has no y only if it has one input.
+    """
 
     task: Task | None = None
     x: int | None = None
@@ -30,10 +41,22 @@ class Choice:
     negative: str | None = None  # None beside a positive class: all the others
     decimal: Decimal | None = None
     dates: Order | None = None
+    inputs: tuple[int, ...] | Literal["all"] | None = None  # those fitted; None: those plotted
+    weights: int | None = None
+    multiclass: bool = False  # keep all the classes, unless `positive` or `negative` names one
+    labelled: bool = True  # False for one-class: it needs no label, and `positive` keeps one class
+    keep_others: bool = False  # the points get the table's other numeric columns too
 
     @property
     def columns(self) -> tuple[int | None, int | None, int | None]:
         return self.x, self.y, self.label
+
+    @property
+    def fitted(self) -> tuple[int, ...]:
+        """The inputs of a settled choice."""
+        plotted = (self.x,) if self.task == "regress" else (self.x, self.y)
+        chosen = self.inputs if isinstance(self.inputs, tuple) else plotted
+        return tuple(index for index in chosen if index is not None)
 
     @property
     def classes(self) -> list[str]:
@@ -43,20 +66,19 @@ class Choice:
 
 def settle_columns(table: Table, choice: Choice, remark: Listener = unheard) -> Choice:
     """The choice with its task and columns filled in, or NeedsChoice."""
-    task = choice.task or _evident_task(table, choice)
-    roles = ROLES[task]
-    chosen = {role: index for role in roles if (index := getattr(choice, role)) is not None}
-    if len(set(chosen.values())) < len(chosen):
-        message = f"One column is chosen twice. The columns are: {table.listing()}."
-        raise NeedsChoice(message, "columns")
-    if table.target is not None and table.target not in chosen.values():
-        chosen.setdefault(roles[-1], table.target)
-    for rule in (_by_name, _by_mark, partial(_by_cells, choice.classes, remark), _by_order):
-        if len(chosen) < len(roles):
-            chosen |= rule(table, roles, chosen)
-    if open_roles := [role for role in roles if role not in chosen]:
-        raise _question(table, roles, open_roles)
-    return replace(choice, task=task, x=chosen["x"], y=chosen["y"], label=chosen.get("label"))
+    table = table.without(choice.weights)
+    choice = replace(choice, task=choice.task or _evident_task(table, choice))
+    if choice.task == "regress":
+        choice = replace(choice, label=None)
+    _refuse_twice(table, *choice.columns, choice.weights)
+    if choice.labelled or choice.label is not None or choice.classes:
+        settled = _with_columns(table, choice, remark)
+    else:
+        settled = _with_any_label(table, choice)
+    _refuse_twice(table, *settled.columns, settled.weights)
+    target = settled.y if settled.task == "regress" else settled.label
+    _refuse_twice(table, *settled.fitted, target, settled.weights)
+    return settled
 
 
 def guess(table: Table, task: Task | None = None) -> Choice:
@@ -64,7 +86,7 @@ def guess(table: Table, task: Task | None = None) -> Choice:
     choice = _likely_columns(table, task)
     with suppress(NeedsChoice):
         settled = settle_columns(table, Choice(task))
-        if task or settled.label is None or _looks_like_labels(table.columns[settled.label]):
+        if task or settled.label is None or looks_like_labels(table.columns[settled.label]):
             choice = settled
     return with_likely_classes(table, choice)
 
@@ -80,13 +102,105 @@ def with_likely_classes(table: Table, choice: Choice) -> Choice:
 
 
 def _evident_task(table: Table, choice: Choice) -> Task:
-    if any(said is not None for said in (choice.label, choice.positive, choice.negative)):
+    if choice.label is not None or choice.classes or choice.multiclass or not choice.labelled:
         return "classify"
     plain = [column for column in table.columns if column.role in ("data", "class")]
     if len(plain) != 2:
         return "classify"
+    if any(not column.numeric and is_two_valued(column) for column in plain):
+        return "classify"
     has_spare = any(column.role == "spare" for column in table.columns)
-    return "classify" if has_spare and _looks_like_labels(plain[-1]) else "regress"
+    return "classify" if has_spare and looks_like_labels(plain[-1]) else "regress"
+
+
+def _refuse_twice(table: Table, *columns: int | None) -> None:
+    chosen = [index for index in columns if index is not None]
+    if len(set(chosen)) < len(chosen):
+        message = f"One column is chosen twice. The columns are: {table.listing()}."
+        raise NeedsChoice(message, "columns")
+
+
+def _with_columns(table: Table, choice: Choice, remark: Listener) -> Choice:
+    if choice.inputs is not None:
+        return _with_inputs(table, _with_target(table, choice, remark))
+    return _with_one_input(table, choice) or _in_plane(
+        table, choice, ROLES[choice.task or "classify"], remark
+    )
+
+
+def _with_any_label(table: Table, choice: Choice) -> Choice:
+    """For a method that needs no label. A column that plainly is one is still no input."""
+    usable = [i for i, column in enumerate(table.columns) if column.role != "aside"]
+    with suppress(NeedsChoice):
+        settled = _with_columns(table, choice, unheard)
+        column = table.columns[settled.label or 0]
+        is_stated = column.role == "class" or (column.name or "").lower() in LABEL_NAMES
+        if looks_like_labels(column) and (len(usable) > 2 or is_stated or not column.numeric):
+            return settled
+    if choice.inputs is None and len(usable) > 1:
+        return _in_plane(table, choice, ("x", "y"), unheard)
+    return _with_inputs(table, replace(choice, inputs=choice.inputs or "all"))
+
+
+def _with_target(table: Table, choice: Choice, remark: Listener) -> Choice:
+    """With the label, or the y of a regression, that the inputs leave."""
+    inputs = choice.inputs if isinstance(choice.inputs, tuple) else ()
+    if choice.task == "regress":
+        y = target_beside(table, inputs, remark) if choice.y is None else choice.y
+        choice = replace(choice, y=y)
+    elif choice.label is None:
+        choice = replace(choice, label=label_beside(table, inputs, choice.classes, remark))
+    if (choice.y if choice.task == "regress" else choice.label) is None:
+        role: Question = "target" if choice.task == "regress" else "label"
+        message = f"Choose which column is the {role}. The columns are: {table.listing()}."
+        raise NeedsChoice(message, role)
+    return choice
+
+
+def _with_inputs(table: Table, choice: Choice) -> Choice:
+    """With the inputs spelled out, and the first of them plotted unless others are."""
+    inputs, target = choice.inputs, choice.y if choice.task == "regress" else choice.label
+    if not isinstance(inputs, tuple):
+        inputs = tuple(all_inputs(table, [target]))
+    if not inputs:
+        message = f"There is no column of numbers to be an input: {table.listing()}."
+        raise NeedsChoice(message, "columns")
+    others = (index for index in inputs if index not in (choice.x, choice.y))
+    x = next(others, inputs[0]) if choice.x is None else choice.x
+    y = next(others, None) if choice.y is None else choice.y
+    return replace(choice, inputs=inputs, x=x, y=y)
+
+
+def _with_one_input(table: Table, choice: Choice) -> Choice | None:
+    """If the table is two columns, of which one holds the classes."""
+    usable = [i for i, column in enumerate(table.columns) if column.role != "aside"]
+    is_open = choice.y is None and choice.x in (None, *usable) and choice.label in (None, *usable)
+    if choice.task != "classify" or len(usable) != 2 or not is_open:
+        return None
+    free = [i for i in usable if i != choice.x and choice.label in (None, i)]
+    if choice.label is None:
+        is_said = choice.classes or choice.multiclass or not choice.labelled
+        could_be = looks_like_labels if is_said else is_two_valued
+        columns = {i: table.columns[i] for i in free}
+        words = [i for i, c in columns.items() if not (c.numeric or c.dated)]
+        marked = [i for i, c in columns.items() if c.role == "class"]
+        free = [i for i in marked or words or free if could_be(columns[i])]
+    if not free:
+        return None
+    x = next(index for index in usable if index != free[-1])
+    return replace(choice, x=x, label=free[-1], inputs=(x,))
+
+
+def _in_plane(table: Table, choice: Choice, roles: tuple[str, ...], remark: Listener) -> Choice:
+    chosen = {role: index for role in roles if (index := getattr(choice, role)) is not None}
+    if table.target is not None and table.target not in chosen.values():
+        chosen.setdefault(roles[-1], table.target)
+    for rule in (_by_name, _by_mark, partial(_by_cells, choice.classes, remark), _by_order):
+        if len(chosen) < len(roles):
+            chosen |= rule(table, roles, chosen)
+    if open_roles := [role for role in roles if role not in chosen]:
+        raise _question(table, roles, open_roles)
+    return replace(choice, x=chosen["x"], y=chosen["y"], label=chosen.get("label"))
 
 
 def _free(table: Table, chosen: dict[str, int], wanted: int) -> list[int]:
@@ -166,17 +280,9 @@ def _likely_columns(table: Table, task: Task | None) -> Choice:
         is_text = not (column.numeric or column.dated)
         return is_text, is_identifier or column.role == "spare", variety[index] <= 10
 
-    labels = [i for i in offered if task == "classify" or _looks_like_labels(columns[i])]
+    labels = [i for i in offered if task == "classify" or looks_like_labels(columns[i])]
     wants_label = task != "regress" and labels and len(offered) > 2
     label = max(labels, key=as_label) if wants_label else None
     axes = sorted(sorted((i for i in offered if i != label), key=as_axis)[:2])
     x, y = [*axes, None, None][:2]
     return Choice(task or ("regress" if label is None else "classify"), x, y, label)
-
-
-def _looks_like_labels(column: Column) -> bool:
-    distinct = set(column.cells(GUESS_ROWS))
-    if len(distinct) > MOST_CLASSES or not column.numeric:
-        return len(distinct) <= (2 if column.dated else MOST_CLASSES)
-    numbers = column.numbers()
-    return bool(np.array_equal(numbers, numbers.round(), equal_nan=True))

@@ -1,4 +1,4 @@
-"""From the words or numbers in a label column to +1 and −1."""
+"""From the words or numbers in a label column to classes: +1 and −1, or all of them."""
 
 import math
 import unicodedata
@@ -14,10 +14,13 @@ from marginlab.files import numerals
 from marginlab.files.errors import FileError, NeedsChoice, counted, listed, quoted
 from marginlab.files.numerals import unguard_cell
 from marginlab.files.table import Column, Table
-from marginlab.solvers.arrays import Floats, Indices
+from marginlab.solvers.arrays import Indices
 
 # Exports add these to names whose sorted order would give them the wrong signs.
 SIGN_SUFFIXES = {1: " (+1)", -1: " (-1)"}
+
+MISSING, LEFT_OUT = -1, -2  # in place of a row's class
+FEW = 20  # classes that may have one row each
 
 Key = tuple[float, str]  # equal for spellings of one class; numbers sort before words
 
@@ -54,9 +57,25 @@ class Labels:
     classes: list[Class]  # in sorted order
     codes: Indices  # each row's class, or -1 where it is missing
 
-    def spread(self, signs: Sequence[int]) -> Floats:
-        """Each row's sign, from each class's: 0 leaves a row out, and NaN is a missing label."""
-        return np.array([*signs, math.nan])[self.codes]
+
+@dataclass(frozen=True, eq=False)
+class Sorting:
+    """Which of the points' classes each label becomes."""
+
+    labels: Labels
+    places: Sequence[int]  # for each of the labels' classes, an index into `names`, or LEFT_OUT
+    names: tuple[str | None, ...]
+
+    @staticmethod
+    def by_signs(labels: Labels, signs: Sequence[int]) -> "Sorting":
+        """A sign of 0 leaves a class out."""
+        places = [int(sign > 0) if sign else LEFT_OUT for sign in signs]
+        return Sorting(labels, places, class_names(labels.classes, signs))
+
+    @property
+    def rows(self) -> Indices:
+        """Each row's class, LEFT_OUT or MISSING."""
+        return np.array([*self.places, MISSING], dtype=np.intp)[self.labels.codes]
 
 
 def key_of(text: str) -> Key:
@@ -160,6 +179,21 @@ def signs_for(table: Table, column: int, positive: str | None, negative: str | N
         f"{title} has {len(classes):,} classes, so choose which is +1: {listing(table, classes)}.",
         "classes",
     )
+
+
+def all_classes(table: Table, column: int) -> Sorting:
+    """Every label is a class of its own, in sorted order."""
+    labels = labels_of(table.columns[column])
+    if (count := len(labels.classes)) <= 2:
+        return Sorting.by_signs(labels, signs_for(table, column, None, None))
+    _refuse_infinite(table, labels.classes)
+    if count > FEW and 2 * count > len(table):
+        raise NeedsChoice(
+            f"{quoted(table.title(column))} has {count:,} different values in {len(table):,} rows, "
+            "so it holds measurements or names, not classes.",
+            "label",
+        )
+    return Sorting(labels, range(count), tuple(each.text for each in labels.classes))
 
 
 def class_names(classes: Sequence[Class], signs: Sequence[int]) -> tuple[str | None, str | None]:

@@ -6,9 +6,9 @@ import numpy as np
 
 from marginlab.files import dates, numerals
 from marginlab.files.choice import Choice
-from marginlab.files.errors import FileError, Listener, NeedsChoice, Remark, quoted
+from marginlab.files.errors import FileError, Listener, NeedsChoice, Remark, quoted, unheard
 from marginlab.files.table import Table
-from marginlab.solvers.arrays import Floats
+from marginlab.solvers.arrays import Floats, Mask
 
 
 def coordinates(table: Table, index: int, choice: Choice, remark: Listener) -> Floats:
@@ -31,6 +31,27 @@ def coordinates(table: Table, index: int, choice: Choice, remark: Listener) -> F
     if column.has_units:
         _refuse_mixed_units(table, index, numbers)
     return numbers
+
+
+def optional_coordinates(table: Table, index: int, choice: Choice) -> Floats:
+    """Of a column that nothing needs yet. One that would be refused is missing throughout."""
+    try:
+        return coordinates(table, index, choice, unheard)
+    except FileError:
+        return np.full(len(table), np.nan)
+
+
+def weights_in(table: Table, choice: Choice, wanted: Mask, remark: Listener) -> Floats:
+    """(rows,), with NaN where one is missing. Those of the `wanted` rows must be above 0."""
+    if (index := choice.weights) is None:
+        return np.ones(len(table))
+    if not table.columns[index].numeric:
+        raise FileError(f"{_cell(table, index, 0)} is not a number, as a weight must be.")
+    weights = coordinates(table, index, choice, remark)
+    for row in np.flatnonzero(wanted & (weights <= 0))[:1]:
+        message = f"{_cell(table, index, int(row))} is no weight: each must be above 0."
+        raise NeedsChoice(message, "rows")
+    return weights
 
 
 def _cell(table: Table, index: int, row: int) -> str:

@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple
 # The matters that a user can settle, with an option or in the import dialog.
 Question = Literal[
     "columns",
+    "inputs",
     "label",
+    "target",
     "classes",
     "matching",
     "decimal",

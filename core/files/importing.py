@@ -1,24 +1,26 @@
 """From a table and a choice to points."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from marginlab.dataset import Dataset
+from marginlab.dataset import Dataset, Roles
 from marginlab.document import Document
-from marginlab.files import classes
+from marginlab.files import classes, limits
 from marginlab.files.choice import Choice, settle_columns
-from marginlab.files.coordinates import coordinates
-from marginlab.files.errors import FileError, Listener, Remark, counted, quoted, unheard
+from marginlab.files.classes import LEFT_OUT, MISSING, Sorting
+from marginlab.files.coordinates import coordinates, optional_coordinates, weights_in
+from marginlab.files.errors import FileError, Listener, Remark, counted, listed, quoted, unheard
+from marginlab.files.inputs import is_index
 from marginlab.files.table import Table
 from marginlab.files.totals import remark_on_totals
+from marginlab.solvers.arrays import Floats, Mask
 from marginlab.solvers.model import Model
 
 BY_THE_RULES = Choice()
 FIRST_MODELS = {"classify": Model(), "regress": Model(task="regress", method="ridge")}
-
-Signed = tuple[classes.Labels, Sequence[int]]  # with each class's sign; 0 leaves a class out
+MOST_OTHERS, MOST_OTHER_CELLS = 200, 2_000_000  # of the columns that are kept and not in use
 
 
 def to_document(
@@ -27,38 +29,92 @@ def to_document(
     """Raises NeedsChoice where the table is not obvious and the choice does not settle it."""
     choice = settle_columns(table, choice, remark)
 
-    def signed(label: int) -> Signed:
+    def sort(label: int) -> Sorting:
+        if not choice.classes and (choice.multiclass or not choice.labelled):
+            return classes.all_classes(table, label)
         labels = classes.labels_of(table.columns[label], *choice.classes)
-        return labels, classes.signs_for(table, label, choice.positive, choice.negative)
+        signs = classes.signs_for(table, label, choice.positive, choice.negative)
+        return Sorting.by_signs(labels, signs if choice.labelled else [max(s, 0) for s in signs])
 
-    return document_of(table, choice, signed, remark)
+    document, kept = document_of(table, choice, sort, remark)
+    if not choice.keep_others or not (others := _others(table, choice, kept, remark)):
+        return document
+    points = document.points
+    columns = dict(zip(in_use(choice), points.values.T, strict=True)) | others
+    wide = _arranged(table, choice, dict(sorted(columns.items())), points)
+    # Numbers in the file tell columns apart better than numbers among those that were kept.
+    titles = tuple(map(table.title, sorted(columns)))
+    return replace(document, points=replace(wide, columns=titles))
+
+
+def in_use(choice: Choice) -> list[int]:
+    """The columns of a settled choice that are fitted or plotted, the inputs first."""
+    return [i for i in dict.fromkeys((*choice.fitted, choice.x, choice.y)) if i is not None]
 
 
 def document_of(
-    table: Table, choice: Choice, signed: Callable[[int], Signed], remark: Listener
-) -> Document:
-    """For a settled choice. `signed` is asked about the label column."""
-    assert choice.x is not None and choice.y is not None
-    axes = choice.x, choice.y
-    xy = np.column_stack([coordinates(table, index, choice, remark) for index in axes])
-    row_signs, names = np.ones(len(table)), Dataset().classes
+    table: Table, choice: Choice, sort: Callable[[int], Sorting], remark: Listener
+) -> tuple[Document, Mask]:
+    """The columns `in_use`, and which rows gave points. `sort` is asked about the label column."""
+    limits.check_cells(len(table) * len(in_use(choice)))
+    columns = {index: coordinates(table, index, choice, remark) for index in in_use(choice)}
+    labels, names, label_column = np.ones(len(table), np.intp), Dataset().classes, None
     if choice.label is not None:
-        labels, signs = signed(choice.label)
-        row_signs, names = labels.spread(signs), classes.class_names(labels.classes, signs)
-        _remark_on_missing_labels(table, choice.label, labels, remark)
-    wanted = row_signs != 0
-    complete = ~np.isnan(xy).any(axis=1) & ~np.isnan(row_signs)
+        sorting, label_column = sort(choice.label), table.columns[choice.label].name
+        labels, names = sorting.rows, sorting.names
+        _remark_on_missing_labels(table, choice.label, sorting.labels, remark)
+    wanted = labels != LEFT_OUT
+    weights = weights_in(table, choice, wanted, remark)
+    complete = (labels != MISSING) & ~np.isnan([*columns.values(), weights]).any(axis=0)
     if not (kept := wanted & complete).any():
         raise FileError("No row has a value in every one of the columns and classes used.")
     remark_on_totals(table, kept, choice.label, remark)
-    x, y, label = (None if i is None else table.columns[i].name for i in choice.columns)
-    dated = tuple(place for place, index in enumerate(axes) if table.columns[index].dated)
-    points = Dataset.from_signs(xy[kept], row_signs[kept])
-    return Document(
-        points=replace(points, columns=(x, y), classes=names, label_column=label, dated=dated),
+    points = Dataset(
+        labels=labels[kept], weights=weights[kept], classes=names, label_column=label_column
+    )
+    document = Document(
+        points=_arranged(table, choice, {i: each[kept] for i, each in columns.items()}, points),
         model=FIRST_MODELS[choice.task or "classify"],
         skipped_rows=int((wanted & ~complete).sum()),
     )
+    return document, kept
+
+
+def _arranged(
+    table: Table, choice: Choice, columns: Mapping[int, Floats], points: Dataset
+) -> Dataset:
+    """The points with these of the table's columns, in this order."""
+    assert choice.x is not None
+    place = {index: place for place, index in enumerate(columns)}
+    roles = Roles(place[choice.x], None if choice.y is None else place[choice.y])
+    inputs = tuple(place[index] for index in choice.fitted)
+    is_plotted = inputs == roles.plotted_inputs(choice.task or "classify")
+    return replace(
+        points,
+        values=np.column_stack([*columns.values()]),
+        columns=tuple(table.columns[index].name for index in columns),
+        dated=tuple(place[index] for index in columns if table.columns[index].dated),
+        roles=roles if is_plotted else replace(roles, inputs=inputs),
+    )
+
+
+def _others(table: Table, choice: Choice, kept: Mask, remark: Listener) -> dict[int, Floats]:
+    """The columns that are not in use, if they have a number or a date for every point."""
+    taken = {*in_use(choice), choice.label, choice.weights}
+    free = [(i, c) for i, c in enumerate(table.columns) if i not in taken and c.role == "data"]
+    offered = [i for i, column in free if column.dated or (column.numeric and not is_index(column))]
+    room = min(MOST_OTHERS, MOST_OTHER_CELLS // len(table))
+    found = {i: optional_coordinates(table, i, choice)[kept] for i in offered[:room]}
+    flawed = [index for index, values in found.items() if np.isnan(values).any()]
+    _remark_on_columns(table, flawed, "as some points have no number there", remark)
+    _remark_on_columns(table, offered[room:], "as the table is so large", remark)
+    return {index: values for index, values in found.items() if index not in flawed}
+
+
+def _remark_on_columns(table: Table, columns: Sequence[int], why: str, remark: Listener) -> None:
+    if columns:
+        titles = listed([quoted(table.title(index)) for index in columns], most=5)
+        remark(Remark(f"{titles} {'was' if len(columns) == 1 else 'were'} left out, {why}."))
 
 
 def _remark_on_missing_labels(

@@ -11,6 +11,7 @@ from marginlab.files.errors import Listener, Remark, quoted
 from marginlab.files.table import Column, Table
 
 MOST_CLASSES = 20
+GUESS_ROWS = 2000
 LABEL_NAMES = ("label", "labels", "class", "target", "outcome", "species")
 
 
@@ -46,6 +47,23 @@ def label_among(table: Table, free: Sequence[int], classes: Sequence[str], remar
         first, second = (quoted(table.title(index)) for index in (taken, other))
         remark(Remark(f"The label was taken from {first}, but {second} could be it.", "label"))
     return taken
+
+
+def looks_like_labels(column: Column) -> bool:
+    """Whether it holds a few words or a few whole numbers."""
+    distinct = set(column.cells(GUESS_ROWS))
+    if len(distinct) > MOST_CLASSES or not column.numeric:
+        return len(distinct) <= (2 if column.dated else MOST_CLASSES)
+    numbers = column.numbers()
+    return bool(np.array_equal(numbers, numbers.round(), equal_nan=True))
+
+
+def is_two_valued(column: Column) -> bool:
+    """Whether it can only be two classes: two words, 0 and 1, or −1 and 1."""
+    if not looks_like_labels(column) or column.dated:
+        return False
+    keys = [each.key[0] for each in labels_of(column).classes]
+    return keys in ([0, 1], [-1, 1]) if column.numeric else len(keys) == 2
 
 
 def _could_be_classes(table: Table, index: int, classes: Sequence[str]) -> bool:

@@ -211,6 +211,13 @@ class Table:
         columns = tuple(column.only(rows) for column in self.columns)
         return replace(self, columns=columns, lines=self.lines[rows])
 
+    def without(self, index: int | None) -> "Table":
+        """With that column set aside, so that no rule takes it. All keep their numbers."""
+        columns = (
+            replace(c, role="aside") if i == index else c for i, c in enumerate(self.columns)
+        )
+        return self if index is None else replace(self, columns=tuple(columns))
+
     def remarking(self, *remarks: Remark) -> "Table":
         return replace(self, remarks=self.remarks + remarks)
 
