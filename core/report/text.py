@@ -1,7 +1,7 @@
 """The results for a person to read."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -22,8 +22,13 @@ WIDTH, INDENT = 96, 21
 Entry = tuple[str, str]
 
 
-def results_text(analysis: Analysis, chain: Chain | None = None) -> str:
-    """`chain` is the unit l2 ball's with its estimate. Without it only the closed forms appear."""
+def results_text(
+    analysis: Analysis, chain: Chain | None = None, taught: Collection[str] | None = None
+) -> str:
+    """`chain` is the unit l2 ball's with its estimate. Without it only the closed forms appear.
+
+    `taught` names the only bounds that may appear, as a step of a lesson does.
+    """
     analysis = witnessed(analysis)
     solution = analysis.solution
     sections = [
@@ -35,11 +40,12 @@ def results_text(analysis: Analysis, chain: Chain | None = None) -> str:
     ]
     if solution.has_fit:
         sections.append([*_fit(solution), *_scores(analysis), *_floor(analysis.document)])
-        sections.append([*_complexity(chain or analysis.rademacher), *_bounds(analysis)])
+        sections.append([*_complexity(chain or analysis.rademacher), *_bounds(analysis, taught)])
+    if solution.has_fit and (taught is None or analysis.leading in taught):
         status = analysis.guarantee_status.of(analysis.leading)
         leading = analysis.named_statement(analysis.leading)
         sections.append([(status.word.capitalize(), status.reason), ("Leading bound", leading)])
-    return "\n\n".join("\n".join(map(_line, section)) for section in sections) + "\n"
+    return "\n\n".join("\n".join(map(_line, section)) for section in sections if section) + "\n"
 
 
 def number(value: float | None, digits: int = 6) -> str:
@@ -153,10 +159,14 @@ def _complexity(chain: Chain | None) -> Iterator[Entry]:
     yield "Rademacher, ‖w‖ ≤ 1", " ≤ ".join(links)
 
 
-def _bounds(analysis: Analysis) -> Iterator[Entry]:
+def _bounds(analysis: Analysis, taught: Collection[str] | None) -> Iterator[Entry]:
     """Those of the task, the ones that apply first. Values and terms are rounded up."""
     task = analysis.document.model.task
-    bounds = {name: analysis.bounds[name] for name in bounds_for(task)}
+    bounds = {
+        name: analysis.bounds[name] for name in bounds_for(task) if taught is None or name in taught
+    }
+    if not bounds:
+        return
     status = analysis.guarantee_status
     subject = "error rate" if task == "classify" else "mean squared error"
     delta = analysis.document.bounds.delta

@@ -101,12 +101,14 @@ class Saving:
 
     def export_results(self) -> None:
         if analysis := self._analysis():
-            chain = self._chain()
+            chain, taught = self._chain(), self._store.document.taught_bounds
 
             def write(path: Path) -> None:
                 as_text = path.suffix.lower() != ".json"
                 text = (
-                    results_text(analysis, chain) if as_text else results_json(analysis, chain, 2)
+                    results_text(analysis, chain, taught)
+                    if as_text
+                    else results_json(analysis, chain, 2)
                 )
                 files.write_text(path, text.rstrip("\n") + "\n")
 
@@ -128,7 +130,10 @@ class Saving:
 
     def copy_results(self) -> None:
         if analysis := self._analysis():
-            self._copy(results_text(analysis, self._chain()), "the results")
+            self._copy(
+                results_text(analysis, self._chain(), self._store.document.taught_bounds),
+                "the results",
+            )
 
     def copy_python(self) -> None:
         if analysis := self._analysis():

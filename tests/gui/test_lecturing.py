@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
@@ -207,3 +208,16 @@ def test_the_proof_follows_the_mouse_while_presenting(ui):
     ui.settle()
     assert view.result.corridor.centre == centre
     assert centre - 1 / 30 <= view.result.value < centre + 0.01
+
+
+def test_copied_results_have_only_the_bounds_that_the_step_has_reached(ui):
+    def copied(bounds):
+        ui.show(lesson(STEPS[0] | {"bounds": bounds}))
+        ui.command("Copy Results")
+        text = QGuiApplication.clipboard().text()
+        assert "Training errors" in text
+        return [name for name in BOUNDS if f"  {name} " in text], "Leading bound" in text
+
+    assert copied([]) == ([], False)
+    assert copied(["margin-l2"]) == (["margin-l2"], False)
+    assert copied(["compression"]) == (["compression"], True)
