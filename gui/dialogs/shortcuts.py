@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QFrame, QWidget
+from shiboken6 import isValid
 
 from marginlab.gui.widgets.basic import column, holder, icon_button, label, row, scrolling
 
@@ -43,8 +44,20 @@ class ShortcutsOverlay(QFrame):
             text.setText(f"<table cellspacing='3'>{text.text()}</table>")
         top = row(None, icon_button("close", "Close the shortcuts (Esc)", self.hide))
         body = holder(row(None, *texts, None, spacing=40))
-        self.setLayout(column(top, scrolling(body), margin=8, spacing=0))
+        body.setAccessibleName("Shortcuts")
+        self._area = scrolling(body)
+        self._focused_before: QWidget | None = None
+        self.setLayout(column(top, self._area, margin=8, spacing=0))
         self.hide()
+
+    def setVisible(self, visible: bool) -> None:
+        """While it is up it has the keyboard, so that the arrow keys scroll it."""
+        before, self._focused_before = self._focused_before, self.window().focusWidget()
+        if not visible and not self.isHidden() and before and isValid(before):
+            before.setFocus()
+        super().setVisible(visible)
+        if visible:
+            self._area.setFocus()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.hide()

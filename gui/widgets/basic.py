@@ -49,7 +49,7 @@ def describe(widget: QWidget, name: str, help: str = "") -> None:
 
 def button(text: str, help: str, clicked: Callable[[], object]) -> QPushButton:
     result = QPushButton(text, autoDefault=False)
-    describe(result, text, help)
+    describe(result, text if any(map(str.isalnum, text)) else help, help)  # ↺ is no name
     result.clicked.connect(lambda: clicked())
     return result
 
