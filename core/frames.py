@@ -1,16 +1,18 @@
 """What the window asks of its worker for each frame: an analysis and its pictures, together."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from marginlab.analysis import Analysis, analyse
+from marginlab.analysis import Analysis, Scores, analyse
 from marginlab.document import Document
 from marginlab.picture import Lattice, Paths, Picture, curve, picture_of, slice_of, surface
+from marginlab.regions import MOST_CLASSES, LogOdds, regions
 from marginlab.solvers.arrays import Floats, Progress, unwatched
 from marginlab.solvers.functions import Function
 from marginlab.solvers.losses import Logistic
+from marginlab.solvers.multiclass import SOFTMAX, Fitted, Multiclass, Part
 from marginlab.solvers.solution import Solution
 
 PROBABILITY_LEVELS = {chance: math.log(chance / (1 - chance)) for chance in (0.1, 0.25, 0.75, 0.9)}
@@ -23,6 +25,7 @@ class PictureRequest:
     lattice: Lattice
     theta: bool = False
     radius: bool = False
+    focus: tuple[int, ...] = ()  # as in a Layout
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +33,12 @@ class Frame:
     """One fit with its pictures. It carries its own points, so they always belong together."""
 
     analysis: Analysis
-    picture: Picture | None = None  # None without a fit
+    picture: Picture | None = None  # None without a fit; the regions of three or more classes
     pinned: Picture | None = None
     radius: Paths = ()  # where √k(x, x) = R
     graph: Paths = ()  # with the label plotted upwards: f, or the mean label where f gives chances
+    part: Part | None = None  # of three or more classes: the function in focus
+    focused: "Frame | None" = None  # that function, as if it were a fit to two classes
 
 
 def frame(
@@ -49,18 +54,73 @@ def frame(
 
 
 def draw(analysis: Analysis, request: PictureRequest) -> Frame:
-    solution, pinned, lattice = analysis.solution, analysis.pinned, request.lattice
-    document = analysis.document
-    levels = [0.0, *(PROBABILITY_LEVELS.values() if gives_chances(solution) else (-1.0, 1.0))]
+    if isinstance(analysis.fit, Multiclass):
+        return _several(analysis, analysis.fit, request)
+    solution, lattice, document = analysis.solution, request.lattice, analysis.document
+    levels = _levels(solution)
     if request.theta and (level := analysis.theta_level):
         levels += [-level, level]
     return Frame(
         analysis,
         picture_of(solution.function, document, lattice, levels) if solution.function else None,
-        picture_of(pinned.function, document, lattice) if pinned and pinned.function else None,
+        _whole(analysis.pinned_fit, document, lattice),
         _radius(analysis, lattice) if request.radius else (),
         _graph(analysis, lattice),
     )
+
+
+def _several(analysis: Analysis, fit: Multiclass, request: PictureRequest) -> Frame:
+    document, lattice = analysis.document, request.lattice
+    pictures = (_whole(each, document, lattice) for each in (fit, analysis.pinned_fit))
+    whole, part = Frame(analysis, next(pictures), next(pictures)), part_in(fit, request.focus)
+    if part is None or not part.solution.has_fit:
+        return replace(whole, part=part)
+    own = as_two_classes(analysis, fit, part)
+    solution, function = own.solution, own.solution.function
+    assert function is not None
+    if isinstance(function, LogOdds):  # sliced one by one, its functions keep their short cuts
+        through = slice_of(document, lattice).through
+        shown = LogOdds(through(function.own), [through(each) for each in function.others])
+        picture = surface(shown, lattice, _levels(solution))
+    else:
+        picture = picture_of(function, document, lattice, _levels(solution))
+    return replace(whole, part=part, focused=Frame(own, picture))
+
+
+def part_in(fit: Multiclass, focus: tuple[int, ...]) -> Part | None:
+    """The function for this pair of classes, or for this one class, if the fit has one."""
+    return next((part for part in fit.parts if focus_on(part) == focus), None)
+
+
+def focus_on(part: Part) -> tuple[int, ...]:
+    return (part.positive,) if part.negative is None else (part.positive, part.negative)
+
+
+def as_two_classes(analysis: Analysis, fit: Multiclass, part: Part) -> Analysis:
+    """A part and its own points. Under softmax f = 0 means nothing, so it takes the log-odds."""
+    solution, document = part.solution, analysis.document
+    if fit.strategy == SOFTMAX and solution.function:
+        others = [f for each in fit.parts if each is not part and (f := each.solution.function)]
+        odds = LogOdds(solution.function, others)
+        solution = replace(solution, function=odds, values=odds.decision(fit.X), w=None)
+    errors = int(solution.errs(solution.y, solution.values).sum())
+    own = replace(document, points=document.points.only(part.rows))
+    return replace(analysis, document=own, fit=solution, scores=Scores(errors), pinned_fit=None)
+
+
+def _whole(fit: Fitted | None, document: Document, lattice: Lattice) -> Picture | None:
+    """The boundary, the curve or the regions."""
+    if not isinstance(fit, Multiclass):
+        return picture_of(fit.function, document, lattice) if fit and fit.function else None
+    if not fit.has_fit or len(document.points.classes) > MOST_CLASSES:
+        return None
+    through = slice_of(document, lattice).through
+    functions = [through(f) for part in fit.parts if (f := part.solution.function)]
+    return regions(functions, fit.winners, lattice)
+
+
+def _levels(solution: Solution) -> list[float]:
+    return [0.0, *(PROBABILITY_LEVELS.values() if gives_chances(solution) else (-1.0, 1.0))]
 
 
 def gives_chances(solution: Solution) -> bool:

@@ -94,7 +94,7 @@ def surface(
         xs, ys, np.ma.masked_array(f, blank) if blank.any() else f, line_type=LineType.Separate
     )
     contours = {
-        level: tuple(_thinned(path, lattice) for path in cast(list[Floats], tracer.lines(level)))
+        level: tuple(thinned(path, lattice) for path in cast(list[Floats], tracer.lines(level)))
         for level in levels
     }
     return Picture(lattice, np.where(blank, np.uint8(0), shades_of(f)), contours)
@@ -107,7 +107,7 @@ def curve(function: Function, lattice: Lattice) -> Picture:
         f = np.nan_to_num(function.decision(xs[:, None]))
     far = 1e4 * lattice.box.height
     path = np.column_stack([xs, np.clip(f, bottom - far, top + far)])
-    return Picture(lattice, curve=(_thinned(path, lattice),))
+    return Picture(lattice, curve=(thinned(path, lattice),))
 
 
 def shades_of(f: Floats) -> Shades:
@@ -133,7 +133,7 @@ def _flat_zero(f: Floats) -> Mask:
     return flat
 
 
-def _thinned(path: Floats, lattice: Lattice) -> Floats:
+def thinned(path: Floats, lattice: Lattice) -> Floats:
     """Drops the vertices that nobody could see: wide antialiased pens are slow on many."""
     if len(path) < 8:
         return path

@@ -18,6 +18,7 @@ from marginlab.gui.theme import Theme, translucent
 from marginlab.notation import STANDARD, Notation
 from marginlab.picture import Picture
 from marginlab.populations.floor import Floor
+from marginlab.regions import MOST_CLASSES
 from marginlab.solvers.arrays import Floats, Indices
 from marginlab.solvers.fit import METHODS
 from marginlab.solvers.model import Model
@@ -25,7 +26,6 @@ from marginlab.studies.leave_one_out import LeftOut
 
 MOST_MARKED = 2500  # more rings, crosses or segments would be one smear over the points
 _SHAPES: tuple[Shape, ...] = ("square", "circle", *get_args(Polygon))  # of the classes
-MOST_CLASSES = len(_SHAPES)  # that the eye, and the number keys, can tell apart
 Shading = Literal["sides", "band", "graded"]  # graded is for f between −1 and +1
 
 

@@ -9,10 +9,11 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import renderSymbol
 
 from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.gui.canvas.context import MOST_CLASSES, class_name, point_markers, shape_of
+from marginlab.gui.canvas.context import class_name, point_markers, shape_of
 from marginlab.gui.figure.marks import Symbol
 from marginlab.gui.figure.symbols import scatter_style
 from marginlab.gui.theme import DARK, LIGHT
+from marginlab.regions import MOST_CLASSES
 from support.driver import rgb
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
