@@ -11,6 +11,7 @@ from marginlab.document import Document, SampleSpec
 from marginlab.extras import error_on
 from marginlab.guarantee import draw
 from marginlab.populations import POPULATIONS, fresh
+from marginlab.populations.distributions import Pattern
 from marginlab.populations.floor import floor
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.bounds import bounds_for, rounded_up
@@ -118,7 +119,7 @@ def shared(population: str, models: dict[str, Model]) -> dict[str, dict[str, Flo
 def witness_for_classifiers() -> None:
     row("`witness` less the true error", "Bayes error", *CLASSIFIERS, f"Within {EXCESS}")
     row(*["---"] * (3 + len(CLASSIFIERS)))
-    for each in (each for each in POPULATIONS.values() if each.task == "classify"):
+    for each in (e for e in POPULATIONS.values() if isinstance(e, Pattern) and e.classes == 2):
         fits = shared(each.name, CLASSIFIERS).values()
         excess = [float(np.median(fit[WITNESS.name] - fit["true"])) for fit in fits]
         best = floor(SampleSpec(each.name, each.noise, SIZE, 0), "classify").error

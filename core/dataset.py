@@ -160,7 +160,7 @@ class Dataset:
         """With the other's points after its own. They must mean the same columns and classes."""
         values = np.vstack([self.values, other.values])
         labels, weights = np.r_[self.labels, other.labels], np.r_[self.weights, other.weights]
-        return Dataset(values, labels, weights, *self._names)
+        return Dataset(values, labels, weights, *self._names)._with_every_class()
 
     def only(self, which: Indices | Mask) -> "Dataset":
         return Dataset(self.values[which], self.labels[which], self.weights[which], *self._names)
@@ -204,4 +204,9 @@ class Dataset:
     def relabelled(self, which: Indices, labels: ArrayLike) -> "Dataset":
         changed = self.labels.copy()
         changed[which] = labels
-        return replace(self, labels=changed)
+        return replace(self, labels=changed)._with_every_class()
+
+    def _with_every_class(self) -> "Dataset":
+        """A label beyond the last class makes a new one."""
+        missing = int(self.labels.max(initial=0)) + 1 - len(self.classes)
+        return replace(self, classes=self.classes + (None,) * missing) if missing > 0 else self

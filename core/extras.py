@@ -34,6 +34,7 @@ class TrueError(NamedTuple):
     value: float
     standard_error: float
     size: int
+    by_class: tuple[float, ...] = ()  # a classifier's error rate within each class; NaN if unseen
 
     @property
     def precision(self) -> float:
@@ -119,7 +120,14 @@ def error_on(X: Floats, y: Floats, solution: Fitted, progress: Progress = unwatc
     # Agresti and Coull's two extra errors and successes keep "none seen" from claiming certainty.
     padded = missed if task == "regress" else np.concatenate([missed, [0, 0, 1, 1]])
     with np.errstate(over="ignore", invalid="ignore"):
-        return TrueError(float(missed.mean()), float(padded.std()) / math.sqrt(size), size)
+        by_class = () if task == "regress" else _means_by_class(missed, y[:size])
+        spread = float(padded.std()) / math.sqrt(size)
+        return TrueError(float(missed.mean()), spread, size, by_class)
+
+
+def _means_by_class(missed: Floats, y: Floats) -> tuple[float, ...]:
+    labels = np.maximum(y, 0).astype(np.intp)
+    return tuple((np.bincount(labels, missed) / np.bincount(labels)).tolist())
 
 
 def _points_needed(

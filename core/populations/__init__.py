@@ -46,6 +46,10 @@ POPULATIONS = {each.name: each for each in (
             distributions.checkerboard),
     Pattern("unbalanced", "Unbalanced classes", "Two clouds, with 15% of the points in one", 0.22,
             distributions.unbalanced),
+    Pattern("three-blobs", "Three blobs", "Three classes, in clouds that run into each other", 0.22,
+            distributions.three_blobs, classes=3),
+    Pattern("pinwheel", "Pinwheel", "Five classes, in curved arms", 0.06,
+            distributions.pinwheel, classes=5),
     Curve("line", "Line", "y rises steadily with x", 0.1, lambda x: x),
     Curve("sine", "Sine", "One period of a wave", 0.1, lambda x: np.sin(np.pi * x)),
     Curve("step", "Step", "y jumps at x = 0", 0.1, lambda x: np.where(x < 0, -1.0, 1.0)),
@@ -74,6 +78,11 @@ def check(spec: SampleSpec) -> None:
 def box(spec: SampleSpec) -> Box:
     """The fixed box that holds every possible draw."""
     return population(spec.population).box(spec)
+
+
+def class_count(spec: SampleSpec) -> int:
+    found = population(spec.population)
+    return found.classes if isinstance(found, Pattern) else 2
 
 
 def identity(spec: SampleSpec) -> str:

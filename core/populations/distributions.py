@@ -16,7 +16,7 @@ from marginlab.document import SampleSpec
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.model import Task
 
-Labelled = tuple[Floats, Floats]  # points in [−1, 1]², (n, 2), and their labels as ±1
+Labelled = tuple[Floats, Floats]  # points in [−1, 1]², (n, 2), and their labels: ±1, or 0, 1, …
 
 DECIMALS = 6  # rounding hides the last bits, in which platforms' sines and logarithms differ
 CUTOFF = 3.0  # noise is cut off at this many times its level
@@ -44,10 +44,11 @@ class Population(ABC):
 
 @dataclass(frozen=True)
 class Pattern(Population):
-    """Two classes in [−1, 1]². Noise that would leave the square is reflected at its edge."""
+    """Classes in [−1, 1]². Noise that would leave the square is reflected at its edge."""
 
     shape: Callable[[Floats], Labelled]
     noise_limit: float = np.inf
+    classes: int = 2
     task = "classify"
 
     def box(self, spec: SampleSpec) -> Box:
@@ -57,7 +58,11 @@ class Pattern(Population):
         xy, y = self.shape(u[:, :2])
         noisy = xy + gaussian_noise(u[:, 2:], spec.noise, self.noise_limit)
         reflected = np.abs((noisy - 1) % 4 - 2) - 1
-        return Dataset.from_signs(reflected.round(DECIMALS), y)
+        return self.labelled(reflected.round(DECIMALS), y)
+
+    def labelled(self, xy: Floats, y: Floats) -> Dataset:
+        """With every class, also one that no point happens to have."""
+        return replace(Dataset.of(xy, np.maximum(y, 0)), classes=(None,) * self.classes)
 
 
 @dataclass(frozen=True)
@@ -95,6 +100,10 @@ class Drawing(Population):
         """The drawing, and half its extent along each axis."""
         if spec.drawing is None or not len(spec.drawing):
             raise ValueError("Draw some points first: this population is made from a drawing.")
+        if spec.drawing.is_multiclass:
+            raise ValueError("Only a drawing of two classes can be a population. Remove the rest.")
+        if spec.drawing.is_weighted:
+            raise ValueError("A population has no weights. Reset the points' weights first.")
         half = np.ptp(spec.drawing.values, axis=0) / 2
         return spec.drawing, np.where(half > 0, half, half.max() or 1.0)
 
@@ -131,6 +140,16 @@ def close_blobs(u: Floats) -> Labelled:
 def unbalanced(u: Floats) -> Labelled:
     y = _labels(u, positive=0.15)
     return np.where(y[:, None] > 0, [0.45, 0.35], [-0.2, -0.15]), y
+
+
+def three_blobs(u: Floats) -> Labelled:
+    y = np.floor(3 * u[:, 0])
+    return 0.5 * on_circle(0.25 + y / 3) - (0, 0.1), y
+
+
+def pinwheel(u: Floats) -> Labelled:
+    y, along = np.floor(5 * u[:, 0]), 0.2 + 0.7 * u[:, 1]
+    return along[:, None] * on_circle(y / 5 + 0.4 * along), y
 
 
 def moons(u: Floats) -> Labelled:

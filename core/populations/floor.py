@@ -4,6 +4,7 @@
     regression       the noise variance  E Var(y | x)
 
 p₊ and p₋ are the densities of the two classes, each times its share. They are found on a lattice.
+With more classes the densest wins, and the error is ∫ (Σ p_c − max p_c).
 """
 
 from dataclasses import dataclass, replace
@@ -11,13 +12,13 @@ from functools import lru_cache
 
 import numpy as np
 import scipy
-from contourpy import LineType, contour_generator
 
 from marginlab import populations
 from marginlab.box import Box
 from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec
 from marginlab.populations.distributions import CUTOFF, Curve, Pattern
+from marginlab.regions import borders
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.model import Task
 
@@ -41,11 +42,11 @@ def _floor(spec: SampleSpec, task: Task) -> Floor:
         return Floor(noise_variance(spec.noise) if task == "regress" else 0.0)
     box, (centres, spread, cutoff) = populations.box(spec), _centres(spec)
     blur = _blur(spread / _cell(box), cutoff)
-    negative, positive = (_density(centres, label, box, blur) for label in (0, 1))
+    densities = [_density(centres, label, box, blur) for label in range(len(centres.classes))]
     if task == "regress":
-        return Floor(_variance_given_x(negative + positive, _ticks(box)[1]))
-    error = np.minimum(negative, positive).sum() if spec.noise else _share_outvoted(centres)
-    return Floor(float(error), _boundary(negative, positive, box))
+        return Floor(_variance_given_x(np.sum(densities, axis=0), _ticks(box)[1]))
+    error = np.sort(densities, axis=0)[:-1].sum() if spec.noise else _share_outvoted(centres)
+    return Floor(float(error), _boundary(densities, box))
 
 
 def noise_variance(level: float) -> float:
@@ -58,10 +59,11 @@ def _centres(spec: SampleSpec) -> tuple[Dataset, Floats, float]:
     """Equally likely points before the noise, its spread along each axis, and its cutoff."""
     population = populations.population(spec.population)
     if isinstance(population, Pattern):
-        ticks = (np.arange(CELLS) + 0.5) / CELLS
-        u = np.column_stack([np.repeat(ticks, CELLS), np.tile(ticks, CELLS)])
+        count = CELLS - CELLS % population.classes  # so that each class gets its exact share
+        first, second = ((np.arange(each) + 0.5) / each for each in (count, CELLS))
+        u = np.column_stack([np.repeat(first, CELLS), np.tile(second, count)])
         cutoff = min(CUTOFF, population.noise_limit / spec.noise) if spec.noise else CUTOFF
-        return Dataset.from_signs(*population.shape(u)), np.full(2, spec.noise), cutoff
+        return population.labelled(*population.shape(u)), np.full(2, spec.noise), cutoff
     drawn, half = populations.DRAWING.drawn(spec)
     return drawn, spec.noise * half, CUTOFF
 
@@ -109,20 +111,19 @@ def _variance_given_x(density: Floats, ys: Floats) -> float:
 def _share_outvoted(centres: Dataset) -> float:
     """With no noise, only points at the very same place can be confused."""
     places = np.unique(centres.values @ (1, 1j), return_inverse=True)[1]
-    positive = np.bincount(places, centres.labels)
-    return float(np.minimum(positive, np.bincount(places) - positive).sum() / len(centres))
+    counts = [np.bincount(places, centres.labels == c) for c in range(len(centres.classes))]
+    return float(np.sort(counts, axis=0)[:-1].sum() / len(centres))
 
 
-def _boundary(negative: Floats, positive: Floats, box: Box) -> tuple[Floats, ...]:
+def _boundary(densities: list[Floats], box: Box) -> tuple[Floats, ...]:
     """Where no point ever falls any boundary is best, and this one keeps to the middle."""
-    if not (negative.any() and positive.any()):
+    if not all(each.any() for each in densities):
         return ()
-    total = negative + positive
+    total = np.sum(densities, axis=0)
     nearest = scipy.ndimage.distance_transform_edt(
         total == 0, return_distances=False, return_indices=True
     )
-    lean = (positive - negative)[tuple(nearest)] / total[tuple(nearest)]
-    smooth = scipy.ndimage.gaussian_filter(lean, 2.0, mode="nearest")
-    tracer = contour_generator(*_ticks(box), smooth, line_type=LineType.Separate)
-    paths = (np.asarray(path) for path in tracer.lines(0.0))
+    chances = np.stack(densities, axis=-1)[*nearest] / total[*nearest, None]
+    smooth = scipy.ndimage.gaussian_filter(chances, (2.0, 2.0, 0.0), mode="nearest")
+    paths = borders(smooth, smooth.argmax(axis=-1), lambda p: p.argmax(axis=-1), *_ticks(box))
     return tuple(np.vstack([path[:-1:3], path[-1:]]) for path in paths)

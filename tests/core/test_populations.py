@@ -11,11 +11,13 @@ from marginlab.box import Box
 from marginlab.dataset import Dataset
 from marginlab.document import SampleSpec
 from marginlab.populations import POPULATIONS, sample
+from marginlab.populations.floor import floor
 from marginlab.solvers.kernels import SIGMA
 from marginlab.solvers.parameters import REG_C, REG_LAMBDA
 from support.scenes import changed, drawn, sampled
 
 DRAWING = Dataset.from_signs([[10, 5000], [30, 9000], [20, 7000], [11, 8000]], [1, -1, -1, -1])
+SEVERAL = {"three-blobs": 3, "pinwheel": 5}
 
 
 @pytest.mark.parametrize("name", POPULATIONS)
@@ -66,9 +68,34 @@ def test_specs_that_differ_at_all_share_no_luck():
 
 def test_samples_never_change():
     """Stored scenes are checked against their specs, so a change would end their guarantees."""
-    drawn_now = (sample(SampleSpec(name, 0.1, 50, 7, DRAWING)) for name in sorted(POPULATIONS))
-    text = repr([((each.values + 0.0).tolist(), each.signs.tolist()) for each in drawn_now])
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "05955b623478d80c"
+
+    def digest(names):
+        drawn_now = (sample(SampleSpec(name, 0.1, 50, 7, DRAWING)) for name in sorted(names))
+        rows = [((e.values + 0.0).tolist(), e.problem("classify")[1].tolist()) for e in drawn_now]
+        return hashlib.sha256(repr(rows).encode()).hexdigest()[:16]
+
+    assert digest(set(POPULATIONS) - set(SEVERAL)) == "05955b623478d80c"
+    assert digest(SEVERAL) == "240a9d1088403ad6"
+
+
+@pytest.mark.parametrize(("name", "count"), SEVERAL.items())
+def test_several_classes_are_equally_likely_and_all_kept(name, count):
+    shares = np.bincount(sample(SampleSpec(name, 0.1, 20_000, 0)).labels) / 20_000
+    assert shares == pytest.approx([1 / count] * count, abs=0.01)
+    assert len(sample(SampleSpec(name, 0.1, 1, 0)).classes) == count
+
+
+def test_the_best_rule_for_three_blobs_is_the_nearest_centre():
+    spec = SampleSpec("three-blobs", 0.22, 400_000, 0)
+    points, best = sample(spec), floor(spec, "classify")
+    centres = np.array([(0, 0.4), (-0.25 * 3**0.5, -0.35), (0.25 * 3**0.5, -0.35)])
+    nearest = np.linalg.norm(points.values[:, None] - centres, axis=2).argmin(axis=1)
+    assert best.error == pytest.approx(np.mean(nearest != points.labels), abs=1e-3)
+    corners = np.vstack(best.boundary)
+    near = corners[np.linalg.norm(corners - (0, -0.1), axis=1) < 0.5]
+    distances = np.sort(np.linalg.norm(near[:, None] - centres, axis=2), axis=1)
+    assert len(near) > 60
+    assert distances[:, 0] == pytest.approx(distances[:, 1], abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -76,6 +103,8 @@ def test_samples_never_change():
     [
         ({"population": "mons"}, "moons"),
         ({"population": "drawing"}, "Draw some points"),
+        ({"population": "drawing", "drawing": DRAWING.relabelled([0], 2)}, "two classes"),
+        ({"population": "drawing", "drawing": DRAWING.reweighted([0], 2)}, "no weights"),
         ({"size": 0}, "n must"),
         ({"noise": float("nan")}, "noise must"),
         ({"seed": -1}, "seed must"),
