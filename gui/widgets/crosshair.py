@@ -1,7 +1,7 @@
 """A mouse that is worked with the keys, so that every click and drag on a plot needs none."""
 
 import numpy as np
-from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPointF, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
@@ -50,11 +50,11 @@ class Crosshair(QWidget):
             return False  # it loses the focus while it is being deleted
         kind = event.type()
         if isinstance(event, QKeyEvent):
-            return self._take_key(event)
+            return self._plot.hasFocus() and self._take_key(event)  # not those of a message on it
         if kind == _Type.Resize:
             self.setGeometry(self._plot.rect())
         elif kind == _Type.FocusOut and not self.isHidden():
-            self.put_away()
+            QTimer.singleShot(0, self, self.put_away)  # so never, if the program is ending
         return False
 
     def give_way_to(self, event: QMouseEvent) -> None:
