@@ -18,6 +18,7 @@ from marginlab.solvers.problem import Candidate, Exact, Method, NoFit, Problem
 from marginlab.solvers.solution import Solution
 from marginlab.solvers.space import Space
 from marginlab.solvers.warm_start import WarmStart
+from marginlab.solvers.weighting import weighted
 
 METHODS = {
     method.name: method
@@ -156,7 +157,7 @@ def _posed(
         X,
         y,
         weights,
-        method.loss(**model.keywords(method.loss.parameters)),
+        weighted(method.loss(**model.keywords(method.loss.parameters)), weights),
         method.penalty,
         math.nan if reg_lambda is None else reg_lambda,
         method.hard,

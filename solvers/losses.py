@@ -25,7 +25,7 @@ class Loss(ABC):
     formula: ClassVar[str]  # LaTeX, for point i
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     smooth: ClassVar[bool] = False
-    unattained: ClassVar[bool] = False  # it falls for ever as y·f grows
+    unattained: bool = False  # it falls for ever as y·f grows
 
     @abstractmethod
     def __call__(self, y: Floats, f: Floats) -> Floats: ...

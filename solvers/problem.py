@@ -28,7 +28,7 @@ class Problem:
     X: Floats  # (n, d), in the user's units
     y: Floats  # (n,): ±1, or any targets
     weights: Floats  # v (n,), all above 0
-    loss: Loss
+    loss: Loss  # with the weights in it
     penalty: Penalty
     reg_lambda: float  # 1 for the hard margin; NaN where a constraint on ‖w‖ decides it
     hard: bool  # no loss is allowed at all

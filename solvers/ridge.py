@@ -5,7 +5,10 @@ The gradient is zero where a linear system holds, on the features or through the
     primal   [Φ'Φ + γI   Φ'1] [w]   [Φ'y]         dual   [K + γI   1] [c]   [y]
              [1'Φ         n ] [b] = [1'y]                [1'       0] [b] = [0]
 
-In the dual, f = Σ cᵢk(·, xᵢ) + b. Without an offset the last row and column go.
+In the dual, f = Σ cᵢk(·, xᵢ) + b. Without an offset the last row and column go. With a diagonal
+matrix V of weights on the losses, Φ' and 1' become Φ'V and 1'V in the primal, and γI becomes γV⁻¹
+in the dual.
+
 Least squares subject to ‖w‖² ≤ c (a number, not the coefficients) is ridge at the γ whose fit has
 that norm, or at γ = 0 if that fit is already inside.
 """
@@ -15,7 +18,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 
-import numpy as np
 import scipy
 
 from marginlab.solvers import messages
@@ -29,11 +31,11 @@ from marginlab.solvers.problem import Candidate, Dual, Method, Primal, Problem
 
 def ridge(problem: Problem) -> Candidate:
     """The solution of the primal system where there are features, and else of the dual."""
-    y, gamma = problem.y, problem.reg_lambda / 2
+    y, v, gamma = problem.y, problem.weights, problem.reg_lambda / 2
     if features := problem.features:  # (Φ'Φ + γI)w = Φ'y
-        return Primal(problem, features, linear.solve(features, gamma, y, problem.progress))
+        return Primal(problem, features, linear.solve(features, gamma, y, v, problem.progress))
     if gamma:  # (K + γI)c + b = y
-        return Dual(problem, *KernelSystem(problem).solve(gamma, y))
+        return Dual(problem, *KernelSystem(problem).solve(gamma / v, y))
     return interpolation.solve(problem)  # Kc + b = y
 
 
@@ -60,8 +62,9 @@ def constrained(problem: Problem, ridge: Callable[[Problem], Candidate]) -> Cand
     y = problem.y - problem.y.mean() * problem.offset
     if not y.any() or (problem.features and log_ratio(-math.inf) <= 0):
         return at(-math.inf)
-    floor = math.log(1e-300 if problem.features else 100 * EPS * len(y))  # below, λ is lost in K
-    low = high = math.log(np.square(y).sum() / c)  # as λ‖w‖² = 2Σ(y − f)f ≤ ½Σy²
+    lost_in_k = 100 * EPS * problem.weights.sum()  # a λ that rounding would swallow
+    floor = math.log(1e-300 if problem.features else lost_in_k)
+    low = high = math.log((problem.weights * y**2).sum() / c)  # as λ‖w‖² = 2Σv(y − f)f ≤ ½Σvy²
     while log_ratio(low) < 0:
         if low <= floor:
             return at(-math.inf)

@@ -86,7 +86,7 @@ class Solution:
 
     @property
     def losses(self) -> Floats:
-        """Each point's loss, which for the SVM is its slack."""
+        """Each point's loss before its weight, which for the SVM is its slack."""
         if not self.has_fit or self.method.hard:
             return np.zeros(len(self.values))
         return self.loss(self.y, self.values)
@@ -109,7 +109,7 @@ class Solution:
 
     @cached_property
     def multipliers(self) -> Floats | None:
-        """The SVM's aᵢ, from 0 to C. What rounding leaves of a zero is 0."""
+        """The SVM's aᵢ, from 0 to C·vᵢ. What rounding leaves of a zero is 0."""
         if self.coefficients is None or not self.method.has_support:
             return None
         sizes = np.abs(self.coefficients)
@@ -132,9 +132,17 @@ class Solution:
         if (multipliers := self.multipliers) is None:
             return None
         kinds = (multipliers > 0).astype(np.int8)
-        if self.reg_lambda > 0:
-            kinds[multipliers >= 1.0 / self.reg_lambda] = BOUNDED
+        kinds[multipliers >= self.limits] = BOUNDED
         return kinds
+
+    @property
+    def limits(self) -> Floats:
+        """C·vᵢ, which the multiplier of a bounded support vector equals."""
+        return self.weights * (1.0 / self.reg_lambda if self.reg_lambda > 0 else math.inf)
+
+    @property
+    def is_weighted(self) -> bool:
+        return bool((self.weights != 1).any())
 
     @property
     def support(self) -> Indices | None:

@@ -9,7 +9,8 @@ The dual of the first is max Σaᵢ − ½ΣΣ aᵢaⱼyᵢyⱼKᵢⱼ over 0 �
     min ½c'Kc − y'c   subject to   0 ≤ yᵢcᵢ ≤ C,   Σc = 0.
 
 Then f = Σ cᵢk(·, xᵢ) + b, where b is the multiplier of Σc = 0. Without an offset that constraint
-goes, and for the hard margin the upper limit C does.
+goes, and for the hard margin the upper limit C does. A point whose loss has the weight vᵢ has the
+upper limit C·vᵢ.
 """
 
 import math
@@ -18,7 +19,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from marginlab.solvers.engines import boxqp, hinge_primal, separation
-from marginlab.solvers.engines.boxqp import BoxQP
+from marginlab.solvers.engines.boxqp import BoxQP, Sum
 from marginlab.solvers.engines.hinges import Hinges
 from marginlab.solvers.losses import Hinge
 from marginlab.solvers.parameters import REG_C, REG_GAMMA, REG_LAMBDA
@@ -26,14 +27,14 @@ from marginlab.solvers.problem import Candidate, Method, Problem
 
 
 def dual(problem: Problem, C: float) -> BoxQP:
-    """min ½c'Kc − y'c over 0 ≤ yᵢcᵢ ≤ C, with Σc = 0."""
-    y = problem.y
+    """min ½c'Kc − y'c over 0 ≤ yᵢcᵢ ≤ C·vᵢ, with Σc = 0."""
+    y, limits = problem.y, C * problem.weights
     return BoxQP(
         problem.gram,
         linear=y,
-        lower=np.where(y > 0, 0.0, -C),
-        upper=np.where(y > 0, C, 0.0),
-        total=0.0 if problem.offset else None,
+        lower=np.where(y > 0, 0.0, -limits),
+        upper=np.where(y > 0, limits, 0.0),
+        sums=(Sum(0.0),) if problem.offset else (),
     )
 
 

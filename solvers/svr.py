@@ -5,7 +5,8 @@ upper edge of the tube and one for the lower, β = c⁺ + c⁻, which makes it a
 
     min ½β'Kβ − (y − ε)'c⁺ − (y + ε)'c⁻   subject to   0 ≤ c⁺ ≤ C,   −C ≤ c⁻ ≤ 0,   Σβ = 0.
 
-Then f = Σ βᵢk(·, xᵢ) + b. A point strictly inside the tube has βᵢ = 0.
+Then f = Σ βᵢk(·, xᵢ) + b. A point strictly inside the tube has βᵢ = 0. A point whose loss has
+the weight vᵢ has C·vᵢ in place of C.
 """
 
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ import numpy as np
 
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.engines import boxqp, hinge_primal
-from marginlab.solvers.engines.boxqp import BoxQP
+from marginlab.solvers.engines.boxqp import BoxQP, Sum
 from marginlab.solvers.losses import Loss
 from marginlab.solvers.parameters import REG_C, REG_GAMMA, REG_LAMBDA, Parameter, ladder
 from marginlab.solvers.problem import Candidate, Method, Problem
@@ -58,13 +59,13 @@ class EpsilonInsensitive(Loss):
 
 def dual(problem: Problem, C: float) -> BoxQP:
     """Its variables are c⁺ for every point, then c⁻."""
-    n = len(problem.y)
+    n, limits = len(problem.y), C * problem.weights
     return BoxQP(
         problem.gram,
         linear=np.concatenate(problem.loss.kinks(problem.y)),  # y − ε, then y + ε
-        lower=np.repeat([0.0, -C], n),
-        upper=np.repeat([C, 0.0], n),
-        total=0.0 if problem.offset else None,
+        lower=np.append(np.zeros(n), -limits),
+        upper=np.append(limits, np.zeros(n)),
+        sums=(Sum(0.0),) if problem.offset else (),
         rows=np.tile(np.arange(n), 2),
     )
 

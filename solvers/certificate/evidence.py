@@ -63,4 +63,4 @@ def is_small(problem: Problem, gap: float, objective: float) -> bool:
     if (is_within := gap <= GAP_LIMIT * objective) or problem.reg_lambda:
         return is_within
     spread = float(np.median(np.abs(problem.y - np.median(problem.y)))) or typical_target(problem)
-    return max(gap, objective) <= len(problem.y) * (_THROUGH * spread) ** 2
+    return max(gap, objective) <= len(problem.y) * problem.weights.min() * (_THROUGH * spread) ** 2

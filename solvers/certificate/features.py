@@ -65,7 +65,8 @@ def _is_flat(problem: Problem, basis: Basis, z: Floats, dual: Floats) -> bool:
     largest, penalised = float(np.abs(problem.y).max()), slice(basis.first, None)
     if np.abs(z[penalised]).max(initial=0.0) > 64 * ROUNDING * largest:
         return False
-    doubt = basis.sum_rounding * (np.abs(dual) + 2 * largest * problem.loss.smooth) @ basis.sizes
+    of_smooth = 2 * largest * problem.loss.smooth * problem.weights
+    doubt = basis.sum_rounding * (np.abs(dual) + of_smooth) @ basis.sizes
     return bool((np.abs(dual @ basis.F) <= doubt)[penalised].all())
 
 
@@ -85,9 +86,9 @@ def _doubt(
     if isinstance(loss, SmoothLoss):
         return doubt + float(loss.curvature(y, values) @ np.square(cancelled))
     # Points that were put on the margin may truly fall short. Stretching f a little mends that.
-    short = np.concatenate([cancelled[values == kink] for kink in loss.kinks(y)])
-    stretching = 2 * objective * float(short.max(initial=0.0)) / size
-    return doubt + (stretching if problem.hard else min(stretching, float(short.sum())))
+    short = cancelled * sum(values == kink for kink in loss.kinks(y))
+    stretching = 2 * objective * float(cancelled[short > 0].max(initial=0.0)) / size
+    return doubt + (stretching if problem.hard else min(stretching, float(problem.weights @ short)))
 
 
 def _stationarity(
@@ -106,7 +107,8 @@ def _stationarity(
     else:
         sizes = np.abs(dual)
         room = np.minimum(sizes, 1e-6 * sizes.max())  # more would only spoil the conditioning
-        room = room if problem.hard else np.minimum(room, 1.0 + _SHRINK / 2 - sizes)
+        if not problem.hard:
+            room = np.minimum(room, problem.weights * (1.0 + _SHRINK / 2) - sizes)
         mobility = np.square(room) / budget
     slopes, limits = dual @ basis.F, problem.reg_lambda * basis.costs
     if basis.is_l1:  # each slope must stay within ±λ, and be on that limit where w is not 0

@@ -23,7 +23,8 @@ _NUDGES = (1e-8, 0.0)
 
 
 def solve(problem: Problem, hinges: Hinges, start: Candidate | None = None) -> Primal:
-    """Minimise λ·R(w) + Σ hinges. For a hard problem, R(w) alone, from a start with no loss."""
+    """Minimise λ·R(w) + Σ vᵢ·hinges. For a hard problem, R(w) alone, from a start with no loss."""
+    hinges = hinges.weighted(problem.weights)
     if not isinstance(start, Primal):
         start = earlier(problem)
         is_long_way = not start.hint and len(problem.y) > 100 and len(start.z) > 6
@@ -34,6 +35,7 @@ def solve(problem: Problem, hinges: Hinges, start: Candidate | None = None) -> P
             start = Primal(problem, basis, z)
     search, basis = _ActiveSet(problem, hinges, start), start.features
     scatter = np.modf(np.arange(1.0, len(hinges.rows) + 1) ** 2 * 0.6180339887498949)[0]
+    scatter *= np.abs(hinges.slopes)
     for nudge in _NUDGES:
         search.descend(
             hinges.slopes * hinges.targets - nudge * hinges.size(problem.offset) * scatter

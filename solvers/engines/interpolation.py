@@ -36,7 +36,7 @@ def solve(problem: Problem) -> Dual:
 
 
 def _best_values(problem: Problem, spot: Indices, sizes: Indices) -> Floats:
-    """The mean target for the squared loss and the log odds for the logistic, found by Newton."""
+    """The weighted mean for the squared loss and the log odds for the logistic, by Newton."""
     values: Floats = np.bincount(spot, problem.y) / sizes
     if problem.loss.unattained and (np.abs(values) == 1).any():
         if problem.space.kernel.local:

@@ -35,18 +35,18 @@ class KernelSystem:
         self._is_dense = n <= _ALWAYS_DENSE
         self._inverse: tuple[Floats, Inverse] | None = None
 
-    def solve(self, gamma: float, y: Floats) -> tuple[Floats, Floats, float]:
-        """c, Kc and b for D = γI. After the first step, each solves for what rounding left."""
+    def solve(self, diagonal: Floats, y: Floats) -> tuple[Floats, Floats, float]:
+        """c, Kc and b. After the first step, each solves for what rounding left."""
         c, Kc, b = np.zeros(len(y)), np.zeros(len(y)), float(y.mean()) * self._problem.offset
         spread, previous = float(np.abs(y - b).max()), math.inf
         for count in range(20):
             self._problem.progress(count / (count + 4))
-            residual = y - Kc - b - gamma * c
+            residual = y - Kc - b - diagonal * c
             error, goal = float(np.linalg.norm(residual)), self.goal(c, b, spread)
             if error <= goal or error > 0.5 * previous:
                 break
             accuracy, previous = max(0.3 * goal / error, 1e-13), error
-            step, moved, shift = self.step(np.full(len(y), gamma), residual, c, accuracy)
+            step, moved, shift = self.step(diagonal, residual, c, accuracy)
             c, Kc, b = c + step, Kc + moved, b + shift
         return c, self.times(c), b
 

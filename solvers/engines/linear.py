@@ -10,12 +10,12 @@ from marginlab.solvers.numerics.basis import ROUNDING, Basis
 _REFINEMENTS = 8
 
 
-def solve(basis: Basis, gamma: float, y: Floats, progress: Progress) -> Floats:
-    """The z of (Φ'Φ + γI)w = Φ'y, where γ spares the offset. At γ = 0, the w of least norm."""
+def solve(basis: Basis, gamma: float, y: Floats, weights: Floats, progress: Progress) -> Floats:
+    """The z of (Φ'VΦ + γI)w = Φ'Vy, where γ spares the offset. At γ = 0, the w of least norm."""
     z, values, previous = np.zeros(len(basis.costs)), np.zeros(len(y)), np.inf
     for count in range(_REFINEMENTS):  # after the first, each solves for what rounding left
         progress(count / _REFINEMENTS)
-        z = z + step(basis, z, gamma, y - values, np.ones(len(y)))
+        z = z + step(basis, z, gamma, weights * (y - values), weights)
         earlier, values = values, basis.F @ z
         moved = relative_change(y, earlier, values)
         if moved <= 1e-11 or moved > 0.5 * previous:

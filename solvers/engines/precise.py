@@ -46,7 +46,7 @@ class TooCostly(Exception):
 def solve(problem: Problem) -> Exact:
     space, y, kernel = problem.space, problem.y, problem.space.kernel
     assert isinstance(kernel, Series)
-    spare = exact.span(y) + exact.span(np.array([problem.reg_lambda]))
+    spare = exact.span(y) + exact.span(problem.weights) + exact.span(np.array([problem.reg_lambda]))
     features = ExactFeatures(kernel, problem.X, space.centre, space.scale, problem.offset, spare)
     with features.context():
         engine = _Engine(problem, features)
@@ -99,7 +99,7 @@ class _Engine:
             objective = self._objective(u, f)
             # Newton's method would take hundreds of steps to let go of a far point whose loss is
             # already nothing. Such a point only has to stay on its side.
-            level = _SATURATED + max(-math.log(objective or 1.0), 0.0)
+            level = _SATURATED + max(-math.log(objective / problem.weights.max() or 1.0), 0.0)
             is_idle = (y * floats(f) > level) & problem.loss.unattained
             idle = Hinges(y[is_idle], y[is_idle] * (level - 2), np.flatnonzero(is_idle))
             slopes_, curvature_ = decimals(slopes * ~is_idle), decimals(curvature * ~is_idle)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from marginlab.solvers.arrays import Floats, Indices, Progress
 from marginlab.solvers.engines.boxqp.program import KernelIterate
+from marginlab.solvers.engines.boxqp.step import without_empty
 from marginlab.solvers.engines.boxqp.working_set import kkt_violations, spread_violators
 from marginlab.solvers.numerics import linalg
 
@@ -22,15 +23,13 @@ _RELAXATION = 1.8
 
 
 def improve(iterate: KernelIterate, progress: Progress) -> None:
-    """Move from c = 0 to near the optimum."""
+    """Move from a corner of the box to near the optimum."""
     n, reached = len(iterate.c), -np.inf
     for count in range(_MAX_CHUNKS if n > CHUNK else 1):
         progress(0.5 * count / (count + 4))
         free, residual, _ = kkt_violations(iterate)
-        earlier, reached = (
-            reached,
-            float(0.5 * iterate.c @ (iterate.qp.linear - iterate.b + residual)),
-        )
+        value = 0.5 * iterate.c @ (iterate.qp.linear + iterate.residual)
+        earlier, reached = reached, float(value - np.dot(iterate.b, iterate.surpluses))
         if reached - earlier < min(_SMALL_GAIN, 5 / n) * abs(reached):
             return
         which = _chunk(iterate, free, residual)
@@ -40,7 +39,7 @@ def improve(iterate: KernelIterate, progress: Progress) -> None:
 
 
 def _chunk(iterate: KernelIterate, free: Indices, residual: Floats) -> Indices:
-    if not iterate.c.any():
+    if not iterate.c.any() or len(residual) <= CHUNK:
         return np.linspace(0, len(residual) - 1, min(len(residual), CHUNK)).astype(np.intp)
     # Points that nearly violate come too, or they would in the next chunk.
     nearness = np.where(iterate.c == iterate.qp.lower, residual, -residual)
@@ -54,7 +53,7 @@ def _solved(
     iterate: KernelIterate, which: Indices, residual: Floats, progress: Progress
 ) -> Floats | None:
     qp, largest = iterate.qp, iterate.gram.largest
-    rho = 0.17 * largest / min(qp.limit * largest / qp.size, 1e3) ** 0.4
+    rho = 0.17 * largest / min(qp.limit * largest / iterate.size, 1e3) ** 0.4
     # The constant keeps products of entries from being subnormal, which is slow.
     matrix = np.add(
         qp.gram.block(qp.rows[which]),
@@ -75,15 +74,16 @@ def _solved(
 
     c, low, high = iterate.c[which], iterate.qp.lower[which], iterate.qp.upper[which]
     below, above, linear = (each.astype(np.float32) for each in (low - c, high - c, residual))
-    level, total = inverse(np.ones_like(linear)), -iterate.surplus
-    level /= level.sum()
+    sums = without_empty(qp.membership[:, which], -np.array(iterate.surpluses))
+    membership, totals = (each.astype(np.float32) for each in sums)
+    levels = np.array([inverse(row) for row in membership], np.float32).reshape(membership.shape)
+    levels = np.linalg.solve(levels @ membership.T, levels)  # each moves one sum by 1
     boxed = np.zeros_like(linear)
     scaled_dual = linear / rho * ((below == 0) & (linear < 0) | (above == 0) & (linear > 0))
     for _ in range(_STEPS if len(which) < len(iterate.c) else 2 * _STEPS):
         progress(0.0)
         step = inverse(linear + rho * (boxed - scaled_dual))
-        if qp.total is not None:
-            step += (total - step.sum()) * level
+        step += (totals - membership @ step) @ levels
         wanted = _RELAXATION * (step - boxed) + boxed + scaled_dual
         boxed = np.minimum(np.maximum(wanted, below), above)
         scaled_dual = wanted - boxed

@@ -17,6 +17,7 @@ from marginlab.solvers.numerics.gram import KernelGram
 _FEWEST = 120  # variables for which a guess repays its cost
 _PROBE = 200  # points that tell a low rank from a high one
 _FACTOR_ENTRIES = 20_000_000
+_TILTED_SIZE = 0.01  # a guess at ρ, in units of one term of Kc
 _PATCHES, _PATCH_SIZE = 8, 300
 _NARROWEST_PATCH = 4  # in σ; in a smaller one the edge would decide the fit
 _HOPELESS = 2 * MAX_FREE  # a forecast must be well past the limit to be believed
@@ -27,7 +28,11 @@ def on_features(qp: BoxQP, basis: Basis, progress: Progress) -> Floats | None:
     if math.isinf(qp.limit):
         return np.zeros(len(qp.linear))
     few = len(basis.costs) + 16
-    shares = huber_start.minimise(basis.F, qp.hinges, basis.costs**2 / qp.limit, few, progress)[1]
+    if qp.is_tilted:
+        shares = _tilted(qp, basis.F[:, basis.first :], basis.costs[basis.first :], few, progress)
+    else:
+        l2_diagonal = basis.costs**2 / qp.limit
+        shares = huber_start.minimise(basis.F, qp.hinges, l2_diagonal, few, progress)[1]
     is_crowded = np.count_nonzero((shares > 0) & (shares < 1)) > 4 * few
     return None if is_crowded else shares * (qp.lower + qp.upper)
 
@@ -36,29 +41,56 @@ def on_kernel(qp: BoxQP, gram: KernelGram, progress: Progress) -> KernelIterate:
     """From a low-rank factor of K if it has one, and else by ADMM."""
     n, c = len(gram.X), np.zeros(len(qp.linear))
     if len(c) < _FEWEST:
-        return KernelIterate(qp, gram, c)
+        return _corner(qp, gram)
     if n > _HOPELESS and estimate_free_count(qp, gram, progress) > _HOPELESS:
         raise TooManyFree
     # The error in f is about the remainder of K times the size of c.
-    tolerance = min(max(0.1 * qp.size / (qp.limit * gram.largest * n**0.5), 1e-13), 1e-3)
+    size = _TILTED_SIZE * qp.limit * gram.largest if qp.is_tilted else qp.size
+    tolerance = min(max(0.1 * size / (qp.limit * gram.largest * n**0.5), 1e-13), 1e-3)
     probe = gram.X[np.linspace(0, n - 1, min(n, _PROBE)).astype(np.intp)]
     if lowrank.rank(gram.kernel, probe, tolerance) < 0.8 * len(probe):
         is_hard = math.isinf(qp.limit)
         return KernelIterate(qp, gram, c if is_hard else _on_factor(qp, gram, tolerance, progress))
     if n <= admm_start.CHUNK:
         gram.fill()
-    iterate = KernelIterate(qp, gram, c)
+    iterate = _corner(qp, gram)
     admm_start.improve(iterate, progress)
     return iterate
+
+
+def _corner(qp: BoxQP, gram: KernelGram) -> KernelIterate:
+    """c = 0, unless the sums forbid it: then the corner that looks best from the middle."""
+    iterate = KernelIterate(qp, gram, np.zeros(len(qp.linear)))
+    if not qp.is_tilted:
+        return iterate
+    iterate.Kc = KernelIterate(qp, gram, qp.even()).Kc  # only to rank the variables by
+    iterate.restore_sums()
+    return KernelIterate(qp, gram, iterate.c)
+
+
+def _tilted(qp: BoxQP, F: Floats, costs: Floats, few: int, progress: Progress) -> Floats:
+    """The shares for K = ΦΦ' with Φ = F/costs, where each sum has an offset of its own."""
+    z = qp.even() @ F / costs**2
+    values = F @ z
+    if not (size := float(np.ptp(values)) / 2 or float(np.abs(values).max())):
+        return qp.even() / (qp.lower + qp.upper)
+    offsets = -(qp.membership @ values) / qp.membership.sum(axis=1)
+    tilt = huber_start.Tilt(np.append(qp.totals / qp.limit, 0 * z), np.append(offsets, z), size)
+    l2_diagonal = np.append(np.zeros(len(offsets)), costs**2 / qp.limit)
+    F = np.vstack([qp.membership, F.T]).T
+    return huber_start.minimise(F, qp.hinges, l2_diagonal, few, progress, tilt)[1]
 
 
 def _on_factor(qp: BoxQP, gram: KernelGram, tolerance: float, progress: Progress) -> Floats:
     cap = min(2 * _PROBE, _FACTOR_ENTRIES // len(qp.linear))
     L = lowrank.factor(gram.kernel, gram.X, cap, tolerance, progress)[0]
     few, l2_diagonal = L.shape[1] // 2 + 12, np.full(L.shape[1], 1 / qp.limit)
-    if qp.total is not None:
-        L, l2_diagonal = np.vstack([np.ones(len(L)), L.T]).T, np.append(0.0, l2_diagonal)
-    shares = huber_start.minimise(L, qp.hinges, l2_diagonal, few, progress)[1]
+    if qp.is_tilted:
+        shares = _tilted(qp, L, np.ones(L.shape[1]), few, progress)
+    else:
+        if qp.sums:
+            L, l2_diagonal = np.vstack([np.ones(len(L)), L.T]).T, np.append(0.0, l2_diagonal)
+        shares = huber_start.minimise(L, qp.hinges, l2_diagonal, few, progress)[1]
     # With a whole class on its margin, as at tiny C, round most of its shares to 0 or 1.
     for side in (qp.upper > 0, qp.lower < 0):
         partial = np.flatnonzero((shares > 0) & (shares < 1) & side)
@@ -72,7 +104,10 @@ def estimate_free_count(qp: BoxQP, gram: KernelGram, progress: Progress) -> floa
     if not isinstance(kernel := gram.kernel, Bump):
         return 0.0
     X, shares = gram.X[qp.rows], []
-    linear = qp.linear - (0.0 if qp.total is None else qp.linear.mean())
+    linear = qp.linear - (qp.linear.mean() if qp.sums else 0.0)
+    if qp.is_tilted:  # the level that an even c reaches stands in for the unknown ρ
+        even = qp.even()
+        linear = np.sign(even) * abs(even @ KernelIterate(qp, gram, even).Kc) / np.abs(even).sum()
 
     def cancellable(share: float) -> None:
         progress(0.0)
@@ -85,7 +120,7 @@ def estimate_free_count(qp: BoxQP, gram: KernelGram, progress: Progress) -> floa
             shares.append(0.0)
             continue
         patch_gram = KernelGram(kernel, X[near], cancellable)
-        patch = BoxQP(patch_gram, linear[near], qp.lower[near], qp.upper[near], None)
+        patch = BoxQP(patch_gram, linear[near], qp.lower[near], qp.upper[near], ())
         optimise(iterate := on_kernel(patch, patch_gram, cancellable), _PATCH_SIZE, cancellable)
         is_free = (iterate.c > patch.lower) & (iterate.c < patch.upper)
         shares.append(float(is_free[: _PATCH_SIZE // 2].mean()))

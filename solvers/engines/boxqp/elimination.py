@@ -6,7 +6,6 @@ that nothing is factorised twice.
 """
 
 import numpy as np
-import scipy
 
 from marginlab.solvers.arrays import Floats, Progress
 from marginlab.solvers.engines.boxqp import interior_point
@@ -24,16 +23,16 @@ def step(
 
     None if too few of them do for elimination to pay.
     """
-    if free <= _DIRECT:
+    H, linear, lower, upper, membership, totals = sub[:6]
+    if free <= _DIRECT or not membership[:, :free].any(axis=1).all():
         return None
-    H, linear, lower, upper, total = sub[:5]
-    inner = _Eliminated(H[:free, :free].copy(), total is not None, progress)
+    inner = _Eliminated(H[:free, :free].copy(), membership[:, :free], progress)
     rest, coupling = len(linear) - free, H[:free, free:]
-    sums = np.append(total or 0.0, np.full(rest, -1.0))
+    sums = np.column_stack([totals, -membership[:, free:]])
     moves, offsets = inner.solve(np.column_stack([linear[:free], -coupling]), sums)
     base, follow = moves[:, 0], moves[:, 1:]
-    schur = H[free:, free:] + coupling.T @ follow + offsets[1:]
-    reduced = linear[free:] - base @ coupling - offsets[0]
+    schur = H[free:, free:] + coupling.T @ follow + membership[:, free:].T @ offsets[:, 1:]
+    reduced = linear[free:] - base @ coupling - offsets[:, 0] @ membership[:, free:]
     held, found = np.empty(0, dtype=np.intp), np.append(base, np.zeros(rest))
     while True:
         if size := rest + len(held):
@@ -63,10 +62,12 @@ def step(
                 raise Failed
             return _without_bounded(sub, progress)
         leaving = leaving[np.argsort(-outside[leaving])[:room]]
+        held = np.append(held, leaving)
+        if (membership[:, held].sum(axis=1) == membership[:, :free].sum(axis=1)).any():
+            return None  # a sum would have no variable left to meet it
         pushes = np.zeros((free, len(leaving)), order="F")
         pushes[leaving, np.arange(len(leaving))] = 1.0
-        follow = np.hstack([follow, inner.solve(pushes, np.zeros(len(leaving)))[0]])
-        held = np.append(held, leaving)
+        follow = np.hstack([follow, inner.solve(pushes, np.zeros((len(totals), 1)))[0]])
 
 
 def _without_bounded(sub: Subproblem, progress: Progress) -> Floats:
@@ -74,26 +75,27 @@ def _without_bounded(sub: Subproblem, progress: Progress) -> Floats:
     at_lower, at_upper = interior_point.at_limits(sub, progress)
     found = np.where(at_lower, sub.lower, np.where(at_upper, sub.upper, 0.0))
     if len(kept := np.flatnonzero(~(at_lower | at_upper))):
-        total = None if sub.total is None else sub.total - float(found.sum())
         H, linear = sub.H[np.ix_(kept, kept)], (sub.linear - sub.H @ found)[kept]
-        smaller = Subproblem(H, linear, sub.lower[kept], sub.upper[kept], total)
+        smaller = Subproblem(
+            H, linear, sub.lower[kept], sub.upper[kept], *sub.sums_among(kept, found)
+        )
         rest = step(smaller, len(kept), progress, may_split=False)
         found[kept] = best_step(smaller) if rest is None else rest
     return found
 
 
 class _Eliminated:
-    """Solves Hs + offset = right and Σs = sum, or Hs = right where the sum is open."""
+    """Solves Hs + E'·offsets = right and Es = sums, where E is the membership of the sums."""
 
-    def __init__(self, H: Floats, has_sum: bool, progress: Progress) -> None:
+    def __init__(self, H: Floats, membership: Floats, progress: Progress) -> None:
         if (factor := linalg.cholesky(H, progress)) is None:
             raise Failed
-        self._factor = factor
-        self._level = linalg.solve(factor, np.ones(len(H))) if has_sum else None
+        self._factor, self._membership = factor, membership
+        self._levels = linalg.solve(factor, membership.T) if len(membership) else membership.T
+        self._response = np.linalg.inv(membership @ self._levels)
 
     def solve(self, right: Floats, sums: Floats) -> tuple[Floats, Floats]:
         steps = linalg.solve(self._factor, right)
-        if self._level is None:
-            return steps, np.zeros(len(sums))
-        offsets = (steps.sum(axis=0) - sums) / self._level.sum()
-        return scipy.linalg.blas.dger(-1.0, self._level, offsets, a=steps, overwrite_a=1), offsets
+        offsets = self._response @ (self._membership @ steps - sums)
+        steps -= (offsets.T @ self._levels.T).T
+        return steps, offsets

@@ -16,11 +16,11 @@ _MAX_STEPS = 40
 
 def at_limits(sub: Subproblem, progress: Progress) -> Mask:
     """One row for the lower limits and one for the upper."""
-    H, linear, total, limits = sub.H, sub.linear, sub.total, np.stack([sub.lower, sub.upper])
+    H, linear, E, limits = sub.H, sub.linear, sub.membership, np.stack([sub.lower, sub.upper])
     reach = 1e3 * max(1.0, float(np.abs(limits[np.isfinite(limits)]).max()))
     limits = np.clip(limits, -reach, reach)
     inset = np.minimum(0.5 * (limits[1] - limits[0]), max(1.0, np.median(np.abs(limits).min(0))))
-    step, offset = np.clip(0.0, limits[0] + inset, limits[1] - inset), 0.0
+    step, offset = np.clip(0.0, limits[0] + inset, limits[1] - inset), np.zeros(len(E))
     room = _SIDES * (step - limits)
     multipliers = float(np.mean(inset * (np.abs(linear - H @ step) + 1e-3))) / room
     verdict, first = np.zeros(room.shape, dtype=bool), float(np.mean(room * multipliers))
@@ -30,13 +30,12 @@ def at_limits(sub: Subproblem, progress: Progress) -> Mask:
         factor = linalg.cholesky(linalg.add_to_diagonal(H.copy(), barrier), progress)
         if factor is None:
             break
-        level, unmet = linalg.solve(factor, np.ones(len(step))), linear - H @ step - offset
+        levels, unmet = linalg.solve(factor, E.T) if len(E) else E.T, linear - H @ step - offset @ E
         aim = np.zeros(room.shape)
         for is_corrector in (False, True):
-            move, lift = linalg.solve(factor, unmet + (_SIDES * aim / room).sum(axis=0)), 0.0
-            if total is not None:
-                lift = float((move.sum() + step.sum() - total) / level.sum())
-            move -= lift * level
+            move = linalg.solve(factor, unmet + (_SIDES * aim / room).sum(axis=0))
+            lift = np.linalg.solve(E @ levels, E @ (move + step) - sub.totals)
+            move -= levels @ lift
             opened = _SIDES * move
             change = (aim - multipliers * opened) / room - multipliers
             length = 1.0 / max(

@@ -2,19 +2,28 @@
 
 import math
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 import numpy as np
 
-from marginlab.solvers.arrays import EPS, Floats, Indices
+from marginlab.solvers.arrays import EPS, Floats, Indices, Mask
 from marginlab.solvers.engines.hinges import Hinges
 from marginlab.solvers.numerics.gram import FeatureGram, KernelGram
 
 
-class BoxQP:
-    """min ½c'Kc − linear'c   subject to   lower ≤ c ≤ upper,   Σc = total (unless that is None).
+class Sum(NamedTuple):
+    """The constraint Σc = total over some of the variables. Its multiplier is their offset b."""
 
-    `rows` gives each variable's point in K, where a point has more than one. Each box has 0 at
-    one end, which makes this the dual of min ½‖w‖² + limit·Σ hinges.
+    total: float
+    members: Indices | slice = slice(None)
+
+
+class BoxQP:
+    """min ½c'Kc − linear'c   subject to   lower ≤ c ≤ upper   and some sums of c.
+
+    If there are sums, each variable is in exactly one. `rows` gives each variable's point in K,
+    where a point has more than one. Each box has 0 at one end, which makes this the dual of
+    min ½‖w‖² + limit·Σ hinges + Σ total·b.
     """
 
     def __init__(
@@ -23,18 +32,29 @@ class BoxQP:
         linear: Floats,
         lower: Floats,
         upper: Floats,
-        total: float | None,
+        sums: tuple[Sum, ...],
         rows: Indices | None = None,
     ) -> None:
-        self.gram, self.linear, self.total = gram, linear, total
+        self.gram, self.linear, self.sums = gram, linear, sums
         self.lower, self.upper = lower, upper
         self.rows = np.arange(len(linear)) if rows is None else rows
+        self.membership = np.zeros((len(sums), len(linear)))  # a row of 0s and 1s for each sum
+        for row, each in zip(self.membership, sums, strict=True):
+            row[each.members] = 1.0
+        self.totals = np.array([each.total for each in sums])
+        self.is_tilted = any(each.total for each in sums)  # the totals, not `linear`, keep c from 0
         ends = lower + upper
-        self.limit = float(np.abs(ends).max())  # C
+        self.widths = np.abs(ends)
+        self.limit = float(self.widths.max())  # C, times the largest weight
         slopes = np.sign(ends) if math.isinf(self.limit) else ends / self.limit
         self.hinges = Hinges(slopes, linear, self.rows)
-        self.size = self.hinges.size(offset=total is not None)  # of the values of f
+        self.size = self.hinges.size(offset=bool(sums))  # of the values of f, unless it is tilted
         self.largest_target = float(np.abs(linear).max())
+
+    def even(self) -> Floats:
+        """The c that meets the sums with the same share of every box in each."""
+        ends = self.lower + self.upper
+        return np.asarray((self.totals / (self.membership @ ends)) @ self.membership * ends)
 
 
 class Iterate(ABC):
@@ -44,7 +64,7 @@ class Iterate(ABC):
 
     def __init__(self, qp: BoxQP, c: Floats) -> None:
         self.qp, self.c = qp, c
-        self.b = 0.0  # the multiplier of the sum
+        self.b = [0.0] * len(qp.sums)  # their multipliers
 
     @property
     @abstractmethod
@@ -61,9 +81,19 @@ class Iterate(ABC):
         return self.qp.linear - self.qp.hinges.at_rows(self.Kc)
 
     @property
-    def surplus(self) -> float:
-        """Σc − total."""
-        return 0.0 if self.qp.total is None else float(self.c.sum()) - self.qp.total
+    def surpluses(self) -> list[float]:
+        """Σc − total, for each sum."""
+        return [float(self.c[members].sum()) - total for total, members in self.qp.sums]
+
+    @property
+    def rho(self) -> float:
+        """−Σ total·b over Σ|total|: how high the sums of a tilted program hold Kc."""
+        return -float(self.qp.totals @ self.b / np.abs(self.qp.totals).sum())
+
+    @property
+    def size(self) -> float:
+        """Of the values of f, which sets the scale of every tolerance."""
+        return max(abs(self.rho), self.rounding, 1e-200) if self.qp.is_tilted else self.qp.size
 
     def move(self, which: Indices, to: Floats) -> None:
         """Set c[which]."""
@@ -72,13 +102,15 @@ class Iterate(ABC):
         moved = change.nonzero()[0]
         self._add(self.qp.rows[which[moved]], change[moved])
 
-    def restore_sum(self) -> None:
+    def restore_sums(self) -> None:
         """After points have come or gone, move the variables that it costs least to move."""
-        surplus = self.surplus
-        if abs(surplus) <= 1e-9 * np.abs(self.c).max():
-            return
+        for surplus, members in zip(self.surpluses, self.qp.membership, strict=True):
+            if abs(surplus) > 1e-9 * np.abs(self.c).max():
+                self._shed(surplus, members > 0)
+
+    def _shed(self, surplus: float, members: Mask) -> None:
         ends = self.qp.lower if surplus > 0 else self.qp.upper
-        movable = np.flatnonzero(self.c != ends)
+        movable = np.flatnonzero((self.c != ends) & members)
         movable = movable[np.argsort(surplus * self.residual[movable])]
         c, ends = self.c[movable], ends[movable]
         room = np.minimum(np.abs(c - ends), 2 * abs(surplus))

@@ -11,16 +11,30 @@ from marginlab.solvers.arrays import Floats, Indices
 
 
 class Subproblem(NamedTuple):
-    """min ½s'Hs − linear's   subject to   lower ≤ s ≤ upper,   Σs = total (unless that is None)."""
+    """min ½s'Hs − linear's   subject to   lower ≤ s ≤ upper,   membership·s = totals."""
 
     H: Floats
     linear: Floats
     lower: Floats
     upper: Floats
-    total: float | None
+    membership: Floats  # a row of 0s and 1s for each sum
+    totals: Floats
     ridge: float = 0.0  # the part of the diagonal of H that only makes it definite
     unit: float = 1.0  # of s, in c
     f_unit: float = 1.0  # the unit of `linear`, in f
+
+    def sums_among(self, kept: Indices, rest: Floats) -> tuple[Floats, Floats]:
+        """The sums that have any of these variables, and what they must add to the step `rest`."""
+        membership, totals = self.membership[:, kept], self.totals - self.membership @ rest
+        return without_empty(membership, totals)
+
+
+def without_empty(membership: Floats, totals: Floats) -> tuple[Floats, Floats]:
+    """Without the sums that have no members. A lone sum has all the variables."""
+    if len(totals) < 2:
+        return membership, totals
+    has_members = membership.any(axis=1)
+    return membership[has_members], totals[has_members]
 
 
 class Failed(Exception):
@@ -29,9 +43,8 @@ class Failed(Exception):
 
 def best_step(sub: Subproblem) -> Floats:
     """The minimiser. A variable that ends on a limit equals it exactly."""
-    equalities = int(sub.total is not None)
-    limits = np.concatenate([[sub.total or 0.0], sub.lower, -sub.upper])[1 - equalities :]
-    normals = _normals(len(sub.H))[:, 1 - equalities :]
+    equalities, limits = len(sub.totals), np.concatenate([sub.totals, sub.lower, -sub.upper])
+    normals = np.concatenate([sub.membership, _box_normals(len(sub.H))]).T
     try:
         found = solve_qp(sub.H, sub.linear, normals, limits, equalities)
     except Failed:  # the sum may leave only a corner of the box, which rounding can miss
@@ -46,12 +59,12 @@ def refinement(sub: Subproblem, step: Floats, inside: Indices) -> Floats:
     On a nearly singular H, quadprog finds the right limits but only half the digits. Without this
     a refit on features takes a second round, and a quarter longer.
     """
-    rows, size = sub.H[inside], len(inside) + (sub.total is not None)
-    kkt = np.ones((len(inside) + 1, len(inside) + 1))
-    kkt[:-1, :-1], kkt[-1, -1] = rows[:, inside], 0.0
+    rows, size, (membership, missing) = sub.H[inside], len(inside), sub.sums_among(inside, step)
+    kkt = np.zeros((size + len(missing),) * 2)
+    kkt[:size, :size], kkt[size:, :size] = rows[:, inside], membership
+    kkt[:size, size:] = membership.T
     descent = sub.linear[inside] - rows @ step + sub.ridge * step[inside]
-    unmet = np.append(descent, (sub.total or 0.0) - step.sum())
-    return np.asarray(scipy.linalg.lapack.dgesv(kkt[:size, :size], unmet[:size])[2][: len(inside)])
+    return np.asarray(scipy.linalg.lapack.dgesv(kkt, np.concatenate([descent, missing]))[2][:size])
 
 
 def solve_qp(
@@ -78,5 +91,5 @@ def snapped(step: Floats, active: Indices, lower: Floats, upper: Floats) -> Floa
 
 
 @lru_cache(maxsize=128)
-def _normals(size: int) -> Floats:
-    return np.asfortranarray(np.hstack([np.ones((size, 1)), np.eye(size), -np.eye(size)]))
+def _box_normals(size: int) -> Floats:
+    return np.vstack([np.eye(size), -np.eye(size)])

@@ -16,15 +16,16 @@ _MOST_PATCHED = 16  # points
 
 @dataclass(frozen=True, eq=False)
 class Sums:
-    """Kc as a fit left it, and the key to its cached rows of K."""
+    """c and Kc as a fit left them, and the key to its cached rows of K."""
 
+    c: Floats
     Kc: Floats
     patched_by: float
     key: CacheKey
 
 
 def carried(qp: BoxQP, problem: Problem) -> Floats | None:
-    """The earlier c on the present points, in proportion to C."""
+    """The earlier c on the present points, in proportion to their limits."""
     if (start := problem.start) is None or (earlier := start.fit).coefficients is None:
         return None
     model = problem.space.model
@@ -32,11 +33,15 @@ def carried(qp: BoxQP, problem: Problem) -> Floats | None:
         return None
     if 2 * np.count_nonzero(start.origin < 0) > len(problem.y):
         return None
-    c = qp.hinges.at_rows(start.carried(earlier.coefficients))
-    if not problem.hard and earlier.reg_lambda != problem.reg_lambda:
-        was_bounded = np.abs(c) == 1.0 / earlier.reg_lambda
-        if was_bounded.any():
-            c = np.where(was_bounded, c * np.inf, c * (earlier.reg_lambda / problem.reg_lambda))
+    c, ratio = earlier.coefficients, earlier.reg_lambda / problem.reg_lambda
+    if not problem.hard and (ratio != 1 or earlier.is_weighted):
+        was_bounded = np.abs(c) == earlier.limits
+        if qp.is_tilted:  # its own variables are λc
+            c = earlier.hint.c if isinstance(earlier.hint, Sums) else c * earlier.reg_lambda
+        elif was_bounded.any():
+            c = c * ratio
+        c = np.where(was_bounded, c * np.inf, c)
+    c = qp.hinges.at_rows(start.carried(c))
     return np.minimum(np.maximum(c, qp.lower), qp.upper)
 
 
@@ -57,8 +62,8 @@ def on_kernel(qp: BoxQP, gram: KernelGram, problem: Problem) -> KernelIterate | 
 def _patched(problem: Problem, left: Sums, c: Floats) -> tuple[Floats, float] | None:
     """Kc from the earlier one, if few points or coefficients have changed."""
     start = problem.start
-    assert start is not None and start.fit.coefficients is not None
-    old_c = start.fit.coefficients
+    assert start is not None
+    old_c = left.c
     same = start.kept & (old_c[start.origin] == c)
     changed, gone = np.flatnonzero(~same), old_c != 0
     gone[start.origin[same]] = False

@@ -12,7 +12,13 @@ import numpy as np
 from marginlab.solvers.arrays import EPS, Floats, Indices, Progress
 from marginlab.solvers.engines.boxqp import elimination
 from marginlab.solvers.engines.boxqp.program import Iterate
-from marginlab.solvers.engines.boxqp.step import Failed, Subproblem, best_step, refinement
+from marginlab.solvers.engines.boxqp.step import (
+    Failed,
+    Subproblem,
+    best_step,
+    refinement,
+    without_empty,
+)
 from marginlab.solvers.numerics import linalg
 
 MAX_FREE = 4000  # their Gram matrix is held and factorised
@@ -31,13 +37,13 @@ def optimise(iterate: Iterate, max_rounds: int, progress: Progress) -> bool:
     """Improve c until it is optimal to rounding (True), or no longer improves."""
     qp, least, stalled, ridge_factor = iterate.qp, math.inf, 0, 1.0
     is_unbounded = math.isinf(qp.limit)
-    iterate.restore_sum()
+    iterate.restore_sums()
     for count in range(max_rounds + 1):
         progress(count / (count + 20 + len(iterate.c) / 100))
         free, residual, violations = kkt_violations(iterate)
         worst, norm_c = float(violations.max()), float(np.abs(iterate.c).sum())
         tolerance = _tolerance(iterate, norm_c, len(free))
-        if worst <= tolerance and abs(iterate.surplus) <= 8 * EPS * norm_c:
+        if worst <= tolerance and max(map(abs, iterate.surpluses), default=0.0) <= 8 * EPS * norm_c:
             return True
         is_hopeless = is_unbounded and EPS * qp.gram.largest * norm_c > _HOPELESS
         if stalled > _PATIENCE or is_hopeless or count == max_rounds or not math.isfinite(worst):
@@ -54,7 +60,7 @@ def optimise(iterate: Iterate, max_rounds: int, progress: Progress) -> bool:
             gain, ridge_factor = _take(iterate, which, sub, step, worst), max(1.0, ridge_factor / 3)
         except Failed:
             gain, ridge_factor = 0.0, 100 * ridge_factor
-        is_progress = worst < 0.5 * least or gain > 1e-13 * norm_c * qp.size
+        is_progress = worst < 0.5 * least or gain > 1e-13 * norm_c * iterate.size
         least, stalled = min(least, worst), 0 if is_progress else stalled + 1
     return False
 
@@ -63,7 +69,7 @@ def _tolerance(iterate: Iterate, norm_c: float, free: int) -> float:
     """Each unit of violation costs C in the gap, which may be vast beside the objective."""
     qp = iterate.qp
     share = 1.0 if math.isinf(qp.limit) else min(1.0, 10 * norm_c / qp.limit / (free + 1))
-    return max(_TOLERANCE * qp.size * share, iterate.rounding, 4 * EPS * qp.largest_target)
+    return max(_TOLERANCE * iterate.size * share, iterate.rounding, 4 * EPS * qp.largest_target)
 
 
 def kkt_violations(iterate: Iterate) -> tuple[Indices, Floats, Floats]:
@@ -76,12 +82,14 @@ def kkt_violations(iterate: Iterate) -> tuple[Indices, Floats, Floats]:
     free = (can_rise & can_fall).nonzero()[0]
     if len(free) > MAX_FREE:
         raise TooManyFree
-    if iterate.qp.total is not None:
-        if len(free):
-            iterate.b = float(residual[free].sum()) / len(free)
+    for place, (_, members) in enumerate(iterate.qp.sums):
+        own, rising, falling = residual[members], can_rise[members], can_fall[members]
+        if len(of_free := own[free if len(own) == len(residual) else rising & falling]):
+            iterate.b[place] = float(of_free.sum()) / len(of_free)
         else:
-            iterate.b = 0.5 * float(residual[can_rise].max() + residual[can_fall].min())
-        residual -= iterate.b
+            ends = own[rising].max(initial=own.min()), own[falling].min(initial=own.max())
+            iterate.b[place] = 0.5 * float(sum(ends))
+        residual[members] -= iterate.b[place]
     return free, residual, np.maximum(residual * can_rise, -residual * can_fall)
 
 
@@ -117,22 +125,21 @@ def _subproblem(
     K = qp.gram.block(qp.rows[which])
     largest = float(K.diagonal().max()) or qp.gram.largest or 1.0
     ridge = ridge_factor * max(1e-14 * len(which) * largest, 1e-9 * worst / qp.limit)
-    scale, f_unit = largest + ridge, max(worst, _TOLERANCE * qp.size)
-    unit, surplus = f_unit / scale, iterate.surplus
-    if abs(surplus) <= 4 * EPS * float(np.abs(iterate.c).sum()):
-        surplus = 0.0
+    scale, f_unit = largest + ridge, max(worst, _TOLERANCE * iterate.size)
+    unit, rounding = f_unit / scale, 4 * EPS * float(np.abs(iterate.c).sum())
+    totals = [-each / unit if abs(each) > rounding else 0.0 for each in iterate.surpluses]
     H = linalg.add_to_diagonal(K * (1.0 / scale), ridge / scale)
     lower, upper = (qp.lower[which] - c) / unit, (qp.upper[which] - c) / unit
-    total = None if qp.total is None else -surplus / unit
-    return Subproblem(H, residual / f_unit, lower, upper, total, ridge / scale, unit, f_unit)
+    sums = without_empty(qp.membership[:, which], np.array(totals))
+    return Subproblem(H, residual / f_unit, lower, upper, *sums, ridge / scale, unit, f_unit)
 
 
 def _take(iterate: Iterate, which: Indices, sub: Subproblem, step: Floats, worst: float) -> float:
     """Move by the step, and give the fall in the objective."""
-    qp, c, surplus = iterate.qp, iterate.c[which], iterate.surplus
+    qp, c, surpluses = iterate.qp, iterate.c[which], iterate.surpluses
     gain = float(step @ (sub.linear - 0.5 * (sub.H @ step))) * sub.unit * sub.f_unit
     rounding = 400 * EPS * float(np.abs(iterate.c).sum())
-    if not gain >= -rounding * qp.size - abs(surplus) * worst:
+    if not gain >= -rounding * iterate.size - sum(map(abs, surpluses)) * worst:
         raise Failed
     # A variable that only the sum takes to its limit is not in quadprog's active set.
     near = 1e-7 * float(np.abs(step).max())
@@ -141,12 +148,13 @@ def _take(iterate: Iterate, which: Indices, sub: Subproblem, step: Floats, worst
     lower, upper = qp.lower[which], qp.upper[which]
     target = np.where(at_lower, lower, np.where(at_upper, upper, c + sub.unit * step))
     inside = (~(at_lower | at_upper)).nonzero()[0]
-    if qp.total is not None and len(inside) == 1:  # the sum decides a lone one
-        (lone,) = inside
-        value = target[lone] - surplus - float((target - c).sum())
-        ends = (end for end in (lower[lone], upper[lone]) if abs(end - value) <= rounding)
-        target[lone] = next(ends, value)
-    elif 0 < len(inside) <= _MOST_REFINED:
+    for surplus, members in zip(surpluses, qp.membership[:, which], strict=True):
+        if np.count_nonzero(is_member := members[inside]) == 1:  # the sum decides a lone one
+            (lone,), inside = inside[is_member > 0], inside[is_member == 0]
+            value = target[lone] - surplus - float((target - c) @ members)
+            ends = (end for end in (lower[lone], upper[lone]) if abs(end - value) <= rounding)
+            target[lone] = next(ends, value)
+    if 0 < len(inside) <= _MOST_REFINED:
         refined = target[inside] + sub.unit * refinement(sub, (target - c) / sub.unit, inside)
         if ((refined > lower[inside]) & (refined < upper[inside])).all():
             target[inside] = refined
