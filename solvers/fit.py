@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from marginlab.solvers import fisher, lasso, logistic, messages, ridge, svm, svr
+from marginlab.solvers import fisher, lasso, logistic, messages, nu_svm, one_class, ridge, svm, svr
 from marginlab.solvers.arrays import Floats, Progress, rising, unwatched
 from marginlab.solvers.certificate import certify
 from marginlab.solvers.engines import precise
@@ -25,6 +25,7 @@ METHODS = {
     for method in (
         svm.SVM,
         svm.HARD_SVM,
+        nu_svm.NU_SVM,
         svm.L1_SVM,
         fisher.FISHER,
         logistic.LOGISTIC_REGRESSION,
@@ -33,6 +34,7 @@ METHODS = {
         ridge.RIDGE,
         lasso.LASSO,
         svr.SVR,
+        one_class.ONE_CLASS,
     )
 }
 
@@ -150,7 +152,9 @@ def _posed(
     if model.task == "classify" and method.labelled and y.min() == y.max():
         raise NoFit("needs-points", messages.ONE_CLASS)
     reg_lambda: float | None = 1.0 if method.hard else 0.0  # for a method with no strength
-    if method.parametrisations:
+    if method.fits_margin:
+        reg_lambda = None
+    elif method.parametrisations:
         reg_lambda = method.to_lambda(model.parametrisation, model.strength, len(y))
     problem = Problem(
         space,

@@ -108,5 +108,20 @@ class Expansion:
         return surface
 
 
+@dataclass(frozen=True, eq=False)
+class Stretched:
+    """factor·g + shift."""
+
+    g: Function
+    factor: float
+    shift: float
+
+    def decision(self, Z: Floats) -> Floats:
+        return self.factor * self.g.decision(Z) + self.shift
+
+    def grid(self, xs: Floats, ys: Floats) -> Floats:
+        return self.factor * self.g.grid(xs, ys) + self.shift
+
+
 def _ticks(space: Space, xs: Floats, ys: Floats) -> tuple[Floats, Floats]:
     return (xs - space.centre[0]) / space.scale[0], (ys - space.centre[1]) / space.scale[1]

@@ -36,6 +36,13 @@ OVERFLOW = (
     "The numbers in this problem are too large or too small for 64-bit arithmetic, so "
     "standardise the points or choose less extreme settings."
 )
+NU_NEEDS_OFFSET = "The ν-SVM needs the offset b, so switch it on or use the soft-margin SVM."
+ONE_CLASS_NEEDS_OFFSET = "The one-class SVM needs the offset, which is its −ρ, so switch it on."
+ALL_OUTLIERS = "With ν = 1 every point may be an outlier and nothing fixes ρ, so set ν below 1."
+MARGIN_LOST = (
+    "At this ν the margin ρ is 0, or too thin for 64-bit arithmetic, so there is no boundary: "
+    "try a larger ν or a narrower kernel."
+)
 TOO_MANY_FEATURES = (
     "There are too many features to hold in memory for this many points, so choose a lower "
     "degree or use fewer points."
@@ -55,6 +62,29 @@ def not_separable(space: Space) -> str:
     )
 
 
+def nu_too_large(nu: float, highest: float) -> str:
+    return (
+        f"ν = {nu:g} is infeasible: each class must supply half of the νn support vectors, so set "
+        f"ν below {highest:.3g}, which is twice the smaller class's share."
+    )
+
+
+def nu_too_small(least: float, highest: float) -> str:
+    advice = f"a larger ν, above {least:.3g}, or " if least < highest * (1 - 1e-6) else ""
+    return (
+        "The classes overlap so much that the optimum is w = 0 and ρ = 0, which is no classifier: "
+        f"try {advice}another kernel."
+    )
+
+
+def origin_inside(least: float) -> str:
+    advice = f" or a larger ν, above {least:.3g}" if least < 0.95 else ""
+    return (
+        "The one-class SVM parts the points from the origin, which here lies among them, so the "
+        f"optimum is w = 0 and ρ = 0: try the rbf kernel{advice}."
+    )
+
+
 def too_large(n: int, space: Space) -> str:
     kernel = "a larger σ" if space.kernel.local else "a lower degree"
     return (
@@ -69,6 +99,8 @@ def inexact(
     changes = []
     if method.hard:
         changes.append("the soft-margin SVM")
+    elif method.fits_margin:
+        changes.append("a larger ν")
     elif method.parametrisations:
         changes.append("a larger λ" if reg_lambda else "λ above 0")
     else:

@@ -26,6 +26,7 @@ class Objective:
     averages_loss: bool = False  # γ stands beside the mean loss, not the sum
     hard: bool = False  # no loss is allowed at all, so weights have no effect
     labelled: bool = True  # False where it learns from the inputs alone
+    fits_margin: bool = False  # the margin ρ is a variable, and ν takes the place of a strength
 
     @property
     def default_task(self) -> Task:
@@ -55,6 +56,8 @@ class Objective:
         if self.penalty is None:
             return total
         penalty = _PENALTIES[self.penalty]
+        if self.fits_margin:
+            return rf"{penalty} - \nu n \rho + {total}"
         if self.hard:
             return rf"{penalty} \quad \text{{subject to}} \quad y_i f(x_i) \geq 1"
         mean = r"\frac{1}{n}" if self.averages_loss else ""

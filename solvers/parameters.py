@@ -65,4 +65,13 @@ REG_GAMMA = Parameter(
 REG_C = Parameter("C", "C", "Weight of the loss beside the penalty: 1/λ", ladder(1e-5, 1e5))
 CONSTRAINT = Parameter("constraint", "c", "Least squares subject to ‖w‖² ≤ c", ladder(1e-4, 1e6))
 
+NU = Parameter(
+    "nu",
+    "ν",
+    "At most this share of the points is past the margin, and at least this share supports it",
+    (0.01, 0.02, 0.03, 0.04, *(step / 20 for step in range(1, 20))),
+    default=0.5,
+    maximum=1.0,
+)
+
 PARAMETRISATIONS = {each.name: each for each in (REG_LAMBDA, REG_GAMMA, REG_C, CONSTRAINT)}

@@ -30,7 +30,7 @@ class Problem:
     weights: Floats  # v (n,), all above 0
     loss: Loss  # with the weights in it
     penalty: Penalty
-    reg_lambda: float  # 1 for the hard margin; NaN where a constraint on ‖w‖ decides it
+    reg_lambda: float  # 1 for the hard margin; NaN where ν or a constraint on ‖w‖ decides it
     hard: bool  # no loss is allowed at all
     start: WarmStart | None
     progress: Progress
@@ -125,7 +125,19 @@ class Exact(Claim):
             return float((self.features.metric @ (self.u * self.u)).sqrt())
 
 
-Candidate = Primal | Dual | Exact
+@dataclass(frozen=True, eq=False)
+class Rescaled(Claim):
+    """The fit of a method that fits its margin ρ, given as that of the SVM at λ = ρ."""
+
+    svm: Primal | Dual | Exact
+    q: float  # νn, which the SVM's dual point must add up to
+
+    @property
+    def norm(self) -> float:
+        return self.svm.norm
+
+
+Candidate = Primal | Dual | Exact | Rescaled
 
 
 @dataclass(frozen=True)

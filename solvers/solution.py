@@ -20,7 +20,7 @@ Status = Literal["optimal", "inexact", "not-separable", "no-optimum", "needs-poi
 OUTSIDE, FREE, BOUNDED = 0, 1, 2  # the values of Solution.kinds
 KIND_NAMES = ("outside", "free", "bounded")
 _DUST = 1e-13  # as a share of the largest multiplier
-_ON_BOUNDARY = 1e-8  # as a share of the size of f
+_ON_BOUNDARY = 1e-9  # as a share of ρ
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class Solution:
     weights: Floats  # (n,): what each loss was multiplied by, the class's weight included
     status: Status
     message: str
-    reg_lambda: float = math.nan  # 0 for the methods that have no strength
+    reg_lambda: float = math.nan  # 0 with no strength, but ρ for the ν-SVM and 1 for one class
     function: Function | None = None
     values: Floats = field(default_factory=lambda: np.empty(0))  # f at each point
     w: Floats | None = None  # in the user's units; only with explicit features
@@ -47,6 +47,7 @@ class Solution:
     gap: float | None = None  # relative, less the rounding allowance; None at λ = 0
     # The c of f = Σ cᵢk(·, xᵢ) + b, for the l2 methods at λ > 0 and the hard margin.
     coefficients: Floats | None = None
+    rho: float | None = None  # the fitted margin; `loss_term` then includes −νnρ
     point_weights: Floats | None = None  # as `fit` was given them, and as a refit takes them
     hint: object = None  # what an engine leaves for the next fit to start from
 
@@ -69,11 +70,11 @@ class Solution:
 
     @property
     def absolute_gap(self) -> float | None:
-        return None if self.gap is None else self.gap * self.objective
+        return None if self.gap is None else self.gap * abs(self.objective)
 
     @property
     def dual_objective(self) -> float | None:
-        return None if self.gap is None else self.objective * (1 - self.gap)
+        return None if self.absolute_gap is None else self.objective - self.absolute_gap
 
     @property
     def norm_w1(self) -> float | None:
@@ -94,18 +95,12 @@ class Solution:
     def errs(self, y: Floats, values: Floats) -> Mask:
         """Which points with these labels ±1 and values of f are errors: those with y·f ≤ 0.
 
-        Without labels an error is a false alarm. The free support vectors then lie on the boundary
-        itself, so a point counts only if it is outside by more than the fit's accuracy.
+        For one class y is ignored, and an error is a false alarm. The free support vectors lie on
+        the boundary, so a point counts only if it is outside by more than the fit's accuracy.
         """
         if self.method.labelled:
             return ~(y * values > 0)
-        inside = values >= -self.boundary_width
-        return np.where(y > 0, ~inside, inside)
-
-    @property
-    def boundary_width(self) -> float:
-        """How far below 0 f may be at a point that is on a one-class boundary."""
-        return _ON_BOUNDARY * float(np.abs(self.values).max(initial=0.0) + abs(self.fitted_b))
+        return ~(values >= -_ON_BOUNDARY * (self.rho or 0.0))
 
     @cached_property
     def multipliers(self) -> Floats | None:
@@ -139,6 +134,12 @@ class Solution:
     def limits(self) -> Floats:
         """C·vᵢ, which the multiplier of a bounded support vector equals."""
         return self.weights * (1.0 / self.reg_lambda if self.reg_lambda > 0 else math.inf)
+
+    @property
+    def has_point_weights(self) -> bool:
+        """Whether the points' own weights, and not only their classes', had a part in the fit."""
+        given = self.point_weights
+        return given is not None and not self.method.hard and bool((given != 1).any())
 
     @property
     def is_weighted(self) -> bool:

@@ -10,14 +10,16 @@ import math
 import numpy as np
 
 from marginlab.solvers import messages
-from marginlab.solvers.certificate import exact, features, kernel
+from marginlab.solvers.certificate import exact, features, kernel, nu
 from marginlab.solvers.certificate.evidence import GAP_LIMIT
 from marginlab.solvers.objective import Objective
-from marginlab.solvers.problem import Candidate, Dual, Primal
+from marginlab.solvers.problem import Candidate, Dual, Primal, Rescaled
 from marginlab.solvers.solution import Solution
 
 
 def certify(method: Objective, candidate: Candidate) -> Solution:
+    if isinstance(candidate, Rescaled):
+        return nu.restated(certify(method, candidate.svm), candidate)
     problem, reg_lambda = candidate.problem, candidate.problem.reg_lambda
     if isinstance(candidate, Primal):
         fit = features.check(candidate)
