@@ -162,7 +162,11 @@ def assess(document: Document, found: Fitted, progress: Progress = unwatched) ->
 def leading_bound(document: Document) -> str:
     has_witness = document.provenance is not None and len(document.points) >= FEWEST_POINTS
     return bounds.leading(
-        document.model, bool(len(document.test)), has_witness, setting_of(document) == "multiclass"
+        document.model,
+        bool(len(document.test)),
+        has_witness,
+        setting_of(document) == "multiclass",
+        document.points.is_weighted,
     )
 
 

@@ -9,7 +9,7 @@ from marginlab import populations, sliders
 from marginlab.document import Document, Provenance, SampleSpec
 from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.bound import exceeds
-from marginlab.solvers.bounds.inputs import BoundInputs
+from marginlab.solvers.bounds.inputs import BoundInputs, Variant
 from marginlab.solvers.bounds.settings import SETTINGS
 from marginlab.solvers.bounds.witness import WITNESS
 from marginlab.solvers.fit import METHODS, parameters_of, switched
@@ -26,10 +26,12 @@ _CHOICES = {
     "strategy": "The strategy",
     "offset": "The offset",
     "standardize": "Standardising",
+    "class_weights": "The weighting of the classes",
 }
 _USUAL_METHOD = {"classify": SVM.name, "regress": RIDGE.name}
 _RESAMPLE = "Resample for a guarantee."
 _EDITED = "The points have been edited, so they are no longer a random sample."
+_PAINTED = "Points have been given weights by hand, a choice that this bound cannot pay for."
 _PROVISO = "provided that the settings were chosen without seeing this sample"
 _SEEDS = range(10**7, 10**8)  # eight digits: too many to meet twice, and few enough to read out
 # Stored in scenes and recognised again, so its words must not change.
@@ -169,6 +171,8 @@ def status_of(document: Document, inputs: BoundInputs | None) -> GuaranteeStatus
             "The numbers show what it would give if they were.",
         )
     status = _status_on_sample(document, provenance, inputs)
+    if inputs is not None and Variant.POINT_WEIGHTS in inputs.variants:
+        status = _painted_status(status)
     has_fit = inputs is not None and inputs.fit.has_fit
     witness = {WITNESS.name: _witness_status(document, provenance)} if has_fit else {}
     deltas = {name: delta for name, delta in status.deltas.items() if name != WITNESS.name}
@@ -188,6 +192,15 @@ def _status_on_sample(
     tuned = [each.symbol for each in _paid_sliders(document.model) if each.name in provenance.moved]
     proviso = _proviso(provenance)
     return GuaranteeStatus(True, _why_guaranteed(tuned, proviso), deltas, proviso)
+
+
+def _painted_status(status: GuaranteeStatus) -> GuaranteeStatus:
+    """Only the bounds that hold for every w at once do not care how w was found."""
+    if not status.guarantee:
+        return status
+    free = {name: status.of(name) for name, bound in BOUNDS.items() if not bound.fixes_strength}
+    deltas = {name: delta for name, delta in status.deltas.items() if name in free}
+    return GuaranteeStatus(False, _PAINTED, deltas, exceptions=free)
 
 
 def _textbook_status(model: Model, provenance: Provenance) -> GuaranteeStatus:
@@ -214,6 +227,10 @@ def _witness_status(document: Document, provenance: Provenance) -> GuaranteeStat
         flaw = TUNED
     elif _is_edited(document, provenance):
         flaw = _EDITED
+    elif document.points.is_weighted and not METHODS[document.model.method].hard:
+        flaw = _PAINTED
+    elif document.model.class_weights not in (first.model.class_weights, (), "balanced"):
+        flaw = "The class weights were chosen after the sample was seen."
     elif document.bounds.delta != first.bounds.delta:
         flaw = "δ was changed after the sample was seen."
     elif document.model.task != first.model.task:
@@ -253,7 +270,9 @@ def _proviso(provenance: Provenance) -> str:
 
 
 def _is_edited(document: Document, provenance: Provenance) -> bool:
-    return document.points != populations.sample(provenance.spec).named_like(document.points)
+    """Weights are no part of a sample: they only steer the fit."""
+    drawn = populations.sample(provenance.spec).named_like(document.points)
+    return document.points != replace(drawn, weights=document.points.weights)
 
 
 def _why_guaranteed(tuned: list[str], proviso: str) -> str:

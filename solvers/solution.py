@@ -136,12 +136,6 @@ class Solution:
         return self.weights * (1.0 / self.reg_lambda if self.reg_lambda > 0 else math.inf)
 
     @property
-    def has_point_weights(self) -> bool:
-        """Whether the points' own weights, and not only their classes', had a part in the fit."""
-        given = self.point_weights
-        return given is not None and not self.method.hard and bool((given != 1).any())
-
-    @property
     def is_weighted(self) -> bool:
         return bool((self.weights != 1).any())
 

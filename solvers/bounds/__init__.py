@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from marginlab.solvers.arrays import Floats, Progress, unwatched
-from marginlab.solvers.bounds import holdout, witness
+from marginlab.solvers.bounds import compression, holdout, witness
 from marginlab.solvers.bounds.argmax_margin import ARGMAX_MARGIN
 from marginlab.solvers.bounds.bound import TERMS, Bound, BoundValue, rounded_up, statement
-from marginlab.solvers.bounds.compression import COMPRESSION, SVMS, UNION_COMPRESSION
+from marginlab.solvers.bounds.compression import COMPRESSION, UNION_COMPRESSION
 from marginlab.solvers.bounds.growth import GROWTH
 from marginlab.solvers.bounds.holdout import HOLDOUT
 from marginlab.solvers.bounds.inputs import BoundInputs, Setting, gather
@@ -72,14 +72,18 @@ def evaluate_all(inputs: BoundInputs | None, deltas: Mapping[str, float]) -> dic
 
 
 def leading(
-    model: Model, has_test: bool, has_witness: bool = False, is_multiclass: bool = False
+    model: Model,
+    has_test: bool,
+    has_witness: bool = False,
+    is_multiclass: bool = False,
+    has_point_weights: bool = False,
 ) -> str:
     """The bound to quote. The setting picks it: the least of several would not hold at δ."""
     if has_test:
         return HOLDOUT.name
     if model.task == "regress":
         return WITNESS.name if has_witness else RIDGE.name
-    if model.method in SVMS:
+    if compression.leads(model, is_multiclass, has_point_weights):
         return COMPRESSION.name
     return MARGIN_L2.name if is_multiclass else PAC_BAYES.name
 

@@ -7,7 +7,7 @@ from decimal import ROUND_CEILING, Context, Decimal
 
 import numpy as np
 
-from marginlab.solvers.bounds.inputs import BoundInputs, Setting
+from marginlab.solvers.bounds.inputs import BoundInputs, Setting, Variant
 from marginlab.solvers.model import Task
 
 TERMS = ("empirical", "complexity", "confidence")  # every bound's terms are among these
@@ -27,6 +27,7 @@ class BoundValue:
     inputs: Mapping[str, float] = field(default_factory=dict)  # by symbol
     line: float = 1.0  # from here on it says nothing
     pending: bool = False  # it applies, and its value follows the fit
+    event: str = ""  # what it limits the chance of, where that is not a wrong label
 
     @staticmethod
     def of(
@@ -64,6 +65,7 @@ class Bound:
     why: str
     fixes_strength: bool = False  # whether λ must be chosen beforehand, or be paid for
     uses: str = ""  # what it rests on, in a few words
+    covers: frozenset[Variant] = frozenset()  # it refuses every other
 
     @property
     def full_title(self) -> str:
@@ -76,6 +78,8 @@ class Bound:
             return BoundValue(reason="It is proved for two classes only.")
         if self.task != inputs.setting:
             return BoundValue(reason=f"It is a bound for {_SUBJECTS[self.task]}.")
+        if unproved := [each for each in inputs.variants if each not in self.covers]:
+            return BoundValue(reason=f"It is not proved for {unproved[0].value}.")
         try:
             with np.errstate(all="ignore"):
                 reason = self.why_not(inputs)
@@ -137,6 +141,8 @@ def statement(
         if task == "regress"
         else f"this fit gets at most {_percent(Decimal(value))} of new points wrong"
     )
+    if bound.event:
+        claim = f"at most {_percent(Decimal(value))} of new points {bound.event}"
     confidence = f"ith {_percent(1 - Decimal(repr(float(delta))))} confidence"
     if guarantee:
         return f"W{confidence}, {claim}{', ' if proviso else ''}{proviso}."

@@ -13,7 +13,7 @@ from functools import lru_cache
 import numpy as np
 
 from marginlab.solvers.bounds.bound import FIXED_KERNEL, IID, Bound, BoundValue
-from marginlab.solvers.bounds.inputs import BoundInputs
+from marginlab.solvers.bounds.inputs import ANY_WEIGHTS, BoundInputs
 from marginlab.solvers.kernels import Linear, Polynomial
 
 GHOSTS = 20  # for each point of the sample
@@ -84,6 +84,7 @@ def _why_not(inputs: BoundInputs) -> str | None:
 
 GROWTH = Bound(
     name="growth",
+    covers=ANY_WEIGHTS,
     title="Growth function",
     uses="the number of weights in f",
     task="classify",

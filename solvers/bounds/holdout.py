@@ -10,7 +10,7 @@ import numpy as np
 
 from marginlab.solvers.bounds.bound import Bound, BoundValue, beyond_radius, exceeds
 from marginlab.solvers.bounds.height import height
-from marginlab.solvers.bounds.inputs import BoundInputs
+from marginlab.solvers.bounds.inputs import ANY_WEIGHTS, BoundInputs, Variant
 from marginlab.solvers.bounds.means import error_rate_limit, mean_limit
 
 
@@ -19,7 +19,8 @@ def holdout_bound(inputs: BoundInputs, delta: float) -> BoundValue:
     errors, size = (round(each * inputs.growth) for each in (int(wrong.sum()), len(wrong)))
     share = errors / size
     terms = {"empirical": share, "confidence": error_rate_limit(errors, size, delta) - share}
-    return BoundValue.of(terms, {"m": size, "δ": delta, "e": errors})
+    value = BoundValue.of(terms, {"m": size, "δ": delta, "e": errors})
+    return value if inputs.fit.method.labelled else replace(value, event="are false alarms")
 
 
 def holdout_mse_bound(inputs: BoundInputs, delta: float) -> BoundValue:
@@ -53,6 +54,7 @@ HOLDOUT = Bound(
     task="classify",
     why_not=_why_not,
     compute=holdout_bound,
+    covers=ANY_WEIGHTS | {Variant.ONE_CLASS},
     formula=(
         r"\mathrm{err} \le p, \mathrm{\ the\ root\ of}",
         r"P(\mathrm{Bin}(m, p) \le e) = \delta",

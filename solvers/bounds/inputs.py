@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from enum import Enum
 from functools import cached_property
 from typing import Literal
 
@@ -14,6 +15,18 @@ from marginlab.solvers.multiclass import Fitted, Multiclass, single
 from marginlab.solvers.solution import Solution
 
 Setting = Task | Literal["multiclass"]  # "classify" is for two classes
+
+
+class Variant(Enum):
+    """A way in which a fit departs from the plain theory. Each bound lists those that it covers."""
+
+    ONE_CLASS = "a one-class fit, whose errors are false alarms"
+    POINT_WEIGHTS = "points that have weights of their own"
+    BALANCED = "balanced class weights, which depend on the sample"
+    CLASS_WEIGHTS = "class weights"
+
+
+ANY_WEIGHTS = frozenset({Variant.POINT_WEIGHTS, Variant.BALANCED, Variant.CLASS_WEIGHTS})
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +57,19 @@ class BoundInputs:
     @property
     def n(self) -> int:
         return round(len(self.y) * self.growth)
+
+    @cached_property
+    def variants(self) -> tuple[Variant, ...]:
+        fit, given = self.fit, self.fit.point_weights
+        has_classes = fit.model.task == "classify" and fit.method.labelled and not fit.method.hard
+        of_classes = fit.model.class_weights if has_classes else ()
+        applies = {
+            Variant.ONE_CLASS: not fit.method.labelled,
+            Variant.POINT_WEIGHTS: given is not None and not fit.method.hard and (given != 1).any(),
+            Variant.BALANCED: of_classes == "balanced",  # even where the classes happen to be equal
+            Variant.CLASS_WEIGHTS: of_classes != "balanced" and any(v != 1 for v in of_classes),
+        }
+        return tuple(variant for variant in Variant if applies[variant])
 
     @property
     def radius(self) -> float:

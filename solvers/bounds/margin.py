@@ -25,7 +25,7 @@ from marginlab.solvers.bounds.bound import (
     deviation,
     exceeds,
 )
-from marginlab.solvers.bounds.inputs import BoundInputs
+from marginlab.solvers.bounds.inputs import ANY_WEIGHTS, BoundInputs
 from marginlab.solvers.bounds.rademacher import l1_forms, l2_forms
 
 OFFSET_CUTS = np.linspace(-1, 1, 65)  # in units of R
@@ -117,6 +117,7 @@ _ASSUMPTIONS = (
 
 MARGIN_L2 = Bound(
     name="margin-l2",
+    covers=ANY_WEIGHTS,
     title="Margin",
     uses="each point's margin, and ‖w‖",
     task="classify",
@@ -133,6 +134,7 @@ MARGIN_L2 = Bound(
 
 MARGIN_L2_TEXTBOOK = Bound(
     name="margin-l2-textbook",
+    covers=ANY_WEIGHTS,
     title="Margin, textbook",
     uses="a fixed margin θ and ‖w‖ ≤ B",
     task="classify",
@@ -152,6 +154,7 @@ MARGIN_L2_TEXTBOOK = Bound(
 
 MARGIN_L1 = Bound(
     name="margin-l1",
+    covers=ANY_WEIGHTS,
     title="Margin, l1",
     uses="each point's margin, and ‖w‖₁",
     task="classify",

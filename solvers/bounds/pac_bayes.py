@@ -11,7 +11,7 @@ import numpy as np
 
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.bounds.bound import FIXED_KERNEL, IID, Bound, BoundValue, beyond_radius
-from marginlab.solvers.bounds.inputs import BoundInputs
+from marginlab.solvers.bounds.inputs import ANY_WEIGHTS, BoundInputs
 
 BINS = 96  # the search for μ sees the margins in this many groups; the bound sees them all
 GOLDEN = (math.sqrt(5) - 1) / 2
@@ -102,6 +102,7 @@ def pac_bayes_bound(inputs: BoundInputs, delta: float) -> BoundValue:
 
 PAC_BAYES = Bound(
     name="pac-bayes",
+    covers=ANY_WEIGHTS,
     title="PAC-Bayes",
     uses="the margins of a blurred w",
     task="classify",

@@ -21,7 +21,7 @@ from marginlab.solvers.bounds.bound import (
     deviation,
     exceeds,
 )
-from marginlab.solvers.bounds.inputs import BoundInputs
+from marginlab.solvers.bounds.inputs import ANY_WEIGHTS, BoundInputs
 from marginlab.solvers.bounds.rademacher import SquaredClass, squared_forms
 
 
@@ -84,6 +84,7 @@ _LARGEST_LOSS = r"M = (\sqrt{c} R + R_y)^2"
 
 RIDGE = Bound(
     name="ridge",
+    covers=ANY_WEIGHTS,
     title="Ridge",
     uses="‖w‖, and the range of x and y",
     task="regress",

@@ -6,7 +6,7 @@ err ≤ mean ramp(yᵢfᵢ) + 2β + (4nβ + 1)·dev(δ).
 import math
 
 from marginlab.solvers.bounds.bound import IID, Bound, BoundValue, beyond_radius, deviation, inexact
-from marginlab.solvers.bounds.inputs import BoundInputs
+from marginlab.solvers.bounds.inputs import BoundInputs, Variant
 from marginlab.solvers.bounds.margin import ramp
 
 LIPSCHITZ = {"svm": 1.0, "logistic": 1 / math.log(2)}  # L, for the methods that it is proved for
@@ -14,6 +14,7 @@ LIPSCHITZ = {"svm": 1.0, "logistic": 1 / math.log(2)}  # L, for the methods that
 
 def stability_bound(inputs: BoundInputs, delta: float) -> BoundValue:
     n, R, L = inputs.n, inputs.radius, LIPSCHITZ[inputs.solution.model.method]
+    L *= float(inputs.solution.weights.max())
     reg_lambda = inputs.solution.reg_lambda * inputs.growth
     beta = L * R**2 / reg_lambda
     terms = {
@@ -41,6 +42,7 @@ STABILITY = Bound(
     task="classify",
     why_not=_why_not,
     compute=stability_bound,
+    covers=frozenset({Variant.CLASS_WEIGHTS}),
     formula=(
         r"\mathrm{err} \le \frac{1}{n} \sum_i \mathrm{ramp}(y_i f_i) + 2 \beta",
         r"+ (4 n \beta + 1) \sqrt{\frac{\ln (1 / \delta)}{2 n}}",
@@ -51,6 +53,7 @@ STABILITY = Bound(
         IID,
         "The kernel and λ > 0 were chosen before the points were seen, and there is no offset.",
         "The loss has slope at most L, and √k(x, x) ≤ R over the whole population.",
+        "Class weights were fixed beforehand too, and the larger one multiplies L.",
     ),
     why="Removing one point changes f by at most β anywhere. A fit that hardly depends on any one "
     "point does about as well on new points as on its own. It says something only when λ grows "

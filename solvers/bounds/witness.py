@@ -18,7 +18,7 @@ import numpy as np
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.bounds.bound import IID, Bound, BoundValue
 from marginlab.solvers.bounds.height import height
-from marginlab.solvers.bounds.inputs import BoundInputs
+from marginlab.solvers.bounds.inputs import BoundInputs, Variant
 from marginlab.solvers.bounds.means import error_rate_limit, mean_limit
 from marginlab.solvers.bounds.witnesses import FEWEST_POINTS, Witness
 
@@ -84,6 +84,7 @@ WITNESS = Bound(
     task="classify",
     why_not=_why_not,
     compute=_pending,
+    covers=frozenset({Variant.CLASS_WEIGHTS, Variant.BALANCED}),
     formula=(
         r"\mathrm{err}(f) \le \mathrm{err}(g) + P(f \ne g)",
         r"\le \mathrm{CP}(e, m, 0.99 \delta / 6)",

@@ -147,6 +147,7 @@ def test_all_that_can_be_reached_is_within_what_it_pays_for():
             choices(each.loss.parameters)
             * (strengths if each.parametrisations else 1)
             * (len(strategies(name)) if task == "classify" else 1)
+            * (3 if task == "classify" else 1)  # class weights: none, balanced and the first
             for name, each in METHODS.items()
             if task in each.tasks
         )
