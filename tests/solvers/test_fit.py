@@ -23,15 +23,20 @@ def test_spoiled_weights_are_not_called_optimal(model, monkeypatch):
     X, y = problem(model, xy, labels)
     best, method = fit(X, y, model), METHODS[model.method]
 
+    def spoil(found):
+        if method.fits_margin:
+            return replace(found, svm=replace(found.svm, z=1.01 * found.svm.z))
+        return replace(found, z=1.01 * found.z)
+
     def spoiling(problem):
-        return (replace(each, z=1.01 * each.z) for each in method.solve(problem))
+        return map(spoil, method.solve(problem))
 
     monkeypatch.setitem(METHODS, model.method, replace(method, solve=spoiling))
     monkeypatch.setattr(precise, "_BUDGET", 0.5)  # or it would mend the fit
     spoiled = fit(X, y, model)
     assert (best.status, spoiled.status) == ("optimal", "inexact")
     if spoiled.gap is not None:
-        assert spoiled.dual_objective <= best.objective * (1 + 1e-12) < spoiled.objective
+        assert spoiled.dual_objective <= best.objective + 1e-12 * abs(best.objective) < spoiled.objective
 
 
 @pytest.mark.parametrize("method", ["svm", "hard-svm", "logistic"])

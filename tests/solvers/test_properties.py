@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose
 from marginlab.solvers.fit import METHODS, fit
 from marginlab.solvers.kernels import FEATURES
 from marginlab.solvers.model import Model
+from marginlab.solvers.parameters import NU
 from support import references
 from support.drawings import (
     DEGENERATE,
@@ -52,6 +53,9 @@ def recomputed_objective(solution):
     if solution.method.hard:
         assert (y * values).min() > 1 - 1e-7
         return squared_norm / 2
+    if solution.method.fits_margin:
+        unit, q = solution.reg_lambda, model.value(NU) * len(y)  # the ν-SVM gives f/ρ
+        return unit**2 * squared_norm / 2 - q * solution.rho + unit * solution.loss(y, values).sum()
     penalty = np.abs(solution.w).sum() if solution.method.penalty == "l1" else squared_norm / 2
     return solution.reg_lambda * penalty + solution.loss(y, values).sum()
 
@@ -66,6 +70,9 @@ def test_degenerate_drawings(model):
             if not references.is_separable(K, y, model.offset):
                 assert solution.status == "not-separable", name
                 continue
+        if model.method == "nu-svm" and not solution.has_fit:  # then w = 0 is the dual's optimum
+            assert references.nu_svm_dual_value(references.gram(solution.model, X, X), y) > -1e-7
+            continue
         assert solution.status == "optimal", name
         assert_allclose(solution.decision(X), solution.values, atol=1e-9, err_msg=name)
         if solution.method.penalty:
@@ -84,7 +91,10 @@ def test_a_verified_optimum_or_a_true_message(method, drawing, data):
     if cold.status == "optimal":
         assert cold.gap is None or cold.gap <= 1e-8
         assert_allclose(cold.decision(X), cold.values, rtol=1e-5, atol=1e-5 * np.abs(y).max())
-        assert method.hard or cold.objective <= cold.loss(y, 0 * y).sum() * (1 + 1e-8)
+        at_zero = 0.0 if method.fits_margin else cold.loss(y, 0 * y).sum()
+        assert method.hard or cold.objective <= at_zero * (1 + 1e-8)
+    elif method.fits_margin and cold.status == "no-optimum":
+        assert any(words in cold.message for words in ("offset", "infeasible", "w = 0"))
     elif cold.status == "inexact":
         assert "try " in cold.message or "choose " in cold.message
         assert cold.model.kernel != "linear" or model.value(FEATURES) > 1 or np.abs(X).max() > 1e5

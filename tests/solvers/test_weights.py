@@ -18,7 +18,6 @@ WEIGHTED = [
     model
     for model in EVERY_MODEL
     if not METHODS[model.method].hard
-    and (model.offset or not METHODS[model.method].fits_margin)
     and (model.method, model.kernel) != ("least-squares", "rbf")  # it needs more digits
 ]
 
@@ -41,7 +40,7 @@ def assert_like_repeats(X, y, model):
 @pytest.mark.parametrize("model", WEIGHTED, ids=label)
 def test_a_whole_weight_is_so_many_copies(model):
     xy, labels = moons(30)
-    assert_like_repeats(*problem(model, xy + 2, labels), model)
+    assert_like_repeats(*problem(model, xy, labels), model)
 
 
 @pytest.mark.parametrize("method", ["svm", "l1-svm", "logistic", "fisher"])

@@ -14,7 +14,7 @@ EVERY_MODEL = [
     for method in METHODS.values()
     for kernel in KERNELS.values()
     for offset in (True, False)
-    if method.takes_kernels or kernel.explicit
+    if (method.takes_kernels or kernel.explicit) and (offset or not method.fits_margin)
 ]
 
 DEGENERATE = {
@@ -46,6 +46,8 @@ def problem(model, xy, labels):
     xy = np.array(xy, dtype=float)
     if model.task == "regress":
         return xy[:, :1], xy[:, 1]
+    if not METHODS[model.method].labelled:  # it parts the points from the origin
+        return xy + 2, np.ones(len(xy))
     return xy, np.array(labels, dtype=float)
 
 

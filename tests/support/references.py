@@ -38,6 +38,18 @@ def svm_dual_value(K, y, upper, offset):
     return -found.obj_val
 
 
+def nu_svm_dual_value(K, y, nu=0.5):
+    """The greatest −½a'Qa, from Clarabel."""
+    n = len(y)
+    A = sparse.csc_matrix(np.vstack([y, np.ones(n), -np.eye(n), np.eye(n)]))
+    limits = np.concatenate([[0, nu * n], np.zeros(n), np.ones(n)])
+    cones = [clarabel.ZeroConeT(2), clarabel.NonnegativeConeT(2 * n)]
+    settings = clarabel.DefaultSettings()
+    settings.verbose = False
+    P = sparse.csc_matrix(np.triu(K * np.outer(y, y)))
+    return -clarabel.DefaultSolver(P, np.zeros(n), A, limits, cones, settings).solve().obj_val
+
+
 def l1_svm_value(F, y, reg_lambda, offset):
     n, d = F.shape
     A = np.hstack([F, -F, np.full((n, 1), float(offset))]) * y[:, None]
