@@ -31,6 +31,8 @@ def objective_form(solution: Solution, parametrisation: str) -> Form:
     """The forms differ by a factor, so they have the same minimiser."""
     method, penalty, loss = solution.method, solution.penalty_term, solution.loss_term
     norm = "‖w‖₁" if method.penalty == "l1" else "½‖w‖²"
+    if method.fits_margin:
+        return Form("", norm, penalty, "(Σ loss − νnρ)", loss)
     if not method.parametrisations:
         return Form("", norm if method.hard else "", penalty, "Σ loss", loss)
     if parametrisation == CONSTRAINT.name:
@@ -83,7 +85,10 @@ class Notation:
 
     def multiplier_limit(self, solution: Solution) -> str:
         """The name of a soft margin's largest multiplier."""
-        return f"1/{self.count}" if self._averages(solution) else "C"
+        limit = f"1/{self.count}" if self._averages(solution) else "C"
+        if solution.method.fits_margin:
+            limit = "1/ρ" if solution.method.labelled else "1"
+        return f"{limit} times their weight" if solution.is_weighted else limit
 
     def alphas(self, solution: Solution) -> Floats | None:
         """What is shown as α at each point, (n,)."""

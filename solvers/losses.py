@@ -21,8 +21,8 @@ class Loss(ABC):
     One that has `parameters` is a frozen dataclass with a field for each.
     """
 
-    title: ClassVar[str]
-    formula: ClassVar[str]  # LaTeX, for point i
+    title: str
+    formula: str  # LaTeX, for point i
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     smooth: ClassVar[bool] = False
     unattained: bool = False  # it falls for ever as y·f grows

@@ -12,6 +12,7 @@ _FAR, _DISTANT = 1e3, 1e2  # in spreads: of a point from the median, and of the 
 OPTIMAL = "The fit is optimal."
 NO_POINTS = "There are no points to fit, so add some."
 ONE_CLASS = "All the points are in one class, so add at least one point of the other class."
+NO_LABELS = "This needs labels, which the one-class SVM ignores. Choose another method."
 CONFLICT = (
     "Two points on the same spot have different labels, which no boundary can separate, "
     "so move one of them or use the soft-margin SVM."

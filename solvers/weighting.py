@@ -18,6 +18,7 @@ def weighted(loss: Loss, weights: Floats) -> Loss:
 class _Weighted(Loss):
     def __init__(self, plain: Loss, weights: Floats) -> None:
         self._plain, self._weights, self.unattained = plain, weights, plain.unattained
+        self.title, self.formula = plain.title, rf"v_i \, {plain.formula}"
 
     def __call__(self, y: Floats, f: Floats) -> Floats:
         return self._weights * self._plain(y, f)

@@ -84,23 +84,27 @@ def _multipliers(solution: Solution) -> tuple[Multipliers, ...]:
             title=title,
             objective=objective,
             alpha=alpha,
-            beta=np.maximum(top - np.abs(alpha), 0.0) if top else None,
-            limit=top or None,
-            balance_title="Σ αᵢyᵢ" if is_svm else "Σ αᵢ",
+            beta=np.maximum(top * solution.weights - np.abs(alpha), 0.0) if top else None,
+            limit=None if solution.is_weighted else top or None,
+            balance_title="Σ αᵢyᵢ" if is_svm and solution.method.labelled else "Σ αᵢ",
             balance=float(signed.sum()),
             primal=weight * solution.objective,
             dual=None if lower is None else weight * lower,
         )
 
     strength, n = solution.reg_lambda, len(coefficients)
+    v = "·v" * solution.is_weighted  # each point's weight
+    if solution.method.fits_margin:
+        box = "0 ≤ α ≤ v" if v else "0 ≤ α ≤ 1"
+        return (form(box, f"½‖w‖² − νnρ + Σ {v[1:]}ξ", strength, 1.0, 1.0),)
     if solution.method.hard:
         return (form("α ≥ 0", "½‖w‖²", 1.0, 1.0, 0.0),)
     if not solution.method.has_support:
-        return (form("f = Σ αᵢk(x, xᵢ) + b", "λ·½‖w‖² + Σ loss", 1.0, 1.0, 0.0),)
+        return (form("f = Σ αᵢk(x, xᵢ) + b", f"λ·½‖w‖² + Σ loss{v}", 1.0, 1.0, 0.0),)
     box = "0 ≤ α" if is_svm else "|α|"
     return (
-        form(f"{box} ≤ C", "½‖w‖² + C Σ ξ", 1.0, 1 / strength, 1 / strength),
-        form(f"{box} ≤ 1/n", "γ‖w‖² + mean ξ", strength / n, 1 / n, 1 / n),
+        form(f"{box} ≤ C{v}", f"½‖w‖² + C Σ ξ{v}", 1.0, 1 / strength, 1 / strength),
+        form(f"{box} ≤ 1/n{v}", f"γ‖w‖² + mean ξ{v}", strength / n, 1 / n, 1 / n),
     )
 
 
@@ -110,7 +114,7 @@ def _is_ridge(solution: Solution) -> bool:
 
 def _system(solution: Solution) -> System | None:
     n, alpha = len(solution.y), solution.coefficients
-    if alpha is None or not _is_ridge(solution) or n > MOST_WRITTEN_OUT:
+    if alpha is None or not _is_ridge(solution) or n > MOST_WRITTEN_OUT or solution.is_weighted:
         return None
     matrix = solution.space.gram(solution.X) + solution.reg_lambda / 2 * np.eye(n)
     names = tuple(f"α{subscript(index + 1)}" for index in range(n))
@@ -129,7 +133,7 @@ def normal_equations(solution: Solution) -> System | None:
     """Where the gradient of ‖y − Xw − 1b‖² + γ‖w‖² is 0. None for any other objective."""
     X, w = solution.space.features(solution.X), solution.fitted_w
     is_squared = isinstance(solution.loss, Squared) and solution.method.penalty != "l1"
-    if X is None or w is None or not is_squared:
+    if X is None or w is None or not is_squared or solution.is_weighted:
         return None
     names = ("w",) if len(w) == 1 else tuple(f"w{subscript(k + 1)}" for k in range(len(w)))
     ridge = np.full(len(w), solution.reg_lambda / 2)
@@ -161,6 +165,8 @@ def _note(solution: Solution, shown: int) -> str:
         notes.append("With an l1 penalty, f is not a sum of kernel terms.")
     elif solution.coefficients is None:
         notes.append("The dual needs a penalty: choose a method with λ above 0.")
+    elif _is_ridge(solution) and solution.is_weighted:
+        notes.append("With weights v, the γ on the diagonal of the linear system becomes γ/vᵢ.")
     elif _is_ridge(solution) and n > MOST_WRITTEN_OUT:
         notes.append(f"With {MOST_WRITTEN_OUT} points or fewer, the linear system is written out.")
     return " ".join(notes)

@@ -105,8 +105,11 @@ def rebalanced(shares: Floats, y: Floats, held: int) -> Floats:
 
 
 def _optimal(solution: Solution) -> Floats:
-    if solution.model.task != "classify" or not solution.method.has_support:
+    method = solution.method
+    if solution.model.task != "classify" or not method.has_support or method.fits_margin:
         raise ValueError("This is the SVM's dual. Choose SVM or Hard-margin SVM as the method.")
+    if solution.is_weighted:
+        raise ValueError("Here every multiplier has the same limit C. Remove the weights.")
     if solution.multipliers is None:
         raise ValueError(solution.message)
     if (n := len(solution.y)) > MOST_POINTS:

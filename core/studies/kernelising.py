@@ -43,6 +43,8 @@ def kernelising(analysis: Analysis, progress: Progress = unwatched) -> Kernelisi
         raise ValueError(solution.message)
     if not isinstance(solution.loss, Squared) or (c := solution.coefficients) is None:
         raise ValueError("These are ridge's equations. Choose Ridge or Fisher, with γ above 0.")
+    if solution.is_weighted:
+        raise ValueError("These equations have every point count alike. Remove the weights.")
     if len(c) > MOST_POINTS:
         raise ValueError(f"K would be too large to hold. Use {MOST_POINTS:,} points or fewer.")
     space, y, gamma = solution.space, solution.y, solution.reg_lambda / 2

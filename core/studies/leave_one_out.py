@@ -34,14 +34,18 @@ def leave_one_out(
     X, y, n, task = solution.X, solution.y, len(solution.y), solution.model.task
     influence = solution.losses if solution.coefficients is None else np.abs(solution.coefficients)
     tried = np.sort(np.argsort(-influence, kind="stable")[:MOST_FITS])
-    only_support = solution.method.has_support and np.count_nonzero(influence) <= MOST_FITS < n
+    # Every point counts towards νn and towards balanced weights, even one outside the band.
+    all_count = solution.method.fits_margin or solution.model.class_weights == "balanced"
+    is_sparse, given = solution.method.has_support and not all_count, solution.point_weights
+    only_support = is_sparse and np.count_nonzero(influence) <= MOST_FITS < n
     if only_support:  # the points outside the band change nothing
         tried = np.flatnonzero(influence)
     model, outlines, missed = with_fixed_lambda(solution), [], np.full(len(tried), np.nan)
     for step, stage in enumerate(stages(progress, len(tried))):
         index = tried[step]
-        rest = fit(np.delete(X, index, axis=0), np.delete(y, index), model, solution, stage)
-        changed = influence[index] > 0 or not solution.method.has_support
+        v = None if given is None else np.delete(given, index)
+        rest = fit(np.delete(X, index, axis=0), np.delete(y, index), model, solution, stage, v)
+        changed = influence[index] > 0 or not is_sparse
         outlines.append(outline(rest, analysis.document, lattice) if changed else ())
         if rest.has_fit:
             missed[step] = point_errors(rest, y[[index]], rest.decision(X[[index]]))[0]
@@ -53,6 +57,8 @@ def leave_one_out(
     untouched = point_errors(solution, np.delete(y, tried), np.delete(solution.values, tried))
     error = float(missed.sum() + untouched.sum()) / n
     text = f"Left out one at a time, {missed.sum():.0f} of {n:,} points are misclassified."
+    if not solution.method.labelled:
+        text = f"Left out one at a time, {missed.sum():.0f} of {n:,} points are false alarms."
     if task == "regress":
         text = f"Left out one at a time, the points have a mean squared error of {error:.3g}."
     return LeftOut(tried, tuple(outlines), error, text)

@@ -105,6 +105,8 @@ def lift(analysis: Analysis, feature: str, progress: Progress = unwatched) -> Li
     X, y = solution.X, solution.y
     if solution.model.task != "classify":
         raise ValueError("A lift separates two classes. Switch to Classify.")
+    if not solution.method.labelled:
+        raise ValueError(messages.NO_LABELS)
     if not len(y) or (feature == FIT and not solution.has_fit):
         raise ValueError(solution.message)
     if not np.abs(X).max() < 1e50:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from marginlab.analysis import Analysis
+from marginlab.solvers import messages
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.bounds.margin import ramp, within
 from marginlab.solvers.losses import Hinge, Logistic, Loss, Squared
@@ -56,6 +57,8 @@ def losses(analysis: Analysis) -> Losses:
     solution = analysis.solution
     if not solution.has_fit:
         raise ValueError(solution.message)
+    if not solution.method.labelled:
+        raise ValueError(messages.NO_LABELS)
     if solution.model.task == "regress":
         residuals = solution.y - solution.values
         axis = (1.1 * np.abs(residuals).max() or 1.0) * np.linspace(-1, 1, SAMPLES + 1)

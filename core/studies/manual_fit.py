@@ -13,6 +13,7 @@ from marginlab.solvers.kernels import FEATURES, Linear
 from marginlab.solvers.multiclass import single
 from marginlab.solvers.parameters import CONSTRAINT
 from marginlab.solvers.solution import Solution
+from marginlab.solvers.weighting import weighted
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,8 @@ def opening_handles(box: Box) -> Floats:
 def score_line(analysis: Analysis, handles: Floats, progress: Progress = unwatched) -> ManualFit:
     """`handles` are two points of the line, (2, 2)."""
     solution, note = analysis.solution, ""
+    if solution.method.fits_margin:
+        raise ValueError("This method's objective depends on ρ as well as a line. Choose the SVM.")
     if not solution.space.kernel.explicit or solution.model.value(FEATURES) > 1:
         straight = replace(solution.model, kernel=Linear.name).with_value(FEATURES, 1)
         solution = single(fitted(analysis.document, straight, None, progress))
@@ -101,7 +104,7 @@ def _boundary(solution: Solution, handles: Floats) -> tuple[Floats, Line]:
 def _best_scale(solution: Solution, distances: Floats, direction: Floats) -> float:
     """The s ≥ 0 at which f = s·distances has the lowest objective, which is convex in s."""
     square, length = float(direction @ direction), float(np.abs(direction).sum())
-    strength, loss = _strength(solution), solution.loss
+    strength, loss = _strength(solution), weighted(solution.loss, solution.weights)
 
     def is_rising(s: float) -> bool:
         penalty = length if solution.method.penalty == "l1" else s * square
@@ -143,7 +146,9 @@ def _scored(solution: Solution, w: Floats, b: float) -> Line:
         objective = square / 2 if smallest > 0 else math.inf
     else:
         penalty = float(np.abs(fitted_w).sum()) if method.penalty == "l1" else square / 2
-        objective = _strength(solution) * penalty + float(solution.loss(y, values).sum())
+        objective = _strength(solution) * penalty + float(
+            solution.weights @ solution.loss(y, values)
+        )
     if square > _constraint(solution) * (1 + 1e-6):
         objective = math.inf
     missed = point_errors(solution, y, values)

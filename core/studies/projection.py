@@ -78,6 +78,8 @@ def projection(analysis: Analysis, progress: Progress = unwatched) -> Projection
     solution = analysis.solution
     if solution.model.task != "classify":
         raise ValueError("A projection compares two classes. Switch to Classify.")
+    if not solution.method.labelled:
+        raise ValueError(messages.NO_LABELS)
     if solution.model.standardize:
         raise ValueError("A projection uses the points' own units. Turn standardising off.")
     if len(np.unique(solution.y)) < 2:

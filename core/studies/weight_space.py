@@ -14,6 +14,7 @@ from marginlab.solvers.fit import fit
 from marginlab.solvers.losses import Loss
 from marginlab.solvers.parameters import REG_LAMBDA
 from marginlab.solvers.solution import Solution
+from marginlab.solvers.weighting import weighted
 from marginlab.studies import stages
 from marginlab.studies.contours import level_lines
 from marginlab.studies.hulls import clipped
@@ -137,6 +138,8 @@ def slice_of(solution: Solution, loss: str = "", penalty: bool = True) -> Slice:
     """Raises a ValueError that says what to change, if the fit does not have two parameters."""
     features = solution.space.features(solution.X)
     regresses = solution.model.task == "regress"
+    if solution.method.fits_margin:
+        raise ValueError("This method's objective depends on ρ as well as on w. Choose the SVM.")
     if features is None:
         raise ValueError("This kernel has no two weights to draw. Choose the Linear kernel.")
     if not solution.has_fit:
@@ -156,7 +159,7 @@ def slice_of(solution: Solution, loss: str = "", penalty: bool = True) -> Slice:
         features if count == 2 else np.column_stack([features, np.ones(len(features))]),
         solution.fitted_b if count == 2 else 0.0,
         solution.y,
-        chosen,
+        chosen and weighted(chosen, solution.weights),
         np.array([1.0, count - 1.0]),
         solution.method.penalty == "l1",
         solution.reg_lambda if is_penalised else 0.0,
@@ -205,12 +208,13 @@ def regularisation_path(solution: Solution, progress: Progress = unwatched) -> F
         top = max(top, 2 * np.abs(features.T @ solution.y).max())
     else:
         top, decades = 50 * np.square(features).sum(), 6
-    strengths = (top or 1.0) * np.logspace(0, -decades, _PATH_FITS)
+    strengths = (top or 1.0) * solution.weights.max() * np.logspace(0, -decades, _PATH_FITS)
     strengths = np.sort(np.append(strengths, solution.reg_lambda))[::-1]
     places, last = [], None
     for strength, stage in zip(strengths, stages(progress, len(strengths)), strict=True):
         model = replace(solution.model, parametrisation=REG_LAMBDA.name, strength=float(strength))
-        if (last := fit(solution.X, solution.y, model, last, stage)).has_fit:
+        last = fit(solution.X, solution.y, model, last, stage, solution.point_weights)
+        if last.has_fit:
             places.append(place_of(last))
     return np.reshape(places, (-1, 2))
 

@@ -28,7 +28,7 @@ def float64_alone(monkeypatch):
     monkeypatch.setattr(precise, "_BUDGET", 0.5)
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", [name for name in METHODS if not METHODS[name].fits_margin])
 def test_every_verdict_agrees_with_a_reference_in_250_digits(name, monkeypatch):
     method, random = METHODS[name], np.random.default_rng(list(name.encode()))
     for trial in cases((0, 2, 4), range(6)):

@@ -36,7 +36,11 @@ def test_spoiled_weights_are_not_called_optimal(model, monkeypatch):
     spoiled = fit(X, y, model)
     assert (best.status, spoiled.status) == ("optimal", "inexact")
     if spoiled.gap is not None:
-        assert spoiled.dual_objective <= best.objective + 1e-12 * abs(best.objective) < spoiled.objective
+        assert (
+            spoiled.dual_objective
+            <= best.objective + 1e-12 * abs(best.objective)
+            < spoiled.objective
+        )
 
 
 @pytest.mark.parametrize("method", ["svm", "hard-svm", "logistic"])

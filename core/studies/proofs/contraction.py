@@ -10,6 +10,7 @@ from functools import cache
 import numpy as np
 
 from marginlab.analysis import Analysis
+from marginlab.solvers import messages
 from marginlab.solvers.arrays import Floats, Progress, unwatched
 from marginlab.solvers.bounds import rademacher
 from marginlab.solvers.bounds.margin import MARGIN_L2, ramp, within
@@ -62,6 +63,8 @@ def contraction(
     solution, settings = analysis.solution, analysis.document.bounds
     if solution.model.task != "classify":
         raise ValueError("Margins belong to classification. Set the task to Classification.")
+    if not solution.method.labelled:
+        raise ValueError(messages.NO_LABELS)
     if not solution.has_fit:
         raise ValueError(solution.message)
     theta, normalised = settings.theta or analysis.theta, settings.norm_bound is None

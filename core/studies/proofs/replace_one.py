@@ -102,6 +102,8 @@ def _why_not(solution: Solution) -> str | None:
         return (
             "This needs a loss of bounded slope. Choose the soft-margin SVM or logistic, with l2."
         )
+    if solution.is_weighted:
+        return "The proof here has every point count alike. Remove the weights."
     if model.offset:
         return "Nothing holds the offset b steady. Switch it off: press O."
     if model.standardize:

@@ -6,7 +6,12 @@ from marginlab.solvers.fit import METHODS
 from marginlab.studies.manual_fit import score_line
 from support.scenes import drawn, sampled
 
-CASES = [(method.name, task) for method in METHODS.values() for task in method.tasks]
+CASES = [
+    (method.name, task)
+    for method in METHODS.values()
+    if not method.fits_margin
+    for task in method.tasks
+]
 
 
 def handles_of(line):

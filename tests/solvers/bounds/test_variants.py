@@ -52,7 +52,7 @@ def test_stability_pays_for_the_larger_class_weight():
 
 def test_balanced_weights_take_the_worse_class_at_half_of_delta():
     solution, found = bounds_of(kernel="rbf", class_weights="balanced")
-    counts = [(np.count_nonzero(solution.kinds[Y == c]), np.count_nonzero(Y == c)) for c in (-1, 1)]
+    counts = [(np.count_nonzero(solution.kinds[c == Y]), np.count_nonzero(c == Y)) for c in (-1, 1)]
     assert found["compression"].value == pytest.approx(max(risk(*each, 0.025) for each in counts))
 
 
