@@ -30,6 +30,11 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=c
 each_model = pytest.mark.parametrize("model", EVERY_MODEL, ids=label)
 
 
+def size_of(solution):
+    """Of f. For one class it is a difference from ρ, which has the units of the kernel."""
+    return np.abs(solution.y).max() if solution.method.labelled else 1e-3 * solution.rho
+
+
 def assert_same(warm, cold):
     assert warm.status == cold.status
     if cold.status != "optimal":
@@ -39,7 +44,7 @@ def assert_same(warm, cold):
         floor += 2e-16 * (cold.reg_lambda or 1.0) * np.abs(cold.coefficients).sum() ** 2
     assert warm.objective == pytest.approx(cold.objective, rel=1e-7, abs=floor)
     if cold.method.penalty != "l1":
-        assert_allclose(warm.values, cold.values, rtol=1e-6, atol=1e-6 * np.abs(cold.y).max())
+        assert_allclose(warm.values, cold.values, rtol=1e-6, atol=1e-6 * size_of(cold))
 
 
 def recomputed_objective(solution):
@@ -90,7 +95,7 @@ def test_a_verified_optimum_or_a_true_message(method, drawing, data):
     cold = fit(X, y, model)
     if cold.status == "optimal":
         assert cold.gap is None or cold.gap <= 1e-8
-        assert_allclose(cold.decision(X), cold.values, rtol=1e-5, atol=1e-5 * np.abs(y).max())
+        assert_allclose(cold.decision(X), cold.values, rtol=1e-5, atol=1e-5 * size_of(cold))
         at_zero = 0.0 if method.fits_margin else cold.loss(y, 0 * y).sum()
         assert method.hard or cold.objective <= at_zero * (1 + 1e-8)
     elif method.fits_margin and cold.status == "no-optimum":

@@ -17,7 +17,7 @@ from marginlab.solvers.numerics.gram import KernelGram
 _FEWEST = 120  # variables for which a guess repays its cost
 _PROBE = 200  # points that tell a low rank from a high one
 _FACTOR_ENTRIES = 20_000_000
-_TILTED_SIZE = 0.01  # a guess at ρ, in units of one term of Kc
+_TILTED_SIZE = 0.3  # a guess at ρ, in units of one term of Kc
 _PATCHES, _PATCH_SIZE = 8, 300
 _NARROWEST_PATCH = 4  # in σ; in a smaller one the edge would decide the fit
 _HOPELESS = 2 * MAX_FREE  # a forecast must be well past the limit to be believed
@@ -74,8 +74,14 @@ def _tilted(qp: BoxQP, F: Floats, costs: Floats, few: int, progress: Progress) -
     values = F @ z
     if not (size := float(np.ptp(values)) / 2 or float(np.abs(values).max())):
         return qp.even() / (qp.lower + qp.upper)
-    offsets = -(qp.membership @ values) / qp.membership.sum(axis=1)
-    tilt = huber_start.Tilt(np.append(qp.totals / qp.limit, 0 * z), np.append(offsets, z), size)
+    ends = qp.lower + qp.upper
+    full = qp.totals / (qp.membership @ ends)  # the share of each sum that ends up past its margin
+    shares = np.where(qp.totals > 0, full, 1 - full)
+    groups = (values[each.members] for each in qp.sums)
+    offsets = [
+        -np.sort(each)[int(p * (len(each) - 1))] for each, p in zip(groups, shares, strict=True)
+    ]
+    tilt = huber_start.Tilt(np.append(qp.totals / qp.limit, 0 * z), np.append(offsets, z), size / 8)
     l2_diagonal = np.append(np.zeros(len(offsets)), costs**2 / qp.limit)
     F = np.vstack([qp.membership, F.T]).T
     return huber_start.minimise(F, qp.hinges, l2_diagonal, few, progress, tilt)[1]
