@@ -10,6 +10,7 @@ from pathlib import Path
 
 PARTS = {
     "svm": "cold fits and refits of the SVM suite, beside SVC",
+    "family": "cold fits of svr, nu-svm and one-class, beside their peers",
     "ridge": "rbf ridge, beside KernelRidge",
     "frames": "warm-started fits a second, for every method and kernel",
     "large": "time and peak memory from 50,000 points up",
