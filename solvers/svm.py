@@ -41,7 +41,8 @@ def dual(problem: Problem, C: float) -> BoxQP:
 def solve(problem: Problem) -> Iterator[Candidate]:
     """The dual's answer. The second candidate is only asked for if that is not certified."""
     qp = dual(problem, C=1 / problem.reg_lambda)
-    if found := boxqp.solve(qp, problem):  # quadprog, on a working set
+    optimum = boxqp.solve(qp, problem)  # quadprog, on a working set
+    if found := boxqp.fit_of(optimum, problem):
         yield found
     if problem.features:  # K = ΦΦ' may have lost too many digits
         yield hinge_primal.solve(problem, qp.hinges, start=found)
@@ -51,7 +52,7 @@ def solve_hard(problem: Problem) -> Iterator[Candidate]:
     """The same with no limit on c, once the classes are not known to overlap."""
     separation.refuse_known_overlap(problem)
     qp = dual(problem, C=math.inf)
-    if found := boxqp.solve(qp, problem):
+    if found := boxqp.fit_of(boxqp.solve(qp, problem), problem):
         yield found
     if problem.features:
         yield hinge_primal.solve(problem, qp.hinges, start=separation.separate(problem, found))

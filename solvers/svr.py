@@ -72,7 +72,7 @@ def dual(problem: Problem, C: float) -> BoxQP:
 
 def solve(problem: Problem) -> Iterator[Candidate]:
     qp = dual(problem, C=1 / problem.reg_lambda)
-    if found := boxqp.solve(qp, problem):
+    if found := boxqp.fit_of(boxqp.solve(qp, problem), problem):
         yield found
     if problem.features:
         yield hinge_primal.solve(problem, qp.hinges, start=found)

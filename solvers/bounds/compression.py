@@ -93,7 +93,7 @@ def _within_margin(inputs: BoundInputs, allowance: float) -> Mask:
     for label in labels:
         members = inputs.y == label
         highest[members] = np.sort(margins[members]).take(place, mode="clip")
-    return margins <= highest + allowance
+    return np.asarray(margins <= highest + allowance)
 
 
 @lru_cache(maxsize=4096)

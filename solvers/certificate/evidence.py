@@ -63,4 +63,5 @@ def is_small(problem: Problem, gap: float, objective: float) -> bool:
     if (is_within := gap <= GAP_LIMIT * objective) or problem.reg_lambda:
         return is_within
     spread = float(np.median(np.abs(problem.y - np.median(problem.y)))) or typical_target(problem)
-    return max(gap, objective) <= len(problem.y) * problem.weights.min() * (_THROUGH * spread) ** 2
+    least_count = len(problem.y) * float(problem.weights.min())
+    return max(gap, objective) <= least_count * (_THROUGH * spread) ** 2

@@ -31,7 +31,7 @@ def solve(
     `zero_message` explains w = ρ = 0, given the ν up to which that is the optimum.
     """
     q = float(np.abs(qp.totals).sum())
-    if iterate := boxqp.optimum(qp, svm):
+    if iterate := boxqp.solve(qp, svm):
         iterate.b = boxqp.central_offsets(iterate)
         if (rho := iterate.rho) > _RESOLVED * iterate.rounding:
             b = sum(iterate.b) / len(iterate.b) * svm.offset

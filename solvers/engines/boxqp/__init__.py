@@ -25,21 +25,14 @@ from marginlab.solvers.numerics.basis import ROUNDING
 from marginlab.solvers.numerics.gram import FeatureGram
 from marginlab.solvers.problem import Candidate, Dual, NoFit, Primal, Problem
 
-__all__ = ["BoxQP", "Sum", "as_fit", "central_offsets", "optimum", "solve"]
+__all__ = ["BoxQP", "Sum", "as_fit", "central_offsets", "fit_of", "solve"]
 
 _SPARE_ROUNDS = 200  # beyond one for each variable
 _USABLE = 1e-4  # rounding in Kc up to which a dual on features is worth solving
 
 
-def solve(qp: BoxQP, problem: Problem) -> Candidate | None:
-    """The fit whose dual this is. None if that is better left to the primal, on the features."""
-    if (iterate := optimum(qp, problem)) is None:
-        return None
-    return as_fit(iterate, problem, b=sum(central_offsets(iterate)))
-
-
-def optimum(qp: BoxQP, problem: Problem) -> Iterate | None:
-    """The best c that the working set finds. None as for `solve`."""
+def solve(qp: BoxQP, problem: Problem) -> Iterate | None:
+    """The best c that the working set finds. None if that is better left to the primal."""
     gram, progress = qp.gram, problem.progress
     try:
         if isinstance(gram, FeatureGram):
@@ -73,6 +66,11 @@ def _starts_on_features(
         yield FeatureIterate(qp, gram, c), rounds
     if (c := cold_start.on_features(qp, gram.basis, problem.progress)) is not None:
         yield FeatureIterate(qp, gram, c), 3 * rounds
+
+
+def fit_of(iterate: Iterate | None, problem: Problem) -> Candidate | None:
+    """The fit whose dual `solve` has solved, if it has. The one sum, if any, gives the offset."""
+    return iterate and as_fit(iterate, problem, b=sum(central_offsets(iterate)))
 
 
 def central_offsets(iterate: Iterate) -> list[float]:
