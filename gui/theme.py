@@ -126,6 +126,10 @@ def style_sheet_lifted() -> Iterator[None]:
     assert isinstance(app, QApplication)
     sheet = app.styleSheet()
     app.setStyleSheet("")
+    # Qt has just forgotten these widgets. While they stay marked as known to it, it would not
+    # watch for their deletion, and a later change of theme would reach into freed memory.
+    for widget in app.allWidgets():
+        widget.setAttribute(Qt.WidgetAttribute.WA_StyleSheet, False)
     try:
         yield
     finally:
