@@ -77,7 +77,7 @@ def extras(analysis: Analysis, progress: Progress = unwatched) -> Extras:
     document, solution = analysis.document, analysis.solution
     spec = document.provenance.spec if document.provenance else None
     cloud = populations.fresh(spec, CLOUD_SIZE, "cloud") if spec else None
-    best = floor(spec, document.model.task) if spec else None
+    best = floor(spec, document.model.task) if spec and solution.method.labelled else None
     if (inputs := bound_inputs(document, analysis.fit, analysis.scores)) is None:
         return Extras(cloud=cloud, floor=best)
     inseparable = solution.status == "not-separable" and inputs.feature_squares is not None

@@ -94,7 +94,7 @@ def _numbers(
     if document.provenance:
         yield "True error", true.text if true else PENDING
     yield "‖w‖", number(solution.norm_w)
-    if model.task == "classify" and solution.margin:
+    if model.task == "classify" and solution.method.labelled and solution.margin:
         yield "Smallest margin", number((solution.y * solution.values).min() * solution.margin)
     if solution.w is not None and len(solution.w) <= 2:
         yield "w", f"({', '.join(number(each, 3) for each in solution.w)})"

@@ -32,6 +32,7 @@ from marginlab.gui.views.chart import box_around, span
 from marginlab.gui.views.demonstration import Board, Demonstration
 from marginlab.gui.views.theta import theta_drag
 from marginlab.gui.widgets.basic import Part, button, column, holder, row
+from marginlab.solvers import messages
 from marginlab.solvers.bounds.settings import THETA
 from marginlab.studies.losses import RAMP, TITLES, ZERO_ONE, Distribution, Losses, losses
 
@@ -75,6 +76,8 @@ class LossesView(Demonstration[None]):
             return Board()
         if not analysis.solution.has_fit:
             return Board.saying(analysis.solution.message)
+        if not analysis.solution.method.labelled:
+            return Board.saying(messages.NO_LABELS)
         found, document = losses(analysis), analysis.document
         is_alone = key != "all" and document.model.task == "classify"
         figures = {

@@ -20,3 +20,10 @@ def test_it_follows_a_drag(ui, method):
     assert after.status == "optimal" and after.objective != before.objective
     assert after.values == pytest.approx(fit(after.X, after.y, after.model).values, abs=1e-7)
     assert np.count_nonzero(after.kinds == BOUNDED) <= 0.3 * 40 <= len(after.support)
+
+
+def test_a_view_that_needs_labels_says_so(ui):
+    ui.show(Scene(sampled("moons", 14, method="one-class", kernel="rbf")))
+    view = ui.open_view("losses")
+    ui.settle()
+    assert "needs labels" in repr(view.current_figures())
