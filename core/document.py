@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from marginlab.box import Box
-from marginlab.dataset import Dataset
+from marginlab.dataset import Dataset, Roles
 from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.model import Model
 
@@ -50,7 +50,12 @@ class Document:
     place: int = 0  # of the lesson's step that is on show
 
     def __post_init__(self) -> None:
-        """The test points always have the columns and classes of the training points."""
+        """The test points always have the columns and classes of the training points.
+
+        Populations live in the plane, so points with other columns or roles are no sample of one.
+        """
+        if len(self.points.columns) != 2 or self.points.roles != Roles():
+            object.__setattr__(self, "provenance", None)
         test = self.test.named_like(self.points) if len(self.test) else self.points.emptied()
         object.__setattr__(self, "test", test)
 

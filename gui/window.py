@@ -26,6 +26,7 @@ from marginlab.gui.dialogs.crash import CrashDialog
 from marginlab.gui.dialogs.shortcuts import ShortcutsOverlay
 from marginlab.gui.formats import one_line
 from marginlab.gui.panels.assumptions import AssumptionsPanel
+from marginlab.gui.panels.columns import ColumnsPanel, has_choice
 from marginlab.gui.panels.explanation import Explanation
 from marginlab.gui.panels.headline import Headline
 from marginlab.gui.panels.model import ModelPanel
@@ -136,13 +137,15 @@ class Window(QMainWindow):
         self.canvas = Canvas(session)
         self.toasts = Toasts(self.canvas)
         self.model, self.population = ModelPanel(session), PopulationPanel(session)
-        self.assumptions = AssumptionsPanel(session)
+        self.assumptions, self.columns = AssumptionsPanel(session), ColumnsPanel(session)
         self.sections = (
             Section("Model", self.model),
             Section("Population", self.population),
             Section("Bound settings", self.assumptions, unfolded=False),
         )
-        self.controls = scrolling(holder(column(*self.sections, None, margin=10, spacing=8)))
+        self.columns_section = Section("Columns", self.columns)
+        listed = self.sections[0], self.columns_section, *self.sections[1:]
+        self.controls = scrolling(holder(column(*listed, None, margin=10, spacing=8)))
         self.editor = StepEditor(session, self.course, self._preview)
         self._editor_page = scrolling(self.editor)
         self.left = Tabs("The model, and the steps of a lesson")
@@ -210,6 +213,7 @@ class Window(QMainWindow):
             signal.connect(self._arrange)
         for signal in (store.stepped, store.changed):
             signal.connect(self._veil_sliders)
+        store.changed.connect(self._offer_columns)
         store.overlaid.connect(self._show_numbers)
         store.turned.connect(lambda: self.explanation.show_topic(None))
         results.explain.connect(self.explanation.toggle)
@@ -222,8 +226,11 @@ class Window(QMainWindow):
             queue.crashed.connect(self.report_fault)
         QShortcut(Qt.Key.Key_Escape, self).activated.connect(self._escape)
         self.commands.paint_icons(store.theme)
-        for refresh in (self._retitle, self._arrange, self.commands.refresh):
+        for refresh in (self._retitle, self._offer_columns, self._arrange, self.commands.refresh):
             refresh()
+
+    def _offer_columns(self) -> None:
+        self.columns_section.setVisible(has_choice(self.store.document.points))
 
     def _escape(self) -> None:
         """Backs out of the innermost thing."""

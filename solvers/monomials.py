@@ -85,13 +85,15 @@ def substitute(weights: Floats, degree: int, centre: Floats, scale: Floats) -> F
 
 
 def names(dimensions: int, degree: int) -> list[str]:
-    """x, x², … for one variable and x₁, x₂, x₁², x₁x₂, … for two, without the constant."""
+    """x, x², … for one variable and x₁, x₂, x₁², x₁x₂, … for more, without the constant."""
     raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+    lowered = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+    variables = [f"x{k + 1}".translate(lowered) for k in range(dimensions)]
     return [
         "".join(
             variable + (str(power).translate(raised) if power > 1 else "")
             for variable, power in zip(
-                ("x",) if dimensions == 1 else ("x₁", "x₂"), powers, strict=False
+                ("x",) if dimensions == 1 else variables, powers, strict=False
             )
             if power
         )

@@ -1,13 +1,14 @@
 """The edits that demonstrations need. Each takes the test points along."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from marginlab.analysis import Analysis
-from marginlab.dataset import Dataset
+from marginlab.dataset import Dataset, Roles
 from marginlab.document import Document
 from marginlab.populations.streams import uniforms
 from marginlab.solvers.arrays import Indices
@@ -35,14 +36,16 @@ def with_fixed_lambda(solution: Solution) -> Model:
 
 
 def centred(document: Document) -> Document:
-    """With the mean of the points at the origin."""
-    if not len(document.points):
+    """With the mean of the points at the origin, in every column that is plotted or fitted."""
+    points = document.points
+    if not len(points):
         return document
-    return shifted(document, *-document.points.plane.mean(axis=0))
+    columns = sorted({*points.roles.plotted, *points.roles.inputs_for(document.model.task)})
+    return _mapped(document, columns, (1.0,) * len(columns), -points.values.mean(axis=0)[columns])
 
 
-def shifted(document: Document, dx: float, dy: float) -> Document:
-    return _mapped(document, 1.0, (dx, dy))
+def shifted(document: Document, dx: float, dy: float = 0.0) -> Document:
+    return _mapped(document, document.points.roles.plotted, (1.0, 1.0), (dx, dy))
 
 
 def scaled(document: Document, factor: float, y_factor: float | None = None) -> Document:
@@ -50,7 +53,23 @@ def scaled(document: Document, factor: float, y_factor: float | None = None) -> 
     factors = (factor, factor if y_factor is None else y_factor)
     if 0 in factors:
         raise ValueError("Scaling by 0 would put the points on top of each other.")
-    return _mapped(document, factors, 0.0)
+    return _mapped(document, document.points.roles.plotted, factors, (0.0, 0.0))
+
+
+def only_plotted(document: Document) -> Document:
+    """Without the columns that are not plotted."""
+
+    def narrowed(points: Dataset) -> Dataset:
+        kept = points.roles.plotted
+        return replace(
+            points,
+            values=points.values.take(kept, axis=1),
+            columns=tuple(points.columns[k] for k in kept),
+            dated=tuple(place for place, k in enumerate(kept) if k in points.dated),
+            roles=Roles(up=1 if len(kept) == 2 else None),
+        )
+
+    return replace(document, points=narrowed(document.points), test=narrowed(document.test))
 
 
 def split(document: Document, share: float, seed: int = 0) -> Document:
@@ -80,12 +99,18 @@ def shuffled(n: int, key: str) -> Indices:
     return np.argsort(uniforms(key, n, 1)[:, 0], kind="stable")
 
 
-def _mapped(document: Document, factors: ArrayLike, shift: ArrayLike) -> Document:
+def _mapped(
+    document: Document, columns: Sequence[int], factors: ArrayLike, shifts: ArrayLike
+) -> Document:
+    """Each of these columns, times its factor and plus its shift."""
+
     def mapped(points: Dataset) -> Dataset:
+        values = points.values.copy()
         with np.errstate(over="ignore", invalid="ignore"):
-            xy = points.plane * np.asarray(factors) + np.asarray(shift)
-        if not np.isfinite(xy).all():
+            for k, factor, shift in zip(columns, np.ravel(factors), np.ravel(shifts), strict=False):
+                values[:, k] = values[:, k] * factor + shift
+        if not np.isfinite(values).all():
             raise ValueError("That would move points beyond the largest number there is room for.")
-        return points.placed(np.arange(len(points)), xy)
+        return replace(points, values=values)
 
     return replace(document, points=mapped(document.points), test=mapped(document.test))

@@ -101,7 +101,7 @@ def _sign_blocks(n: int, count: int, cost: int, progress: Progress) -> Iterator[
 
 
 def _walk(features: Floats | None, signs: Floats, degree: int) -> Floats | None:
-    if features is None or degree > 1:
+    if features is None or degree > 1 or features.shape[1] > 2:
         return None
     walk = np.zeros((len(signs) + 1, 2))
     walk[1:, : features.shape[1]] = np.cumsum(signs[:, None] * features, axis=0)

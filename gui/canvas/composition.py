@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from marginlab.document import Layout
+from marginlab.document import Document, Layout
 from marginlab.frames import PictureRequest
 from marginlab.gui.canvas.context import MOST_MARKED, Context, point_markers
 from marginlab.gui.canvas.layers import LAYERS
+from marginlab.gui.canvas.slicing import about_slice
 from marginlab.gui.figure.axis import scales_of
 from marginlab.gui.figure.marks import Figure, Mark, Raster
 from marginlab.gui.figure.plot import Plot
@@ -17,6 +18,7 @@ EMPTY_CANVAS = {
     "classify": "Click to add a point, and right-click to add one of the other class.",
     "regress": "Click to add points, and a curve will be fitted through them.",
 }
+_ONE_INPUT = "Click to add a point. Its height chooses its class."
 _OTHER_WAYS = "\nOr drop a data file here, or choose a population on the left."
 _WITHOUT_A_FIT = ("population", "origin", "radius", "test", "truth")  # they give none away
 _UNEQUAL = "The axes have different scales, so angles and distances look distorted."
@@ -46,7 +48,7 @@ def compose(context: Context, layout: Layout, overlays: Sequence[Overlay] = ()) 
     return Figure(
         [*marks, *(mark for overlay in overlays for mark in overlay.front)],
         *scales_of(document),
-        message="" if len(document.points) else EMPTY_CANVAS[document.model.task] + _OTHER_WAYS,
+        message="" if len(document.points) else _invitation(document) + _OTHER_WAYS,
         footnote="\n".join(filter(None, remarks)),
     )
 
@@ -56,23 +58,37 @@ def for_export(overlays: Iterable[Overlay]) -> list[Overlay]:
     return [each if each.alone else replace(each, remark="") for each in overlays]
 
 
+def _invitation(document: Document) -> str:
+    return _ONE_INPUT if document.points.roles.up is None else EMPTY_CANVAS[document.model.task]
+
+
 def _layers(context: Context, layout: Layout, *, in_front: bool) -> list[Mark]:
     if context.frame is None:
         return []
-    task = context.frame.analysis.document.model.task
+    fitted = context.frame.analysis.document
+    if fitted.points.roles.plotted != context.document.points.roles.plotted:
+        return []  # it was drawn for other axes
     return [
         mark
         for layer in LAYERS.values()
         if (len(context.document.points) >= layer.front_from) == in_front
-        and task in layer.tasks
+        and fitted.model.task in layer.tasks
         and layer.is_on(layout)
+        and not layer.needs.unmet(fitted)
         and (not context.concealed or layer.name in _WITHOUT_A_FIT)
         for mark in layer.draw(context, context.frame)
     ]
 
 
 def _remarks(context: Context, layout: Layout) -> Iterable[str]:
-    if context.frame and len(context.document.points) and not context.concealed:
+    document = context.document
+    if context.frame and len(document.points) and not context.concealed:
+        picture = context.frame.picture
+        cuts = dict(picture.lattice.cuts) if picture else layout.cuts
+        yield about_slice(context.frame.analysis.document, cuts)
+        for layer in LAYERS.values():
+            if layer.is_on(layout) and not layer.default and document.model.task in layer.tasks:
+                yield layer.needs.unmet(document, f"“{layer.title}”")
         solution = context.frame.analysis.solution
         if solution.status != "optimal":
             yield solution.message
@@ -84,5 +100,8 @@ def _remarks(context: Context, layout: Layout) -> Iterable[str]:
             yield f"Rings and crosses are left out where there are over {MOST_MARKED:,}."
     if context.left_out and not context.concealed:
         yield context.left_out.text
-    if not layout.equal_scales and context.document.model.task == "classify":
+    if (
+        not layout.equal_scales
+        and len(document.points.roles.plotted_inputs(document.model.task)) > 1
+    ):
         yield _UNEQUAL

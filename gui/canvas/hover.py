@@ -8,24 +8,30 @@ from marginlab.document import Document
 from marginlab.files import dates
 from marginlab.frames import gives_chances
 from marginlab.gui.canvas.context import class_name
-from marginlab.gui.formats import number
+from marginlab.gui.canvas.slicing import held_columns, written
+from marginlab.gui.formats import number, one_line
 from marginlab.notation import Notation
+from marginlab.picture import Lattice, slice_of
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.losses import Hinge
 from marginlab.solvers.solution import KIND_NAMES
 
+_MOST_UNPLOTTED = 6
 
-def about_spot(xy: Floats, pixel: Floats, document: Document, analysis: Analysis | None) -> str:
+
+def about_spot(xy: Floats, lattice: Lattice, document: Document, analysis: Analysis | None) -> str:
     """Coordinates get as many digits as a pixel can tell apart."""
+    pixel, plotted = lattice.pixel, document.points.roles.plotted
     digits = np.clip(np.log10(np.maximum(np.abs(xy), pixel) / pixel) + 1.5, 1, 15).astype(int)
     texts = [number(value, count) for value, count in zip(xy, digits, strict=True)]
-    for axis in document.points.dated:
+    for axis in (axis for axis, column in enumerate(plotted) if column in document.points.dated):
         days = xy[axis] if pixel[axis] < 0.5 else np.floor(xy[axis])
         texts[axis] = dates.written(days) or texts[axis]
     parts = [f"{name} = {text}" for name, text in zip(document.axis_titles, texts, strict=True)]
+    parts = parts[: len(plotted)]
     if analysis and (solution := analysis.solution).has_fit:
         with np.errstate(all="ignore"):
-            f = solution.decision(xy[None, : solution.X.shape[1]])
+            f = solution.decision(slice_of(analysis.document, lattice).inputs_at(xy[None]))
         parts.append(f"f = {number(f[0])}")
         if gives_chances(solution):
             parts.append(f"chance of +1 = {scipy.special.expit(f[0]):.1%}")
@@ -38,6 +44,7 @@ def about_point(index: int, analysis: Analysis, notation: Notation) -> str:
     classifies = solution.model.task == "classify"
     if classifies:
         heading += f", class {class_name(analysis.document.points, int(y > 0))}"
+    heading = "\n".join([heading, *_unplotted(index, analysis.document)])
     if not solution.has_fit:
         return heading
     f = solution.values[index]
@@ -59,3 +66,12 @@ def about_point(index: int, analysis: Analysis, notation: Notation) -> str:
         kind = solution.kinds[index]
         lines.append(f"{KIND_NAMES[kind]} support vector" if kind else "not a support vector")
     return "\n".join(lines)
+
+
+def _unplotted(index: int, document: Document) -> list[str]:
+    """The point's values of the inputs that the picture does not show."""
+    points, titles = document.points, document.column_titles
+    return [
+        f"{one_line(titles[k])} = {written(points, k, points.values[index, k])}"
+        for k in held_columns(document)[:_MOST_UNPLOTTED]
+    ]

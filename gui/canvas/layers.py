@@ -10,7 +10,19 @@ from marginlab.document import Layout
 from marginlab.frames import PROBABILITY_LEVELS, Frame, gives_chances
 from marginlab.gui.canvas.context import MOST_MARKED, Context, groups, point_size, shading, shape_of
 from marginlab.gui.canvas.model_names import told_apart
-from marginlab.gui.figure.marks import Areas, Lines, Mark, Markers, Segments, Stroke, Symbol, Text
+from marginlab.gui.canvas.needs import Needs
+from marginlab.gui.canvas.slicing import held_columns
+from marginlab.gui.figure.marks import (
+    Areas,
+    Lines,
+    Mark,
+    Markers,
+    Rule,
+    Segments,
+    Stroke,
+    Symbol,
+    Text,
+)
 from marginlab.gui.figure.shapes import rectangle
 from marginlab.gui.formats import number
 from marginlab.gui.loss_colours import loss_colour
@@ -39,6 +51,7 @@ class Layer:
     tasks: tuple[Task, ...] = ("classify",)
     default: bool = True
     front_from: float = math.inf  # with this many points or more, it is drawn over them
+    needs: Needs = Needs.ALL
 
     def is_on(self, layout: Layout) -> bool:
         return layout.layers.get(self.name, self.default)
@@ -60,7 +73,7 @@ def _population(context: Context, frame: Frame) -> Iterator[Mark]:
         for label, which in groups(cloud, context.document.model):
             colour = translucent(context.theme.of_class(label), 0.22)
             name = "Population" if label == 1 else ""
-            yield Markers(cloud.values[which], Symbol(shape_of(label), 2.6, colour), name)
+            yield Markers(cloud.plane[which], Symbol(shape_of(label), 2.6, colour), name)
 
 
 def _bayes(context: Context, frame: Frame) -> Iterator[Mark]:
@@ -116,7 +129,7 @@ def _band(context: Context, frame: Frame) -> Iterator[Mark]:
 
 
 def _probability(context: Context, frame: Frame) -> Iterator[Mark]:
-    if not gives_chances(frame.analysis.solution):
+    if not gives_chances(frame.analysis.solution) or frame.graph:
         return
     for place, (chance, level) in enumerate(PROBABILITY_LEVELS.items()):
         if paths := _contours(frame, level):
@@ -128,10 +141,13 @@ def _probability(context: Context, frame: Frame) -> Iterator[Mark]:
 
 
 def _residuals(context: Context, frame: Frame) -> Iterator[Mark]:
-    solution, xy = frame.analysis.solution, frame.analysis.document.points.values
+    solution, xy = frame.analysis.solution, frame.analysis.document.points.plane
     if solution.has_fit and len(xy) <= MOST_MARKED:
         stroke = Stroke(translucent(context.theme.negative, 0.8))
-        yield Segments(xy, np.column_stack([xy[:, 0], solution.values]), stroke, "Residuals")
+        predicted = np.column_stack([xy[:, 0], solution.values])
+        yield Segments(xy, predicted, stroke, "Residuals")
+        if held_columns(frame.analysis.document):  # they do not end on the curve
+            yield Markers(predicted, Symbol("circle", 3, context.theme.negative))
 
 
 def _squares(context: Context, frame: Frame) -> Iterator[Mark]:
@@ -188,7 +204,7 @@ def _test(context: Context, frame: Frame) -> Iterator[Mark]:
     for label, which in groups(test, context.document.model) if len(test) else ():
         edge = Stroke(context.theme.of_class(label), 1.3 if len(test) <= 300 else 0.8)
         symbol = Symbol(shape_of(label), min(6, point_size(len(test)) - 1), None, edge)
-        yield Markers(test.values[which], symbol, "Test points" if label == 1 else "")
+        yield Markers(test.plane[which], symbol, "Test points" if label == 1 else "")
 
 
 def _fit(context: Context, frame: Frame) -> Iterator[Mark]:
@@ -200,6 +216,10 @@ def _fit(context: Context, frame: Frame) -> Iterator[Mark]:
         yield Lines(frame.pinned.outline, stroke, f"Pinned: {pinned}")
     if frame.picture:
         yield Lines(frame.picture.outline, Stroke(theme.ink, 2.2), name)
+    if frame.graph:
+        curve = "Chance of +1" if gives_chances(analysis.solution) else "f"
+        yield Rule("y", 0, Stroke(theme.faint, 1, "dotted"))
+        yield Lines(frame.graph, Stroke(theme.series[0], 2.4), curve)
 
 
 def _support_vectors(context: Context, frame: Frame) -> Iterator[Mark]:
@@ -207,7 +227,7 @@ def _support_vectors(context: Context, frame: Frame) -> Iterator[Mark]:
     solution, theme = frame.analysis.solution, context.theme
     if (kinds := solution.kinds) is None or np.count_nonzero(kinds == FREE) > MOST_MARKED:
         return
-    xy, size = frame.analysis.document.points.values, point_size(len(kinds)) * 1.5 + 3.5
+    xy, size = frame.analysis.document.points.plane, point_size(len(kinds)) * 1.5 + 3.5
     if not solution.method.hard and np.count_nonzero(kinds) <= MOST_MARKED:
         ring = Symbol("circle", size, edge=Stroke(translucent(theme.ink, 0.85), 1.3, "dotted"))
         yield Markers(xy[kinds == BOUNDED], ring, "Bounded SV")
@@ -221,7 +241,8 @@ def _errors(context: Context, frame: Frame) -> Iterator[Mark]:
     if 0 < (frame.analysis.scores.train_errors or 0) <= MOST_MARKED:
         size = point_size(len(solution.y))
         cross = Symbol("cross", size + 1, edge=Stroke(context.theme.ink, 1.5 if size > 5 else 1))
-        yield Markers(solution.X[solution.y * solution.values <= 0], cross, "Misclassified")
+        xy = frame.analysis.document.points.plane
+        yield Markers(xy[solution.y * solution.values <= 0], cross, "Misclassified")
 
 
 def is_straight(solution: Solution) -> bool:
@@ -240,12 +261,13 @@ def _unit_step(solution: Solution) -> Floats:
 
 def _slack(context: Context, frame: Frame) -> Iterator[Mark]:
     solution = frame.analysis.solution
-    if not is_straight(solution) or solution.method.loss is not Hinge:
+    if not (is_straight(solution) or frame.graph) or solution.method.loss is not Hinge:
         return
     short = np.flatnonzero(solution.losses > 1e-7)
     if 0 < len(short) <= MOST_MARKED:
-        starts = solution.X[short]
-        ends = starts + np.outer((solution.y * solution.losses)[short], _unit_step(solution))
+        starts = frame.analysis.document.points.plane[short]
+        step = (0.0, -1.0) if frame.graph else _unit_step(solution)  # to f's graph, or to a margin
+        ends = starts + np.outer((solution.y * solution.losses)[short], step)
         is_lectured = context.theme.presenting and len(short) <= _MOST_FILLED
         stroke = Stroke(translucent(context.theme.ink, 0.7 if is_lectured else 0.3))
         yield Segments(starts, ends, stroke, "Slack ξ")
@@ -280,29 +302,37 @@ def _visible_ends(frame: Frame) -> Floats | None:
 
 
 _BOTH: tuple[Task, ...] = ("classify", "regress")
+_ANY, _WHOLE = Needs.NOTHING, Needs.PLOTTED_FIT | Needs.PLANE
 LAYERS = {
     layer.name: layer
     for layer in (
-        Layer("shading", "Shading", _shading),
-        Layer("population", "Population", _population, _BOTH, default=False),
-        Layer("bayes", "Bayes Boundary", _bayes, front_from=_CROWD),
+        Layer("shading", "Shading", _shading, needs=_ANY),
+        Layer("population", "Population", _population, _BOTH, default=False, needs=_ANY),
+        Layer("bayes", "Bayes Boundary", _bayes, front_from=_CROWD, needs=_ANY),
         Layer("hulls", "Overlapping Hulls", _hulls),
-        Layer("origin", "Origin", _origin, _BOTH),
-        Layer("leave-one-out", "Leave-One-Out Fits", _left_out, _BOTH, default=False),
-        Layer("radius", "Circle of Radius R", _radius, _BOTH, default=False),
-        Layer("slack", "Slack Segments", _slack),
-        Layer("tube", "Tube f ± ε", _tube, ("regress",)),
+        Layer("origin", "Origin", _origin, _BOTH, needs=_WHOLE),
+        Layer(
+            "leave-one-out",
+            "Leave-One-Out Fits",
+            _left_out,
+            _BOTH,
+            default=False,
+            needs=Needs.TWO_CLASSES,
+        ),
+        Layer("radius", "Circle of Radius R", _radius, _BOTH, default=False, needs=_WHOLE),
+        Layer("slack", "Slack Segments", _slack, needs=Needs.TWO_CLASSES | Needs.PLOTTED_FIT),
+        Layer("tube", "Tube f ± ε", _tube, ("regress",), needs=_ANY),
         Layer("largest-loss", "Largest Loss M", _largest_loss, ("regress",), default=False),
         Layer("squares", "Residuals as Squares", _squares, ("regress",), default=False),
-        Layer("truth", "True Curve", _truth, ("regress",)),
-        Layer("residuals", "Residuals", _residuals, ("regress",)),
-        Layer("theta", "θ Band", _theta, default=False),
-        Layer("band", "Margins f = ±1", _band, front_from=_CROWD),
-        Layer("probability", "Probability Contours", _probability),
-        Layer("test", "Test Points", _test, _BOTH),
-        Layer("fit", "Boundary or Curve", _fit, _BOTH, front_from=_CROWD),
-        Layer("support", "Support Vectors", _support_vectors, _BOTH, front_from=0),
-        Layer("errors", "Misclassified Points", _errors, front_from=0),
+        Layer("truth", "True Curve", _truth, ("regress",), needs=_ANY),
+        Layer("residuals", "Residuals", _residuals, ("regress",), needs=_ANY),
+        Layer("theta", "θ Band", _theta, default=False, needs=Needs.TWO_CLASSES),
+        Layer("band", "Margins f = ±1", _band, front_from=_CROWD, needs=_ANY),
+        Layer("probability", "Probability Contours", _probability, needs=_ANY),
+        Layer("test", "Test Points", _test, _BOTH, needs=_ANY),
+        Layer("fit", "Boundary or Curve", _fit, _BOTH, front_from=_CROWD, needs=_ANY),
+        Layer("support", "Support Vectors", _support_vectors, _BOTH, front_from=0, needs=_ANY),
+        Layer("errors", "Misclassified Points", _errors, front_from=0, needs=Needs.TWO_CLASSES),
         Layer("normal", "w Arrow and Ruler", _normal, front_from=0),
     )
 }

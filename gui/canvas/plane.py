@@ -239,7 +239,7 @@ class Plane(Plot):
         else:
             self._card.hide()
         store = self.store
-        self.hovered.emit(about_spot(pointer.xy, store.lattice.pixel, store.document, analysis))
+        self.hovered.emit(about_spot(pointer.xy, store.lattice, store.document, analysis))
 
     def _set_cursor(self, over_point: bool) -> None:
         if self._drag and not self.tool.radius:

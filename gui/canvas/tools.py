@@ -39,14 +39,14 @@ class _Moving(_Editing):
     def __init__(self, gesture: Gesture, pointer: Pointer, held: int, which: Indices) -> None:
         super().__init__(gesture, pointer)
         self._which, self._started = which, False
-        self._grip = self._points.values[held] - pointer.xy
-        self._around = self._points.values[which] - self._points.values[held]
+        self._grip = self._points.plane[held] - pointer.xy
+        self._around = self._points.plane[which] - self._points.plane[held]
 
     def move(self, pointer: Pointer) -> None:
         self._started |= np.hypot(*(pointer.pixel - self._last.pixel)) >= _SLIP_PIXELS
         if self._started and self._gesture.active:
             to = pointer.snapped(pointer.xy + self._grip) + self._around
-            self._put(self._points.placed(self._which, to))
+            self._put(_dropped(self._points, self._which, to))
 
 
 class _Brushing(_Editing):
@@ -67,7 +67,7 @@ class _Brushing(_Editing):
         offsets = _BRUSH_PIXELS * np.sqrt(share) * np.exp(2j * np.pi * turn)
         spots = centres + np.column_stack([offsets.real, offsets.imag])
         xy = [pointer.snapped(pointer.mapping.to_data(QPointF(*spot))) for spot in spots]
-        self._put(self._points.added(xy, pointer.label, self._gesture.store.layout.cuts))
+        self._put(_with_added(self._gesture.store, np.array(xy), pointer.label))
 
 
 class _Erasing(_Editing):
@@ -77,7 +77,7 @@ class _Erasing(_Editing):
 
     def move(self, pointer: Pointer) -> None:
         stroke = pointer.pixel - self._last.pixel
-        offsets = pointer.mapping.to_pixels(self._points.values) - self._last.pixel
+        offsets = pointer.mapping.to_pixels(self._points.plane) - self._last.pixel
         along = np.clip(offsets @ stroke / max(float(stroke @ stroke), 1e-9), 0, 1)
         touched = np.hypot(*(offsets - along[:, None] * stroke).T) <= _ERASER_PIXELS
         self._last = pointer
@@ -106,6 +106,21 @@ class _Boxing(Drag):
         yield Lines([outline], Stroke(theme.accent, 1, "dashed"))
 
 
+def _dropped(points: Dataset, which: Indices, xy: Floats) -> Dataset:
+    """Where the label is plotted upwards, a point takes the class of the nearest row."""
+    points = points.placed(which, xy)
+    if points.roles.up is not None:
+        return points
+    last = len(points.classes) - 1
+    return points.relabelled(which, np.clip(np.round((xy[:, 1] + 1) * last / 2), 0, last))
+
+
+def _with_added(store: Store, xy: Floats, label: int) -> Dataset:
+    """New points lie in the slice that is on show."""
+    points = store.document.points.added(xy, label, store.layout.cuts)
+    return _dropped(points, np.arange(len(points) - len(xy), len(points)), xy)
+
+
 def _grab(store: Store, pointer: Pointer, held: int) -> Drag:
     if held not in store.selection:
         store.select(np.array([held]))
@@ -123,9 +138,7 @@ def _place(store: Store, pointer: Pointer) -> Drag:
     if not pointer.other and (held := point_under(store, pointer)) is not None:
         return _grab(store, pointer, held)
     gesture = store.begin("Add Point")
-    points = store.document.points.added(
-        pointer.snapped(pointer.xy), pointer.label, store.layout.cuts
-    )
+    points = _with_added(store, pointer.snapped(pointer.xy)[None], pointer.label)
     gesture.update(replace(store.document, points=points))
     newest = len(points) - 1
     return _Moving(gesture, pointer, newest, np.array([newest]))

@@ -13,6 +13,7 @@ EMPTY = Box(-1.15, 1.15, -1.15, 1.15)
 _MOST_UNEQUAL = 6.0  # beyond this ratio of ranges, equal scales would leave a sliver
 _PADDING = 0.06
 _HEADROOM = 0.08  # for the legend
+_LABEL_REACH = 1.75  # the labels are at ±1, and f goes on beyond them
 
 
 def fitted(document: Document) -> tuple[Box, bool]:
@@ -21,17 +22,24 @@ def fitted(document: Document) -> tuple[Box, bool]:
     if document.provenance and not document.lesson:
         left, right, bottom, top = populations.box(document.provenance.spec)
         xy = np.vstack([xy, [(left, bottom), (right, top)]])
+    if document.points.roles.up is None:
+        across = xy[:, 0] if len(xy) else np.array([-1.0, 1.0])
+        box, _ = _around(np.column_stack([across, 0 * across]), _HEADROOM)
+        return Box(box.left, box.right, -_LABEL_REACH, _LABEL_REACH), False
     if not len(xy):
         return EMPTY, True
+    box, equal = _around(xy, 0.0 if document.lesson else _HEADROOM)
+    return box, equal and document.model.task == "classify"  # a regression's axes differ in units
+
+
+def _around(xy: Floats, headroom: float) -> tuple[Box, bool]:
     low, high = xy.min(axis=0), xy.max(axis=0)
     centre, size = low / 2 + high / 2, high - low
     size = np.where(size > _narrowest(centre), size, 0)
     equal = size.min() == 0 or size.max() <= _MOST_UNEQUAL * size.min()
-    equal &= document.model.task == "classify"  # a regression's axes have different units
     size = np.maximum(np.where(size > 0, size, size.max() or 2.0), 100 * _narrowest(centre))
     low, high = centre - size * (0.5 + _PADDING), centre + size * (0.5 + _PADDING)
-    headroom = 0.0 if document.lesson else _HEADROOM * size[1]
-    return _box(low, high + np.array([0, headroom])), bool(equal)
+    return _box(low, high + np.array([0, headroom * size[1]])), bool(equal)
 
 
 def settled(scene: Scene) -> Layout:

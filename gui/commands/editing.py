@@ -131,6 +131,8 @@ def _transforms(menu: Menu, session: Session, canvas: Canvas) -> None:
 
     def apply(name: str, transform: Callable[..., Document], *amounts: float) -> None:
         store.edit(name, transform(store.document, *amounts))
+        if transform is transforms.centred:
+            store.set_layout(cuts={})  # the columns that they cut have moved too
         canvas.reveal()
 
     def keep_support() -> None:
@@ -141,7 +143,10 @@ def _transforms(menu: Menu, session: Session, canvas: Canvas) -> None:
             session.notice.emit("There is no fit to take the support vectors from.")
 
     def add_form(name: str, change: Callable[..., Document], help: str, at: dict[str, int]) -> None:
-        ask = partial(ask_numbers, menu.parent, name, help, at, partial(apply, name, change))
+        def ask() -> None:
+            fields = dict(list(at.items())[: len(store.document.points.roles.plotted)])
+            ask_numbers(menu.parent, name, help, fields, partial(apply, name, change))
+
         menu.add(f"{name}…", ask, enabled=has_points)
 
     def has_points() -> int:

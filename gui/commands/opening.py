@@ -183,6 +183,7 @@ class Opening:
             else pasted.model
         )
         self._store.edit("Paste", replace(pasted, model=model, title=old.title, note=old.note))
+        self._store.set_layout(cuts={})
         self._canvas.fit_view()
 
     def _remark_on(self, data: Document, *, is_test: bool) -> None:

@@ -102,7 +102,10 @@ def add_layer(menu: Menu, store: Store, layer: Layer, title: str = "") -> None:
     menu.add(
         title or layer.title,
         lambda: store.set_layer(layer.name, not layer.is_on(store.layout)),
-        enabled=lambda: store.document.model.task in layer.tasks,
+        enabled=lambda: (
+            store.document.model.task in layer.tasks
+            and not (layer.default and layer.needs.unmet(store.document))
+        ),
         checked=lambda: layer.is_on(store.layout),
     )
 

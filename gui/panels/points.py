@@ -1,4 +1,4 @@
-"""The points as a table, in which coordinates and labels can be typed."""
+"""The points as a table, in which values, labels and weights can be typed."""
 
 from functools import partial
 
@@ -13,41 +13,57 @@ from PySide6.QtCore import (
 )
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from marginlab.dataset import SIGNS, Dataset
+from marginlab.analysis import is_multiclass
+from marginlab.dataset import Dataset
 from marginlab.files import dates
-from marginlab.gui.formats import exact, number, one_line, parsed
+from marginlab.gui.canvas.context import class_name
+from marginlab.gui.formats import exact, number, one_line, parsed, tip
 from marginlab.gui.panels import Panel
 from marginlab.gui.state import edits
 from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import button, column, describe, row
+from marginlab.solvers.multiclass import Multiclass
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _MOST_RANGES = 2000  # Qt takes seconds over a selection in more pieces
+_MOST_STRETCHED = 6  # columns; more keep their widths, and scroll
+_OUTPUTS = "f", "α", "predicted"
+_SIGNS = {"1": 1, "+1": 1, "+": 1, "-1": 0, "-": 0, "0": 0}
 
 
 class PointsModel(QAbstractTableModel):
-    """It shows a snapshot, which is renewed only while the table is in sight."""
+    """It shows a snapshot, which is renewed only while the table is in sight.
+
+    The data's own columns come first, then the label and the weight, and last the fit's numbers.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session, self._store = session, session.store
         self._document = session.store.document
         self._titles: list[str] = []
+        self._contents: list[int | str] = []  # of each column: the data's own are numbered
 
     def refresh(self) -> None:
         document = self._store.document
         points = document.points
-        classes = [points.label_column or "label"] if document.model.task == "classify" else []
-        titles = [one_line(each) for each in (*document.axis_titles, *classes, "f", "α")]
-        if titles != self._titles or len(document.points) != len(self._document.points):
+        columns: dict[int | str, str] = dict(enumerate(document.column_titles))
+        if document.model.task == "classify" or points.roles.up is None:
+            columns["label"] = points.label_column or "label"
+        columns["weight"] = "weight"
+        typed = len(columns)
+        outputs = ["predicted"] if is_multiclass(points, document.model) else ["f", "α"]
+        contents, titles = [*columns, *outputs], [*map(one_line, columns.values()), *outputs]
+        is_alike = (contents, titles) == (self._contents, self._titles)
+        if not is_alike or len(points) != len(self._document.points):
             self.beginResetModel()
-            self._document, self._titles = document, titles
+            self._document, self._titles, self._contents = document, titles, contents
             self.endResetModel()
-        elif rows := len(document.points):
+        elif rows := len(points):
             # A fit that arrives must not renew the cell that is being typed in.
-            first = len(titles) - 2 if points is self._document.points else 0
+            first = typed if points is self._document.points else 0
             self._document, last = document, self.index(rows - 1, len(titles) - 1)
             self.dataChanged.emit(self.index(0, first), last, [_Role.DisplayRole])
 
@@ -58,68 +74,91 @@ class PointsModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self._titles)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
-        if role != _Role.DisplayRole:
-            return None
-        return self._titles[section] if orientation == Qt.Orientation.Horizontal else section + 1
+        if orientation == Qt.Orientation.Vertical:
+            return section + 1 if role == _Role.DisplayRole else None
+        if role == _Role.ToolTipRole:
+            return tip(self._titles[section])
+        return self._titles[section] if role == _Role.DisplayRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsEditable if self._is_input(index) else flags
+        is_typed = index.isValid() and self._contents[index.column()] not in _OUTPUTS
+        return flags | Qt.ItemFlag.ItemIsEditable if is_typed else flags
 
     def data(self, index: Index, role: int = 0) -> object:
         if role == _Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role not in (_Role.DisplayRole, _Role.EditRole) or not index.isValid():
             return None
-        value = self._input(index) if self._is_input(index) else self._output(index)
-        if value is None:
-            return ""
-        if index.column() in self._document.points.dated and (day := dates.written(value)):
-            return day
-        return exact(value) if role == _Role.EditRole else number(value)
+        points, place, content = self._document.points, index.row(), self._contents[index.column()]
+        write = exact if role == _Role.EditRole else number
+        if isinstance(content, int):
+            value = float(points.values[place, content])
+            return (content in points.dated and dates.written(value)) or write(value)
+        if content == "label":
+            return one_line(class_name(points, int(points.labels[place])))
+        if content == "weight":
+            return write(float(points.weights[place]))
+        return self._output(place, content)
 
     def setData(self, index: Index, text: object, role: int = 0) -> bool:
         if self._document is not self._store.document or not index.isValid():
             return False
-        points, which = self._document.points, np.array([index.row()])
+        points, which, typed = self._document.points, np.array([index.row()]), str(text).strip()
         try:
-            if index.column() == 2:
-                name, points = "Relabel Point", points.relabelled(which, self._label(str(text)))
+            if isinstance(content := self._contents[index.column()], int):
+                values = points.values[which]
+                day = dates.parse(typed) if content in points.dated else None
+                values[0, content] = edits.coordinate(parsed(typed) if day is None else day)
+                name, points = "Type Coordinate", points.moved(which, values)
+            elif content == "label":
+                name, points = "Relabel Point", points.relabelled(which, _label(points, typed))
             else:
-                xy = points.values[which]
-                day = dates.parse(str(text).strip()) if index.column() in points.dated else None
-                xy[0, index.column()] = edits.coordinate(parsed(str(text)) if day is None else day)
-                name, points = "Type Coordinate", points.moved(which, xy)
+                name, points = "Type Weight", points.reweighted(which, _weight(typed))
         except ValueError as error:
             self._session.notice.emit(str(error))
             return False
         self._store.revise(name, points=points)
         return True
 
-    def _label(self, text: str) -> int:
-        names, typed = self._document.points.classes, text.strip().replace("−", "-").casefold()
-        for label, spellings in ((1, ("1", "+1", "+")), (0, ("-1", "-", "0"))):
-            own = names[label]
-            if typed in spellings or (own and typed == own.casefold()):
-                return label
-        raise ValueError(f"A label is +1, −1 or the name of a class, and “{text}” is none of them.")
+    def _output(self, place: int, content: str) -> str:
+        analysis, points = self._session.runner.analysis, self._document.points
+        if not analysis or not analysis.fit.has_fit or len(analysis.fit.y) != len(points):
+            return ""
+        if isinstance(fit := analysis.fit, Multiclass):
+            name = class_name(analysis.document.points, int(fit.predictions[place]))
+            return one_line(name) if content == "predicted" else ""
+        if content == "f":
+            return number(float(fit.values[place]))
+        alphas = self._store.notation.alphas(fit) if content == "α" else None
+        return "" if alphas is None else number(float(alphas[place]))
 
-    def _is_input(self, index: Index) -> bool:
-        return index.column() < len(self._titles) - 2
 
-    def _input(self, index: Index) -> float:
-        points, place, across = self._document.points, index.row(), index.column()
-        return float(SIGNS[points.labels[place]] if across == 2 else points.values[place, across])
+def _label(points: Dataset, text: str) -> int:
+    """A class by its name or the start of it. Of two classes, its sign will do as well."""
 
-    def _output(self, index: Index) -> float | None:
-        analysis = self._session.runner.analysis
-        if not analysis or len(analysis.solution.values) != len(self._document.points):
-            return None
-        fit = analysis.solution
-        if index.column() == len(self._titles) - 2:
-            return float(fit.values[index.row()])
-        scale = self._store.notation.multiplier_scale(fit)
-        return None if fit.alphas is None else scale * float(fit.alphas[index.row()])
+    def plain(name: str) -> str:
+        return one_line(name).replace("−", "-").casefold()
+
+    shown = [one_line(class_name(points, k)) for k in range(len(points.classes))]
+    if text in shown:
+        return shown.index(text)
+    typed, names = plain(text), [plain(each) for each in points.class_titles]
+    if not points.is_multiclass and typed in _SIGNS:
+        return _SIGNS[typed]
+    if typed in names:
+        return names.index(typed)
+    if typed and len(begun := [k for k, name in enumerate(names) if name.startswith(typed)]) == 1:
+        return begun[0]
+    if points.is_multiclass:
+        raise ValueError(f"The classes are {', '.join(shown)}, and “{text}” is none of them.")
+    raise ValueError(f"A label is +1, −1 or the name of a class, and “{text}” is none of them.")
+
+
+def _weight(text: str) -> float:
+    if not 0 < (weight := parsed(text)) <= edits.LARGEST_COORDINATE:
+        raise ValueError("A weight must be above 0. To leave a point out, delete it.")
+    return weight
 
 
 class PointsPanel(Panel):
@@ -132,12 +171,14 @@ class PointsPanel(Panel):
         table.setModel(self.model)
         table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         table.setCornerButtonEnabled(False)
-        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        table.horizontalHeader().setResizeContentsPrecision(20)
+        table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.model.modelReset.connect(self._size_columns)
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         for header in (table.horizontalHeader(), table.verticalHeader()):
             # With the table's own, each repaint would ask about every selected cell.
             header.setSelectionModel(QItemSelectionModel(self.model, header))
-        describe(table, "Points", "Type to change a coordinate or a label")
+        describe(table, "Points", "Type to change a value, a label or a weight")
         table.setToolTip("")
         table.selectionModel().selectionChanged.connect(self._push_selection)
         self.add = button("Add", "Add a point, and type its coordinates", self._add)
@@ -152,9 +193,16 @@ class PointsPanel(Panel):
         self._syncing = False
         self._pull_selection()
 
+    def _size_columns(self) -> None:
+        header, modes = self.table.horizontalHeader(), QHeaderView.ResizeMode
+        is_wide = self.model.columnCount() > _MOST_STRETCHED
+        header.setSectionResizeMode(modes.Interactive if is_wide else modes.Stretch)
+        if is_wide:
+            self.table.resizeColumnsToContents()
+
     def _add(self) -> None:
         points = self._store.document.points
-        middle = points.values.mean(axis=0) if len(points) else np.zeros(2)
+        middle = points.values.mean(axis=0) if len(points) else np.zeros(len(points.columns))
         self._store.revise("Add Point", points=points.joined(Dataset.of(middle)))
         self.table.setFocus()
         self.table.setCurrentIndex(self.model.index(len(points), 0))

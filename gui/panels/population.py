@@ -13,9 +13,12 @@ from marginlab.gui.widgets.basic import Chooser, button, column, holder, label, 
 from marginlab.gui.widgets.numbers import NumberField
 from marginlab.populations import DRAWING, POPULATIONS, TEST_SIZE
 from marginlab.populations.distributions import Population
+from marginlab.studies.edits import only_plotted
 
 _NONE = ("", "None: my own points", "Points placed by hand or read from a file")
 _USE_DRAWING = "Use my drawing as the population"
+_NO_DRAWING = "Draw some points first: they become the population."
+_NO_PLANE = "A population lives in the plane, so it needs two plotted columns."
 _FIRST_SIZE = 50
 
 
@@ -54,8 +57,9 @@ class PopulationPanel(QWidget):
             self._draw(name)
 
     def use_drawing(self) -> None:
-        if len(self._store.document.points) < 2:
-            self._session.notice.emit("Draw some points first: they become the population.")
+        points = self._store.document.points
+        if len(points) < 2 or points.roles.up is None:
+            self._session.notice.emit(_NO_DRAWING if len(points) < 2 else _NO_PLANE)
             self._shown = ()
             self._refresh()
         else:
@@ -66,7 +70,7 @@ class PopulationPanel(QWidget):
             self._store.edit("Resample", self._store.seen.resample(self._store.document))
 
     def _draw(self, name: str) -> None:
-        document, population = self._store.document, POPULATIONS[name]
+        document, population = only_plotted(self._store.document), POPULATIONS[name]
         if document.provenance:
             old = document.provenance.spec
         else:

@@ -7,6 +7,7 @@ from marginlab.document import Document
 from marginlab.files.errors import counted
 from marginlab.gui.state.store import Store
 from marginlab.solvers.kernels import SIGMA
+from marginlab.studies.edits import only_plotted
 
 LARGEST_COORDINATE = 1e150  # its square is still a number
 
@@ -34,7 +35,8 @@ def relabel(store: Store) -> None:
 
 
 def clear(store: Store) -> None:
-    points = store.document.points.emptied()
+    """Points that are placed next would have no values for the columns that are not plotted."""
+    points = only_plotted(store.document).points.emptied()
     store.revise("Clear", points=points, test=Dataset(), provenance=None, skipped_rows=0)
 
 

@@ -315,4 +315,4 @@ def _numbering(document: Document) -> tuple[object, ...]:
 
 def _kind_of_fit(document: Document) -> tuple[object, ...]:
     model = document.model
-    return model.task, model.method, model.kernel, len(document.points) > 0
+    return model.task, model.method, model.kernel, len(document.points) > 0, document.points.roles

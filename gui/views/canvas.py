@@ -43,6 +43,7 @@ class Canvas(View[LeftOut], Plane):
         self._cloud: Dataset | None = None  # it outlives the extras, or it would blink in a drag
         self._floor: Floor | None = None  # likewise
         self._spec: SampleSpec | None = None
+        self._plotted = self._plotted_now()
         self._soon = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._soon.timeout.connect(self.redraw)
         store = session.store
@@ -60,7 +61,8 @@ class Canvas(View[LeftOut], Plane):
         self._take_layout()
 
     def job(self, frame: Frame, state: ViewState) -> Job | None:
-        wanted = LAYERS["leave-one-out"].is_on(self.store.layout)
+        layer = LAYERS["leave-one-out"]
+        wanted = layer.is_on(self.store.layout) and not layer.needs.unmet(frame.analysis.document)
         return Job(leave_one_out, (frame.analysis, self.store.lattice)) if wanted else None
 
     def figures(
@@ -122,6 +124,11 @@ class Canvas(View[LeftOut], Plane):
             self._population, self._cloud, self._floor = new, None, None
             if new and (old is None or new.population != old.population):
                 self.fit_view()
+        was, self._plotted = self._plotted, self._plotted_now()
+        if was[1] != self._plotted[1]:
+            self.store.set_layout(cuts={})  # they were places in another table
+        if was != self._plotted:
+            self.fit_view()
         provenance = self.store.document.provenance
         before, self._spec = self._spec, provenance.spec if provenance else None
         if self.store.document.lesson and before and self._spec and before != self._spec:
@@ -139,7 +146,7 @@ class Canvas(View[LeftOut], Plane):
 
     def _take_layout(self) -> None:
         self._population, self._cloud, self._floor = self._population_now(), None, None
-        self._spec = None
+        self._spec, self._plotted = None, self._plotted_now()
         self._take_box()
 
     def _take_box(self) -> None:
@@ -151,6 +158,11 @@ class Canvas(View[LeftOut], Plane):
         if self.runner.current and self.runner.extras:
             self._cloud, self._floor = self.runner.extras.cloud, self.runner.extras.floor
             self.redraw()
+
+    def _plotted_now(self) -> tuple[tuple[int, ...], int]:
+        """Which columns, of how many."""
+        points = self.store.document.points
+        return points.roles.plotted, len(points.columns)
 
     def _population_now(self) -> SampleSpec | None:
         provenance = self.store.document.provenance

@@ -6,9 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from marginlab import files
+from marginlab.box import Box
 from marginlab.gui.canvas.hover import about_spot
 from marginlab.gui.dialogs.importing import ImportDialog
 from marginlab.gui.figure.export import as_bytes
+from marginlab.picture import Lattice
 from support import tables
 
 
@@ -120,5 +122,5 @@ def test_dates_that_read_two_ways(ui, pick):
     table = ui.sidebar.points.model
     assert table.data(table.index(1, 0), Qt.DisplayRole) == "1970-03-01"
     assert table.setData(table.index(1, 0), "1970-03-02") and ui.xy[1, 0] == 60
-    spot = about_spot(np.array([31.5, 2.0]), np.ones(2), ui.document, None)
+    spot = about_spot(np.array([31.5, 2.0]), Lattice(Box(0, 8, 0, 8), 8, 8), ui.document, None)
     assert spot.startswith("day = 1970-02-01 ")

@@ -85,7 +85,7 @@ def test_the_window_follows_the_notation(ui):
     ui.move((1, 0))
     assert "α = 0.5" in ui.canvas.facts.text().splitlines()
     ui.command("Point Table")
-    assert table.data(table.index(0, 4)) == "0.5"
+    assert table.data(table.index(0, 5)) == "0.5"
     ui.command("Point Table")
     ui.command(COURSE_B.title)
     assert (
