@@ -103,11 +103,12 @@ def class_weights_from(
             f"not {class_weight!r}"
         )
     names, weights = list(classes), [1.0] * len(classes)
+    spelled = {str(each): each for each in names}  # the keys of JSON are always text
     for name, weight in class_weight.items():
-        if name not in names:
+        if (known := spelled.get(name, name)) not in names:
             there = ", ".join(map(repr, names))
             raise ValueError(f"{option} names the class {name!r}, but the classes are {there}")
-        weights[names.index(name)] = _number(CLASS_WEIGHT, {CLASS_WEIGHT.name: weight}, spell)
+        weights[names.index(known)] = _number(CLASS_WEIGHT, {CLASS_WEIGHT.name: weight}, spell)
     return tuple(weights) if set(weights) - {1.0} else ()
 
 

@@ -4,6 +4,7 @@ import argparse
 import codecs
 import io
 import os
+import re
 import sys
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -33,6 +34,8 @@ class Parser(argparse.ArgumentParser):
 
     def __init__(self, prog: str, description: str, usage: str | None = None) -> None:
         super().__init__(prog, usage, description, allow_abbrev=False)
+        # So that -1=3 and -1e-3 are values, and not unknown options.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
 
     def error(self, message: str) -> NoReturn:
         raise ValueError(f"{message[:1].upper()}{message[1:]}. See {self.prog} --help.")

@@ -6,7 +6,7 @@ from pathlib import Path
 from marginlab import files
 from marginlab.cli import console, inputs
 from marginlab.document import Scene
-from marginlab.files.writing import left_out, only_test_points
+from marginlab.files.writing import left_out, only_test_points, unwritten
 
 USAGE = "%(prog)s IN OUT [options]"
 
@@ -29,13 +29,15 @@ def run(given: argparse.Namespace) -> int:
         raise ValueError("There are no test points for --test-output. Give some with --test.")
     if given.test_output.resolve() == given.output.resolve():
         raise ValueError("--test-output needs a file of its own.")
-    files.save(scene, given.output)
+    save(scene, given.output, None)
     files.save(only_test_points(scene), given.test_output)
     return console.FITTED
 
 
-def save(scene: Scene, path: Path, advice: str = "A .mlab keeps them.") -> int:
+def save(scene: Scene, path: Path, advice: str | None = "A .mlab keeps them.") -> int:
     files.save(scene, path)
-    if loss := left_out(scene, path):
+    if advice and (loss := left_out(scene, path)):
         console.warn(f"{loss} {advice}")
+    if loss := unwritten(scene, path):
+        console.warn(loss)
     return console.FITTED

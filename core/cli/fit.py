@@ -11,9 +11,12 @@ from pathlib import Path
 from marginlab import extras, report
 from marginlab.analysis import Analysis, analyse
 from marginlab.cli import console, inputs
+from marginlab.dataset import Dataset
 from marginlab.files.errors import printable
+from marginlab.report.data import message_of
 from marginlab.report.text import number
 from marginlab.solvers.bounds import rounded_up
+from marginlab.solvers.multiclass import Fitted
 from marginlab.witnessing import witnessed
 
 USAGE = "%(prog)s FILE... [options] [--json]"
@@ -38,15 +41,14 @@ def run(given: argparse.Namespace) -> int:
         return status
     analysis = _analysed(paths[0], given)
     print(report.results_text(analysis, extras.unit_ball(analysis)), end="")
-    return exit_status(paths[0], analysis, told=True)
+    return exit_status(paths[0], analysis.document.points, analysis.fit, told=True)
 
 
-def exit_status(path: Path, analysis: Analysis, *, told: bool = False) -> int:
+def exit_status(path: Path, points: Dataset, fit: Fitted, *, told: bool = False) -> int:
     """Warns of an inexact fit, and of there being none unless the output has `told` why."""
-    solution = analysis.solution
-    if solution.status == "inexact" or not (solution.has_fit or told):
-        console.warn(f"{path}: {solution.status}: {solution.message}")
-    return console.FITTED if solution.has_fit else console.NO_FIT
+    if fit.status == "inexact" or not (fit.has_fit or told):
+        console.warn(f"{path}: {fit.status}: {message_of(points, fit)}")
+    return console.FITTED if fit.has_fit else console.NO_FIT
 
 
 def _expanded(names: list[str]) -> Iterator[Path]:
@@ -78,7 +80,7 @@ def _run_many(paths: list[Path], given: argparse.Namespace) -> int:
                 analysis = _analysed(path, given)
                 line, status = (
                     _row(name.ljust(width), _cells(analysis)),
-                    exit_status(path, analysis),
+                    exit_status(path, analysis.document.points, analysis.fit),
                 )
         except Exception as error:
             status, message = console.explain(error)
@@ -94,7 +96,7 @@ def _results(path: Path, given: argparse.Namespace) -> tuple[dict[str, object], 
     """The entries of the JSON, and the exit status."""
     with console.recorded_warnings() as warnings:
         analysis = _analysed(path, given)
-        status = exit_status(path, analysis)
+        status = exit_status(path, analysis.document.points, analysis.fit)
     return report.results(analysis, extras.unit_ball(analysis)) | {"warnings": warnings}, status
 
 
@@ -103,12 +105,12 @@ def _row(name: str, cells: tuple[str, ...]) -> str:
 
 
 def _cells(analysis: Analysis) -> tuple[str, ...]:
-    document, solution, scores = analysis.document, analysis.solution, analysis.scores
-    start = solution.status, str(len(document.points)), str(document.skipped_rows)
-    if not solution.has_fit:
+    document, fit, scores = analysis.document, analysis.fit, analysis.scores
+    start = fit.status, str(len(document.points)), str(document.skipped_rows)
+    if not fit.has_fit:
         return start
-    margin = solution.margin if document.model.task == "classify" else None
-    numbers = (solution.objective, 6), (margin, 6), (scores.train, 4), (scores.test, 4)
+    margin = analysis.solution.margin if document.model.task == "classify" else None
+    numbers = (fit.objective, 6), (margin, 6), (scores.train, 4), (scores.test, 4)
     bound, leading = analysis.bounds[analysis.leading], "-"
     if bound.value is not None:
         marks = [analysis.leading, analysis.guarantee_status.of(analysis.leading).word]

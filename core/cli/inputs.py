@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from marginlab import files, guarantee
-from marginlab.cli import settings
+from marginlab.cli import columns, settings
 from marginlab.cli.console import warn
 from marginlab.document import Document, Scene
 from marginlab.files import (
@@ -25,7 +25,9 @@ from marginlab.files import (
 )
 from marginlab.files.dates import ORDERS
 from marginlab.files.errors import Question, counted, listed, quoted
-from marginlab.files.numerals import Decimal
+from marginlab.files.importing import FIRST_MODELS
+from marginlab.files.unlabelled import Unlabelled, to_unlabelled
+from marginlab.solvers.fit import METHODS
 from marginlab.solvers.model import Task
 
 STANDARD_INPUT = Path("-")
@@ -34,7 +36,6 @@ FILE_HELP = "data or a scene, or - for standard input"
 _COLUMNS = ("x", "y", "label")
 _TRAINING_OPTIONS = ("labels", "where")
 _TABLE_OPTIONS = (*_COLUMNS, "positive", "negative", "decimal", "dates", "sheet", "header")
-_MARKS: dict[str, Decimal] = {"point": ".", "comma": ","}
 _ADVICE: dict[Question, str] = {
     "columns": "Name columns with --x, --y and --label. For y as a function of x, use --task "
     "regress.",
@@ -51,6 +52,10 @@ _ADVICE: dict[Question, str] = {
     "encoding": "If names look wrong, give the right one with --encoding.",
     "rows": "--where 'COL!=VALUE' leaves rows out.",
 }
+_FURTHER_ADVICE: dict[Question, str] = {  # after a refusal
+    "columns": " --columns takes any number of inputs, or all.",
+    "classes": " --multiclass keeps all the classes.",
+}
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -59,6 +64,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     switch = argparse.BooleanOptionalAction
     for name in _COLUMNS:
         add(f"--{name}", metavar="COL", help=f"the {name} column, by name or number")
+    add("--columns", metavar="A,B,...", help="the inputs, one or more, or all")
+    add("--target", metavar="COL", help="the column that a regression predicts")
+    add("--weights", metavar="COL", help="the column that multiplies each point's loss")
+    add("--multiclass", action="store_true", help="keep all the classes")
     add("--positive", metavar="VALUE", help="the class that is +1")
     add("--negative", metavar="VALUE", help="the class that is -1")
     add("--labels", metavar="FILE", type=Path, help="labels or targets in a file, row for row")
@@ -71,7 +80,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--header", action=switch, help="whether the first row holds names")
     add("--comments", action=switch, help="whether a line such as #1,2,3 is a comment")
     add("--encoding", metavar="NAME", help="Python's name for the text's encoding")
-    add("--decimal", choices=_MARKS, help="the decimal mark")
+    add("--decimal", choices=columns.MARKS, help="the decimal mark")
     add("--dates", choices=ORDERS, help="how to read 01/02/2024")
     settings.add_options(parser)
 
@@ -104,10 +113,29 @@ def output_type(extensions: Collection[str]) -> Callable[[str], Path]:
 
 def load(path: Path, given: argparse.Namespace, usual_task: Task | None = "classify") -> Scene:
     """With no usual task, a table of two columns is regression unless an option says otherwise."""
+    return _load(_Reader(given), path, usual_task)[0]
+
+
+def load_with_points(
+    path: Path, points: Path, given: argparse.Namespace
+) -> tuple[Document, Unlabelled]:
+    """The document to fit, and the rows of another file to predict."""
+    reader = _Reader(given)
+    scene, precedent = _load(reader, path, "classify")
+    content = reader.read(points, given.points_sheet, "--points-sheet")
+    if isinstance(content, Table):
+        content = reader.prepared(points, files.aligned(content, precedent), None, None)
+    choice = Choice(decimal=columns.MARKS.get(given.decimal), dates=given.dates)
+    with naming(points):
+        new = to_unlabelled(content, scene.document, choice, precedent, partial(_remark, points))
+    return scene.document, new
+
+
+def _load(reader: "_Reader", path: Path, usual_task: Task | None) -> tuple[Scene, Precedent | None]:
+    given, precedent = reader.given, None
     has_test = given.test or given.test_sheet or given.test_where
     if given.test_labels and not has_test:
         raise ValueError("--test-labels needs test points. Give some with --test.")
-    reader, precedent = _Reader(given), None
     content = reader.read(path, given.sheet, "--sheet")
     if isinstance(content, Scene):
         with naming(path):
@@ -115,14 +143,18 @@ def load(path: Path, given: argparse.Namespace, usual_task: Task | None = "class
     else:
         table = reader.prepared(path, content, given.labels, given.where)
         with naming(path):
-            scene, precedent = _from_table(
-                path, table, given, settings.task_of(given) or usual_task
-            )
+            scene, precedent = _from_table(path, table, given, _task_of(given) or usual_task)
+    if given.weights and METHODS[scene.document.model.method].hard:
+        warn(f"--weights has no effect with {scene.document.model.method}, which allows no loss.")
     if not has_test:
-        return scene
+        return scene, precedent
     test = _test_points(reader, path, scene.document, precedent)
     warn_of_skipped_rows(given.test or path, test)
-    return replace(scene, document=replace(scene.document, test=test.points))
+    return replace(scene, document=replace(scene.document, test=test.points)), precedent
+
+
+def _task_of(given: argparse.Namespace) -> Task | None:
+    return settings.task_of(given) or (None if given.target is None else "regress")
 
 
 def warn_of_skipped_rows(path: Path, document: Document) -> None:
@@ -136,7 +168,8 @@ def naming(path: Path) -> Iterator[None]:
     try:
         yield
     except NeedsChoice as question:
-        raise ValueError(f"{path}: {question}\n{_ADVICE[question.about]}") from None
+        advice = _ADVICE[question.about] + _FURTHER_ADVICE.get(question.about, "")
+        raise ValueError(f"{path}: {question}\n{advice}") from None
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
@@ -195,43 +228,50 @@ def _names_are_first_row(table: Table, given: argparse.Namespace) -> bool:
     if any(column.name for column in table.columns) or len(table) < 2:
         return False
     first, count = table.preview(1)[0], len(table.columns)
-    wanted = (getattr(given, name) for name in _COLUMNS)
+    wanted = columns.names_asked_for(given)
     return any(name in first and name.isdecimal() and int(name) > count + 1 for name in wanted)
 
 
 def _from_scene(scene: Scene, given: argparse.Namespace) -> Scene:
     unusable = _TRAINING_OPTIONS if given.test else (*_TRAINING_OPTIONS, *_TABLE_OPTIONS)
     for name in unusable:
-        if getattr(given, name) is not None:
+        if getattr(given, name) is not None and name not in _of_scene(scene.document):
             raise FileError(
                 f"--{name} chooses from a table, but this scene has its points already."
             )
-    changed = settings.laid_over(scene.document, given)
-    return replace(scene, document=guarantee.track(scene.document, changed))
+    stored = scene.document
+    if given.multiclass and not stored.points.is_multiclass:
+        warn("--multiclass has no effect, as the scene has two classes.")
+    own = _without(given, {*_TABLE_OPTIONS} - {*_of_scene(stored)})
+    if given.target is not None and settings.task_of(given) is None:
+        model = stored.model if stored.model.task == "regress" else FIRST_MODELS["regress"]
+        own.method, own.task = model.method, model.task
+    changed = settings.laid_over(stored, own)
+    if columns.names_asked_for(own):
+        changed = columns.laid_over(changed, own)
+    is_same_plane = changed.points.roles.plotted == stored.points.roles.plotted
+    layout = scene.layout if is_same_plane else replace(scene.layout, box=None)
+    return Scene(guarantee.track(stored, changed), layout)
+
+
+def _of_scene(document: Document) -> tuple[str, ...]:
+    """The options that choose among a scene's own columns, and so not among a test table's."""
+    plotted = ("x", "y") if len(document.points.columns) > 2 else ()
+    return (*plotted, "columns", "target", "weights")
+
+
+def _without(given: argparse.Namespace, names: Collection[str]) -> argparse.Namespace:
+    return argparse.Namespace(**vars(given) | dict.fromkeys(names))
 
 
 def _from_table(
     path: Path, table: Table, given: argparse.Namespace, task: Task | None
 ) -> tuple[Scene, Precedent]:
     model, remark = settings.first_model(given, task) if task else None, partial(_remark, path)
-    choice = files.settle_columns(table, _choice(table, given, task), remark)
+    choice = files.settle_columns(table, columns.choice_of(table, given, task), remark)
     document = files.to_document(table, choice, remark)
     document = replace(document, model=model or document.model)
     return Scene(settings.laid_over(document, given)), Precedent.of(table, choice)
-
-
-def _choice(table: Table, given: argparse.Namespace, task: Task | None) -> Choice:
-    if task == "regress":
-        for name in ("label", "positive", "negative"):
-            if getattr(given, name) is not None:
-                raise FileError(
-                    f"Regression fits y as a function of x, and has no use for --{name}. "
-                    "To fit the labels, add --task classify."
-                )
-    wanted = (getattr(given, name) for name in _COLUMNS)
-    x, y, label = (None if name is None else table.find(name) for name in wanted)
-    decimal = _MARKS.get(given.decimal)
-    return Choice(task, x, y, label, given.positive, given.negative, decimal, given.dates)
 
 
 def _test_points(
@@ -246,16 +286,19 @@ def _test_points(
             "--where, or give another file with --test."
         )
     if isinstance(table, Scene):
-        return files.scene_as_test(table, trained)
+        with naming(path):
+            return files.scene_as_test(table, trained, partial(_remark, path))
     table, where = files.aligned(table, precedent), given.test_where
     is_same_table = given.test is None and precedent is not None and table.sheet == precedent.sheet
     labels = given.test_labels or (given.labels if is_same_table else None)
     table = reader.prepared(path, table, labels, where or _shared(path, table, given))
     with naming(path):
         if precedent is None:
-            choice = _choice(table, given, trained.model.task)
+            choice = columns.choice_of(
+                table, _without(given, _of_scene(trained)), trained.model.task
+            )
         else:
-            chosen = any(getattr(given, name) is not None for name in _COLUMNS)
+            chosen = bool(columns.names_asked_for(given))
             choice = files.carried_over(precedent, table, chosen=chosen)
         return files.to_test_document(table, trained, choice, precedent, partial(_remark, path))
 

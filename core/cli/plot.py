@@ -45,7 +45,7 @@ def run(given: argparse.Namespace) -> int:
     legend = not given.no_legend
     options = FigureOptions(given.size, given.font_size, given.dark, legend, given.point_numbers)
     plot(scene, analysis, given.output, options, given.view)
-    return fit.exit_status(given.file, analysis)
+    return fit.exit_status(given.file, analysis.document.points, analysis.fit)
 
 
 def _at_step(scene: Scene, given: argparse.Namespace) -> Scene:

@@ -39,7 +39,7 @@ def to_test_document(
 
     They are scored one for one, so they get no weights.
     """
-    choice = replace(_settled_like(table, trained, choice, remark), weights=None)
+    choice = replace(settled_like(table, trained, choice, remark), weights=None)
     known = precedent.classes if precedent else None
     document, kept = document_of(
         table, choice, lambda _: _sorting(table, choice, trained.points, known, remark), remark
@@ -64,7 +64,7 @@ def guess_test(table: Table, trained: Document, precedent: Precedent | None = No
     if precedent:
         choice = carried_over(precedent.following(trained), table, chosen=True)
     try:
-        choice = _settled_like(table, trained, choice, unheard)
+        choice = settled_like(table, trained, choice, unheard)
     except NeedsChoice:
         choice = guess(table, trained.model.task)
     if trained.points.is_multiclass:
@@ -151,7 +151,7 @@ def _by_titles(table: Table, names: Sequence[str | None]) -> list[int | None]:
     return [untitled.get(name or "") if index is None else index for name, index in found]
 
 
-def _settled_like(table: Table, trained: Document, choice: Choice, remark: Listener) -> Choice:
+def settled_like(table: Table, trained: Document, choice: Choice, remark: Listener) -> Choice:
     """Settled, with a column for each input of the training points, in their order."""
     points, task = trained.points, trained.model.task
     roles, labelled = points.roles, METHODS[trained.model.method].labelled

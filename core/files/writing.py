@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import os
 import secrets
 import shutil
@@ -13,14 +14,14 @@ from pathlib import Path
 
 import numpy as np
 
-from marginlab.dataset import SIGNS
+from marginlab.dataset import SIGNS, Dataset
 from marginlab.document import Document, Scene
 from marginlab.files import classes, dates, numerals
-from marginlab.files.choice import ROLES
 from marginlab.files.errors import FileError, counted
 from marginlab.files.numerals import guard_cell, guard_heading
 from marginlab.files.scene import scene_to_text
 from marginlab.solvers.arrays import Floats
+from marginlab.solvers.fit import METHODS
 
 Cell = str | float | None
 
@@ -51,22 +52,30 @@ def save_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]
 
 
 def point_columns(document: Document) -> tuple[list[str], list[Sequence[Cell]]]:
-    """The header and the columns of the points, in the data's own words."""
-    points, roles = document.points, ROLES[document.model.task]
-    names = (*points.columns, points.label_column)
-    header = [_one_line(name or "") or role for name, role in zip(names, roles, strict=False)]
-    folded = [name.casefold() for name in header]
-    if sorted(folded) == sorted(roles) and folded != list(roles):  # would be read back swapped
-        header = [f"{name} (as {role})" for name, role in zip(header, roles, strict=True)]
-    columns: list[Sequence[Cell]] = list(points.values.T.tolist())
-    for index in points.dated:
-        moments = list(map(dates.moment, points.values[:, index].tolist()))
-        if None not in moments:
-            columns[index] = [dates.spell(each) for each in moments if each]
-    if "label" in roles:
-        texts = _class_texts(document)
-        columns.append([texts[label] for label in points.signs.astype(int).tolist()])
+    """The header and the columns of the points, in the data's own words.
+
+    What is predicted follows the other columns, and the weights come last if there are any.
+    """
+    points, order = document.points, _column_order(document)
+    header = _headings(document, order)
+    columns: list[Sequence[Cell]] = [_column_cells(points, index) for index in order]
+    if len(header) > len(order):
+        texts = _class_texts(points)
+        columns.append([texts[label] for label in points.labels.tolist()])
+    if points.is_weighted:
+        header += distinct(["weight"], header)
+        columns.append(points.weights.tolist())
     return header, columns
+
+
+def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:
+    """The names, with a number after any that an earlier one or one of `taken` has too."""
+    seen, found = {name.casefold() for name in taken}, []
+    for name in names:
+        numbered = (name if k == 1 else f"{name} ({k})" for k in itertools.count(1))
+        found.append(next(each for each in numbered if each.casefold() not in seen))
+        seen.add(found[-1].casefold())
+    return found
 
 
 def points_text(document: Document, separator: str = ",") -> str:
@@ -76,7 +85,10 @@ def points_text(document: Document, separator: str = ",") -> str:
 
 def libsvm_text(document: Document) -> str:
     """Zeros are written out, so that no feature can vanish."""
-    inputs, targets = document.points.problem(document.model.task)
+    points, task = document.points, document.model.task
+    inputs, targets = points.problem(task)
+    if task == "classify" and points.is_multiclass:
+        targets = _class_numbers(points)[points.labels]
     return "".join(map(_libsvm_line, inputs.tolist(), targets.tolist()))
 
 
@@ -103,6 +115,17 @@ def left_out(scene: Scene, path: Path) -> str | None:
     )
 
 
+def unwritten(scene: Scene, path: Path) -> str | None:
+    """A sentence about the weights and the unused columns, if the format has no place for them."""
+    points, task = scene.document.points, scene.document.model.task
+    unused = len(points.columns) - len(points.roles.inputs_for(task)) - (task == "regress")
+    lost = ["the weights"] * points.is_weighted
+    lost += [f"the {counted(unused, 'column')} that the fit does not use"] * (unused > 0)
+    if not lost or writer_for(path) is not WRITERS[".libsvm"]:
+        return None
+    return f"{path.name} has no place for {' or '.join(lost)}. A .csv or a .mlab has."
+
+
 def only_test_points(scene: Scene) -> Scene:
     return Scene(Document(scene.document.test, model=scene.document.model))
 
@@ -117,13 +140,55 @@ def _libsvm_line(inputs: list[float], target: float) -> str:
     return f"{numerals.spell(target)} {' '.join(pairs)}\n"
 
 
-def _class_texts(document: Document) -> dict[int, str]:
+def _column_order(document: Document) -> list[int]:
+    roles, width = document.points.roles, len(document.points.columns)
+    if width == len(roles.plotted):
+        return list(roles.plotted)
+    is_regression = document.model.task == "regress"
+    return sorted(range(width), key=lambda index: is_regression and index == roles.up)
+
+
+def _headings(document: Document, order: Sequence[int]) -> list[str]:
+    """Of the columns, and of the label if the fit or the points have any use for one."""
+    points, task = document.points, document.model.task
+    usual = [f"x{k + 1}" for k in range(len(order))] if len(order) > 2 else ["x", "y"][: len(order)]
+    names = [points.columns[index] for index in order]
+    if task == "regress" and points.roles.up is not None:
+        usual[-1] = "y"
+    elif METHODS[document.model.method].labelled or any(points.classes) or not points.labels.all():
+        names, usual = [*names, points.label_column], [*usual, "label"]
+    header = [_one_line(name or "") or role for name, role in zip(names, usual, strict=True)]
+    folded = [name.casefold() for name in header]
+    if len(order) == 2 and sorted(folded) == sorted(usual) and folded != usual:
+        # They would be read back swapped.
+        return [f"{name} (as {role})" for name, role in zip(header, usual, strict=True)]
+    return header
+
+
+def _column_cells(points: Dataset, index: int) -> Sequence[Cell]:
+    values: list[float] = points.values[:, index].tolist()
+    if index in points.dated and None not in (moments := list(map(dates.moment, values))):
+        return [dates.spell(each) for each in moments if each]
+    return values
+
+
+def _class_texts(points: Dataset) -> list[str]:
     """The classes' names, with their signs added where reading back would get those wrong."""
-    names = dict(zip(SIGNS, document.points.classes, strict=True))
-    texts = {sign: _one_line(name or "") or str(sign) for sign, name in names.items()}
-    if _read_back_alike(texts, document.points.signs):
-        return texts
-    return {sign: text + classes.SIGN_SUFFIXES[sign] for sign, text in texts.items()}
+    if points.is_multiclass:
+        names = [_one_line(title) for title in points.class_titles]
+        return distinct([f"class {n}" if numerals.is_missing_label(n) else n for n in names])
+    named = zip(SIGNS, points.classes, strict=True)
+    texts = {sign: _one_line(name or "") or str(sign) for sign, name in named}
+    if _read_back_alike(texts, points.signs):
+        return list(texts.values())
+    return [text + classes.SIGN_SUFFIXES[sign] for sign, text in texts.items()]
+
+
+def _class_numbers(points: Dataset) -> Floats:
+    """Three or more classes keep their names if those are numbers, and else count from 1."""
+    numbers = np.array([classes.key_of(title)[0] for title in points.class_titles])
+    are_numbers = np.isfinite(numbers).all() and len(set(numbers)) == len(numbers)
+    return numbers if are_numbers else np.arange(1.0, len(numbers) + 1)
 
 
 def _read_back_alike(texts: dict[int, str], labels: Floats) -> bool:
@@ -135,8 +200,8 @@ def _read_back_alike(texts: dict[int, str], labels: Floats) -> bool:
         or (numerals.parse_bare(each.text) is not None and each.key[1])  # a class called "inf"
         for each in found
     )
-    distinct = len({each.key for each in found}) == len(found)
-    return not lost and distinct and classes.default_signs(found) == signs
+    differ = len({each.key for each in found}) == len(found)
+    return not lost and differ and classes.default_signs(found) == signs
 
 
 def _one_line(name: str) -> str:

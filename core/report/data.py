@@ -9,15 +9,26 @@ from typing import Any
 import numpy as np
 
 from marginlab.analysis import Analysis
+from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.files.writing import Cell, point_columns
+from marginlab.files.errors import printable
+from marginlab.files.writing import Cell, distinct, point_columns
 from marginlab.populations.floor import floor
+from marginlab.report.predictions import (
+    Columns,
+    class_names,
+    part_title,
+    predictions,
+    value_columns,
+)
+from marginlab.report.summaries import summaries
 from marginlab.solvers.bounds.rademacher import Chain
-from marginlab.solvers.fit import effective, parameters_of
+from marginlab.solvers.fit import METHODS, effective, parameters_of
 from marginlab.solvers.losses import Hinge
 from marginlab.solvers.model import Model
+from marginlab.solvers.multiclass import Fitted, Multiclass, Part
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
-from marginlab.solvers.solution import KIND_NAMES, Solution
+from marginlab.solvers.solution import KIND_NAMES, OUTSIDE, Solution
 from marginlab.witnessing import witnessed
 
 
@@ -26,21 +37,22 @@ def results(analysis: Analysis, chain: Chain | None = None) -> dict[str, Any]:
     analysis = witnessed(analysis)
     status = analysis.guarantee_status
     document, solution, scores = analysis.document, analysis.solution, analysis.scores
-    chain = chain or analysis.rademacher
+    chain, fit, points = chain or analysis.rademacher, analysis.fit, document.points
+    (training, test), task = summaries(analysis), document.model.task
     entries = {
-        "status": solution.status,
-        "message": solution.message,
+        "status": fit.status,
+        "message": message_of(points, fit),
         "n": len(document.points),
         "skipped_rows": document.skipped_rows,
         "class_counts": class_counts(document),
         "n_test": len(document.test),
-        "model": model_keywords(solution.model),
+        "model": fit_keywords(points, fit),
         "w": solution.w,
         "b": solution.b,
         "norm_w": solution.norm_w,
         "margin": solution.margin,
-        "objective": solution.objective,
-        "gap": solution.gap,
+        "objective": fit.objective,
+        "gap": fit.gap,
         "train_errors": scores.train_errors,
         "test_errors": scores.test_errors,
         "train_mse": scores.train_mse,
@@ -56,14 +68,48 @@ def results(analysis: Analysis, chain: Chain | None = None) -> dict[str, Any]:
         "floor": least_error(document),
         "bounds": {name: bound.as_json() for name, bound in analysis.bounds.items()},
         "rademacher": asdict(chain) if chain else None,
-        "support": solution.support,
+        "support": fit.support,
         "values": solution.values if solution.has_fit else None,
+        "columns": [points.titles[index] for index in points.roles.inputs_for(task)],
+        "classes": class_names(points, fit) if task == "classify" else None,
+        "alpha": solution.alphas,
+        "slack": solution.losses if solution.has_fit else None,
+        "predictions": predictions(points, fit, fit.values) if fit.has_fit else None,
+        "train_confusion": training.confusion,
+        "test_confusion": test.confusion,
+        "train_auc": training.auc,
+        "test_auc": test.auc,
+        "train_r2": training.r2,
+        "test_r2": test.r2,
+        "fits": [_part(points, part) for part in fit.parts]
+        if isinstance(fit, Multiclass)
+        else None,
     }
     return {key: _strict(value) for key, value in entries.items()}
 
 
 def results_json(analysis: Analysis, chain: Chain | None = None, indent: int | None = None) -> str:
     return json.dumps(results(analysis, chain), indent=indent, allow_nan=False)
+
+
+def message_of(points: Dataset, fit: Fitted) -> str:
+    """The status in a sentence, after the classes whose fit is to blame."""
+    if not isinstance(fit, Multiclass) or fit.culprit is None:
+        return fit.message
+    title = part_title(fit.culprit, list(map(printable, points.class_titles)))
+    return f"{title}{' against the rest' * (fit.culprit.negative is None)}: {fit.message}"
+
+
+def _part(points: Dataset, part: Part) -> dict[str, Any]:
+    names, solution = points.class_titles, part.solution
+    return {
+        "classes": [None if part.negative is None else names[part.negative], names[part.positive]],
+        "status": solution.status,
+        "w": solution.w,
+        "b": solution.b,
+        "norm_w": solution.norm_w,
+        "support": None if solution.support is None else part.rows[solution.support],
+    }
 
 
 def least_error(document: Document) -> float | None:
@@ -76,6 +122,8 @@ def class_counts(document: Document) -> list[int] | None:
     if document.model.task == "regress":
         return None
     points = document.points
+    if not METHODS[document.model.method].labelled:
+        return [0, len(points)]
     return [int(np.count_nonzero(points.labels == label)) for label in range(len(points.classes))]
 
 
@@ -112,22 +160,45 @@ def model_keywords(model: Model) -> dict[str, Any]:
     }
 
 
+def fit_keywords(points: Dataset, fit: Fitted) -> dict[str, Any]:
+    """Those of its model, with the strategy and the class weights where they have an effect."""
+    model, keywords = fit.model, model_keywords(fit.model)
+    if isinstance(fit, Multiclass):
+        keywords["strategy"] = fit.strategy
+    has_classes = model.task == "classify" and fit.method.labelled
+    if (weights := model.class_weights) and has_classes and not fit.method.hard:
+        names = class_names(points, fit)
+        keywords["class_weight"] = (
+            weights if isinstance(weights, str) else dict(zip(names, weights, strict=False))
+        )
+    return keywords
+
+
 def point_table(analysis: Analysis) -> tuple[list[str], list[Sequence[Cell]]]:
     """A header and rows, for files.save_table. Only the columns that apply are there."""
     header, columns = point_columns(analysis.document)
-    more = _fitted_columns(analysis.solution) if analysis.solution.has_fit else {}
-    return [*header, *more], list(zip(*columns, *more.values(), strict=True))
+    points, fit = analysis.document.points, analysis.fit
+    more = value_columns(points, fit, fit.values) if fit.has_fit else {}
+    if fit.has_fit and (isinstance(fit, Multiclass) or not fit.method.labelled):
+        more["prediction"] = predictions(points, fit, fit.values)
+    if isinstance(fit, Multiclass) and fit.support is not None:
+        is_support = np.isin(np.arange(len(points)), fit.support).tolist()
+        more["kind"] = ["support" if each else KIND_NAMES[OUTSIDE] for each in is_support]
+    if analysis.solution.has_fit:
+        more |= _fitted_columns(analysis.solution)
+    rows = zip(*columns, *more.values(), strict=True)
+    return [*header, *distinct([*more], header)], list(rows)
 
 
-def _fitted_columns(solution: Solution) -> dict[str, Sequence[Cell]]:
-    y, f = solution.y, solution.values
-    numbers = {"f": f}
-    numbers |= {"residual": y - f} if solution.model.task == "regress" else {"y*f": y * f}
-    numbers["slack" if solution.method.loss is Hinge else "loss"] = solution.losses
+def _fitted_columns(solution: Solution) -> Columns:
+    y, f, numbers = solution.y, solution.values, {}
+    if solution.method.labelled:
+        numbers = {"residual": y - f} if solution.model.task == "regress" else {"y*f": y * f}
+    numbers["slack" if issubclass(solution.method.loss, Hinge) else "loss"] = solution.losses
     alphas = solution.alphas
     if alphas is not None:
         numbers["alpha"] = alphas
-    columns: dict[str, Sequence[Cell]] = {name: (v + 0.0).tolist() for name, v in numbers.items()}
+    columns: Columns = {name: (v + 0.0).tolist() for name, v in numbers.items()}
     if solution.kinds is not None:
         columns["kind"] = [KIND_NAMES[kind] for kind in solution.kinds.tolist()]
     return columns

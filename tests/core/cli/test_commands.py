@@ -17,7 +17,10 @@ def run(line):
 def test_a_converted_file_gives_the_same_fit(extension):
     choice = "--x size --y age --label kind --positive cat"
     assert run(f"convert pets.csv out{extension} {choice}") == (0, "", "")
-    assert run(f"fit out{extension} --json") == run(f"fit pets.csv {choice} --json")
+    copy, original = run(f"fit out{extension} --json"), run(f"fit pets.csv {choice} --json")
+    nameless = {"columns": ["x", "y"], "classes": ["-1", "1"], "predictions": ["1", "-1", "-1"]}
+    assert (copy.status, copy.err) == (0, "")
+    assert copy.json == original.json | (nameless if extension == ".libsvm" else {})
 
 
 def test_convert_takes_two_columns_for_regression_and_tells_what_it_skipped():

@@ -11,7 +11,9 @@ from support.data import public_data
 
 KEYS = """status message n skipped_rows class_counts w b norm_w margin objective gap support values
     train_errors test_errors train_mse test_mse bounds rademacher
-    n_test model leading guarantee guarantee_reason guaranteed floor warnings"""
+    n_test model leading guarantee guarantee_reason guaranteed floor warnings
+    columns classes alpha slack predictions fits
+    train_confusion test_confusion train_auc test_auc train_r2 test_r2"""
 
 
 def fit(line):

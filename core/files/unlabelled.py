@@ -1,0 +1,114 @@
+"""Points to be predicted: a table that has the fit's inputs, and needs no label."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from marginlab.document import Document, Scene
+from marginlab.files import limits, matching
+from marginlab.files.choice import Choice
+from marginlab.files.coordinates import coordinates, optional_coordinates
+from marginlab.files.errors import FileError, Listener, NeedsChoice, Remark, listed, quoted, unheard
+from marginlab.files.importing import BY_THE_RULES
+from marginlab.files.inputs import all_inputs
+from marginlab.files.numerals import unguard_cell
+from marginlab.files.precedent import Precedent, namesakes, whole
+from marginlab.files.table import Table
+from marginlab.files.writing import Cell, point_columns
+from marginlab.solvers.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Unlabelled:
+    header: list[str]
+    columns: list[Sequence[Cell]]  # the file's own, to be written again as they were
+    values: Floats  # (rows, d), in the training points' columns; NaN where there is none
+
+
+def to_unlabelled(
+    content: Scene | Table,
+    trained: Document,
+    choice: Choice = BY_THE_RULES,
+    precedent: Precedent | None = None,
+    remark: Listener = unheard,
+) -> Unlabelled:
+    """Every row is kept. Of the `choice`, only how to read numbers and dates counts."""
+    if isinstance(content, Scene):
+        header, columns = point_columns(content.document)
+        found, count = matching.scene_columns(content, trained), len(content.document.points)
+    else:
+        limits.check_cells(len(content) * len(content.columns))
+        header, count = content.titles, len(content)
+        columns = [list(map(unguard_cell, column.cells())) for column in content.columns]
+        found = _read(content, trained, choice, precedent, remark)
+    values = np.full((count, len(trained.points.columns)), np.nan)
+    for place, column in found.items():
+        values[:, place] = column
+    return Unlabelled(header, columns, values)
+
+
+def _read(
+    table: Table, trained: Document, choice: Choice, precedent: Precedent | None, remark: Listener
+) -> dict[int, Floats]:
+    """The inputs must be sound. The other columns serve if the fit comes to use them."""
+    inputs = trained.points.roles.inputs_for(trained.model.task)
+    places = _places(table, trained, inputs, precedent, remark)
+    matching.refuse_mixed_dates(table, trained.points, {k: places[k] for k in inputs}, "new")
+    found = {
+        place: coordinates(table, index, choice, remark)
+        if place in inputs
+        else optional_coordinates(table, index, choice)
+        for place, index in places.items()
+    }
+    if np.isnan([found[place] for place in inputs]).any(axis=0).all():
+        raise FileError("No row has a value for every one of the inputs.")
+    return found
+
+
+def _places(
+    table: Table,
+    trained: Document,
+    inputs: Sequence[int],
+    precedent: Precedent | None,
+    remark: Listener,
+) -> dict[int, int]:
+    """The table's column for each input, and for any other of the points' columns that it has."""
+    points = trained.points
+    named = namesakes(table, points.titles)
+    if whole([named[place] for place in inputs]):
+        return {place: index for place, index in enumerate(named) if index is not None}
+    if any(named[place] is not None and points.columns[place] for place in inputs):
+        raise matching.lacking(table, trained, [named[place] for place in inputs])
+    places = _as_in_training(table, trained, precedent) if precedent else {}
+    if not places.keys() >= set(inputs):
+        places = dict(zip(inputs, _in_order(table, trained, len(inputs)), strict=True))
+    if all(points.columns[place] and table.columns[places[place]].name for place in inputs):
+        own = listed([quoted(table.title(places[place])) for place in inputs], most=4)
+        wanted = listed([quoted(points.titles[place]) for place in inputs], most=4)
+        remark(Remark(f"No column has an input's name, so {own} stood for {wanted}."))
+    return places
+
+
+def _as_in_training(table: Table, trained: Document, precedent: Precedent) -> dict[int, int]:
+    """If the table is the training table's width, with or without its answers and weights."""
+    choice, width = precedent.choice, len(precedent.names)
+    answer = choice.y if choice.task == "regress" else choice.label
+    for absent in ([], [answer], [answer, choice.weights]):
+        left = [index for index in range(width) if index not in absent]
+        if len(left) == len(table.columns):
+            sources = enumerate(precedent.sources(trained) or ())
+            return {place: left.index(index) for place, index in sources if index in left}
+    return {}
+
+
+def _in_order(table: Table, trained: Document, count: int) -> Sequence[int]:
+    """All its columns of numbers, or else those that the rules find beside a label."""
+    usable = [index for index, column in enumerate(table.columns) if column.role != "aside"]
+    for found in (all_inputs(table, ()), usable):
+        if len(found) == count:
+            return found
+    with suppress(NeedsChoice):
+        return matching.settled_like(table, trained, BY_THE_RULES, unheard).fitted
+    raise matching.lacking(table, trained, [None] * count)
