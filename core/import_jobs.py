@@ -10,7 +10,9 @@ import numpy as np
 from marginlab import files
 from marginlab.document import Document, Scene
 from marginlab.files import Choice, Condition, FileError, Precedent, Reading, Remark, Table
+from marginlab.regions import MOST_CLASSES
 from marginlab.solvers.arrays import Progress
+from marginlab.solvers.model import Task
 
 
 @dataclass(frozen=True)
@@ -70,9 +72,22 @@ def points_of(table: Table, choice: Choice, request: ImportRequest, progress: Pr
         known = request.precedent
         test = files.to_test_document(table, request.trained, choice, known, remarks.append)
         return Imported(test, None, tuple(remarks))
-    choice = files.settle_columns(table, choice, remarks.append)
+    choice = files.settle_columns(table, replace(choice, keep_others=True), remarks.append)
     document = files.to_document(table, choice, remarks.append)
     return Imported(document, Precedent.of(table, choice), tuple(remarks))
+
+
+def likely(table: Table, task: Task | None = None) -> Choice:
+    """The choice to offer first. It keeps all the classes, if the window can show them."""
+    choice = files.guess(table, task)
+    axes = (table.columns[each] for each in (choice.x, choice.y) if each is not None)
+    has_words = any(not (column.numeric or column.dated) for column in axes)
+    if task != "regress" and choice.label is None and (task or has_words):
+        with suppress(files.NeedsChoice):  # one input, beside three or more classes
+            choice = files.settle_columns(table, Choice(multiclass=True))
+    if choice.label is None or not 2 < len(files.classes_in(table, choice.label)) <= MOST_CLASSES:
+        return choice
+    return replace(choice, multiclass=True)
 
 
 def _content(request: ImportRequest, progress: Progress) -> Scene | Table:
@@ -103,7 +118,7 @@ def _first_choice(table: Table, request: ImportRequest) -> Choice:
 
 def _guess(table: Table, request: ImportRequest) -> Choice:
     trained = request.trained
-    return files.guess_test(table, trained, request.precedent) if trained else files.guess(table)
+    return files.guess_test(table, trained, request.precedent) if trained else likely(table)
 
 
 def _test_sheet(request: ImportRequest, first: Table, progress: Progress) -> Table:

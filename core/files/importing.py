@@ -21,6 +21,7 @@ from marginlab.solvers.model import Model
 BY_THE_RULES = Choice()
 FIRST_MODELS = {"classify": Model(), "regress": Model(task="regress", method="ridge")}
 MOST_OTHERS, MOST_OTHER_CELLS = 200, 2_000_000  # of the columns that are kept and not in use
+_HAS_GAPS = "as some points have no number there. Choosing such a column skips those rows"
 
 
 def to_document(
@@ -106,7 +107,7 @@ def _others(table: Table, choice: Choice, kept: Mask, remark: Listener) -> dict[
     room = min(MOST_OTHERS, MOST_OTHER_CELLS // len(table))
     found = {i: optional_coordinates(table, i, choice)[kept] for i in offered[:room]}
     flawed = [index for index, values in found.items() if np.isnan(values).any()]
-    _remark_on_columns(table, flawed, "as some points have no number there", remark)
+    _remark_on_columns(table, flawed, _HAS_GAPS, remark)
     _remark_on_columns(table, offered[room:], "as the table is so large", remark)
     return {index: values for index, values in found.items() if index not in flawed}
 

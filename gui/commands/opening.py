@@ -32,7 +32,7 @@ from marginlab.worker import Job
 _PACKED = (".gz", ".bz2", ".xz", ".zip")
 _UNEQUAL_SPREAD = 20
 _CHOOSE = " If names look wrong, use File > Open and Choose Columns."
-_STANDARDISE = "x and y have very different scales, so distances mostly measure one of them."
+_STANDARDISE = "The inputs have very different scales, so distances mostly measure one of them."
 
 
 class Opening:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from marginlab import files
-from marginlab.document import Scene
+from marginlab.document import Document, Scene
 from marginlab.files import Choice, Remark, Table
 from marginlab.files.classes import missing_words
 from marginlab.files.dates import Order
@@ -27,6 +27,7 @@ from marginlab.files.numerals import Decimal
 from marginlab.gui.canvas import viewport
 from marginlab.gui.canvas.context import point_markers
 from marginlab.gui.dialogs.file_options import AS_SHOWN, FileOptions
+from marginlab.gui.dialogs.input_list import InputList
 from marginlab.gui.figure.axis import scales_of
 from marginlab.gui.figure.marks import Figure
 from marginlab.gui.figure.plot import Plot
@@ -35,7 +36,8 @@ from marginlab.gui.panels.model import TASKS
 from marginlab.gui.state.job_queue import Request
 from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import Chooser, column, holder, label, row
-from marginlab.import_jobs import Imported, ImportRequest, TableQuestion, points_of, read
+from marginlab.import_jobs import Imported, ImportRequest, TableQuestion, likely, points_of, read
+from marginlab.regions import MOST_CLASSES
 from marginlab.solvers.model import Task
 from marginlab.worker import Job
 
@@ -43,6 +45,13 @@ _PREVIEW = "preview"
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _MOST_CLASSES = 30, 100, 200
 _MOST_REMARKS = 5
 _THE_REST = ("", "All the others", "")
+_ONE_INPUT = ("", "None: plot the label", "One input, with f as a curve over it")
+_NO_WEIGHTS = ("", "None: all count alike", "")
+_INPUTS = (
+    ("plotted", "Those plotted", "The other columns of numbers are kept, to be chosen later"),
+    ("all", "All columns of numbers", "The picture is then a slice of the fit"),
+    ("ticked", "Those ticked below", ""),
+)
 _DECIMALS = (AS_SHOWN, (".", "Point: 1,234.5", ""), (",", "Comma: 1.234,5", ""))
 _ORDERS = (
     AS_SHOWN,
@@ -60,6 +69,7 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self._session, self._trained, self._table = session, request.trained, question.table
         self._result: Imported | None = None
+        self._fitted: tuple[int, ...] = ()  # the inputs in the last preview
         self._is_current = True  # the table is the one that the file options ask for
         kind = "Test Points from " if request.trained else ""
         self.setWindowTitle(f"Import {kind}{one_line(request.name)}")
@@ -99,16 +109,23 @@ class ImportDialog(QDialog):
         self.x_column = Chooser("x", "The column for the horizontal axis", self._preview)
         self.y_column = Chooser("y", "The column for the vertical axis", self._preview)
         self.label_column = Chooser("Label", "The column of the classes", self._change_label)
+        self.inputs = Chooser("Inputs", "The columns that are fitted", self._change_inputs)
+        self.input_list = InputList(self._preview)
+        self.weights = Chooser("Weights", "A column that multiplies each loss", self._preview)
+        self.classes = Chooser("Classes", "Keep them all, or make two of them", self._preview)
         self.positive = Chooser("Class +1", "The label that counts as +1", self._change_positive)
         self.negative = Chooser("Class −1", "The label that counts as −1", self._preview)
         self.decimal = Chooser("Decimal mark", "How to read 1,234 and 1.234", self._preview)
         self.dates = Chooser("Dates", "How to read 01/02/2024", self._preview)
         self.decimal.offer(_DECIMALS, "")
         self.dates.offer(_ORDERS, "")
-        columns = self.x_column, self.y_column, self.label_column
-        for each in (self.task, *columns, self.positive, self.negative, self.decimal, self.dates):
+        columns = self.x_column, self.y_column, self.inputs, self.label_column
+        sides = self.classes, self.positive, self.negative
+        for each in (self.task, *columns, *sides, self.weights, self.decimal, self.dates):
             each.setMinimumContentsLength(20)
             self._form.addRow(each.accessibleName(), each)
+            if each is self.inputs:
+                self._form.addRow("", self.input_list)
 
     def _read_again(self) -> None:
         self._is_current = False
@@ -133,23 +150,37 @@ class ImportDialog(QDialog):
         self.task.offer(TASKS, choice.task or "classify")
         columns = [(str(index), title, "") for index, title in enumerate(self._table.titles)]
         self.x_column.offer(columns, str(choice.x))
-        self.y_column.offer(columns, str(choice.y))
+        is_single = self.task.key == "classify" and choice.y is None and choice.inputs is not None
+        single = [_ONE_INPUT] * (self.task.key == "classify")
+        self.y_column.offer([*columns, *single], "" if is_single else str(choice.y))
+        numeric = (each for each, c in zip(columns, self._table.columns, strict=True) if c.numeric)
+        self.weights.offer([_NO_WEIGHTS, *numeric], str(choice.weights))
+        is_plotted = choice.fitted == replace(choice, inputs=None).fitted
+        key = "all" if choice.inputs == "all" else "plotted" if is_plotted else "ticked"
+        self.inputs.offer(_INPUTS, key)
+        self.input_list.offer(self._table, choice.fitted)
         labels = len(columns) - 1 if choice.label is None else choice.label
         self.label_column.offer(columns, str(labels))
-        self._form.setRowVisible(self.task, self._trained is None)
-        for chooser in (self.label_column, self.positive, self.negative):
-            self._form.setRowVisible(chooser, self.task.key == "classify")
         self._change_label(self.label_column.key, choice)
 
     def _change_task(self, task: str) -> None:
-        self._show_choice(files.guess(self._table, cast(Task, task)))
+        self._show_choice(likely(self._table, cast(Task, task)))
+
+    def _change_inputs(self, key: str) -> None:
+        if key == "ticked":
+            self.input_list.offer(self._table, self._fitted)
+        self._preview()
 
     def _change_label(self, index: str, guess: Choice | None = None) -> None:
         classifies, table = self.task.key == "classify", self._table
         found = files.classes_in(table, int(index)) if classifies else {}
         self._classes = _entries(found)
         self._missing = _entries(missing_words(table, int(index))) if classifies else []
-        guess = guess or Choice(positive=next(reversed(found), None))
+        guess = guess or Choice(positive=next(reversed(found), None), multiclass=True)
+        kept = [("two", "Two: one against another or the rest", "")]
+        if self._trained.points.is_multiclass if self._trained else 2 < len(found) <= MOST_CLASSES:
+            kept.append(("all", f"All {len(found)}", ", ".join(islice(found, MOST_CLASSES))))
+        self.classes.offer(kept, "all" if guess.multiclass or self._trained else "two")
         # In a test file the class that is +1 may be absent, or be all the others.
         rest = [_THE_REST] if guess.negative and not guess.positive else []
         self.positive.offer([*rest, *self._classes, *self._missing], guess.positive or "")
@@ -163,21 +194,54 @@ class ImportDialog(QDialog):
         self._preview()
 
     def _choice(self) -> Choice:
+        classifies, keeps_all = self.task.key == "classify", self.classes.key == "all"
+        x, y = int(self.x_column.key), _column_in(self.y_column)
+        inputs: tuple[int, ...] | Literal["all"] | None = (x,) if y is None else None
+        if self.inputs.key != "plotted":
+            inputs = "all" if self.inputs.key == "all" else self.input_list.ticked
         return Choice(
             cast(Task, self.task.key),
-            int(self.x_column.key),
-            int(self.y_column.key),
-            int(self.label_column.key) if self.task.key == "classify" else None,
-            self.positive.key or None,
-            self.negative.key or None,
+            x,
+            y,
+            int(self.label_column.key) if classifies else None,
+            None if keeps_all else self.positive.key or None,
+            None if keeps_all else self.negative.key or None,
             cast(Decimal, self.decimal.key) or None,
             cast(Order, self.dates.key) or None,
+            inputs,
+            _column_in(self.weights),
+            multiclass=keeps_all,
         )
+
+    def _show_rows(self, choice: Choice) -> None:
+        """Only those that bear on this table. Test points follow the training points' choices."""
+        columns, trained = self._table.columns, self._trained
+        classifies, has_spare = (
+            choice.task == "classify",
+            len(columns) > 2 + (choice.task == "classify"),
+        )
+        is_slice = trained is not None and trained.points.roles.is_slice(trained.model.task)
+        used = (each for each in (choice.x, choice.y, *choice.fitted) if each is not None)
+        shown = {
+            self.task: not trained,
+            self.x_column: not is_slice,
+            self.y_column: not (is_slice and classifies),
+            self.inputs: is_slice if trained else has_spare or self.inputs.key != "plotted",
+            self.input_list: self.inputs.key == "ticked",
+            self.label_column: classifies,
+            self.classes: not trained and self.classes.count() > 1,
+            self.positive: classifies and not choice.multiclass,
+            self.negative: classifies and not choice.multiclass,
+            self.weights: not trained and (has_spare or choice.y is None) and len(columns) > 2,
+            self.dates: any(columns[each].dated for each in used),
+        }
+        for field, is_shown in shown.items():
+            self._form.setRowVisible(field, is_shown)
 
     def _preview(self, _: str = "") -> None:
         table, choice = self._table, self._choice()
-        axes = (table.columns[int(each.key)] for each in (self.x_column, self.y_column))
-        self._form.setRowVisible(self.dates, any(each.dated for each in axes))
+        self._show_rows(choice)
+        self._fitted = choice.fitted
         if self._is_current:
             job = Job(points_of, (table, choice, self.file.request), may_refuse=True)
             self._submit(job, self._show)
@@ -192,13 +256,14 @@ class ImportDialog(QDialog):
     def _show(self, result: Imported) -> None:
         self._result, document = replace(result, remarks=()), result.document  # they are seen here
         self.ok.setEnabled(True)
-        text = counted(len(document.points), "point") + "."
+        text = _summary(document)
+        self._fitted = result.precedent.choice.fitted if result.precedent else self._fitted
         if skipped := document.skipped_rows:
             text += f" {counted(skipped, 'row')} with a missing value will be skipped."
         self.summary.setText(text)
         self._show_remarks(result.remarks)
         theme, box = self._session.store.theme, viewport.fitted(document)[0]
-        marks = list(point_markers(document, document.points.values, theme, labelled=True))
+        marks = list(point_markers(document, document.points.plane, theme, labelled=True))
         self.plot.show_figure(Figure(marks, *scales_of(document), box), theme)
 
     def _show_remarks(self, remarks: tuple[Remark, ...]) -> None:
@@ -209,6 +274,18 @@ class ImportDialog(QDialog):
         self.summary.setText("These choices give no points.")
         self._show_remarks(self._table.remarks)
         self.plot.show_figure(Figure(message=reason), self._session.store.theme)
+
+
+def _column_in(chooser: Chooser) -> int | None:
+    return int(chooser.key) if chooser.key else None
+
+
+def _summary(document: Document) -> str:
+    points = document.points
+    text, inputs = counted(len(points), "point"), points.roles.inputs_for(document.model.task)
+    if len(points.columns) <= 2:
+        return f"{text}."
+    return f"{text} with {len(points.columns)} columns, of which the fit uses {len(inputs)}."
 
 
 def _entries(counts: dict[str, int]) -> list[tuple[str, str, str]]:

@@ -61,6 +61,7 @@ def test_a_failed_open_names_the_line_and_leaves_the_work(ui, write):
 def test_the_dialog_asks_for_columns_and_classes(ui, write):
     opened(ui, write(WIDE))
     dialog = ui.dialog(ImportDialog)
+    ui.choose(dialog.classes, "two")
     for chooser, key in ((dialog.x_column, "1"), (dialog.y_column, "3"), (dialog.positive, "z")):
         ui.choose(chooser, key)
     ui.choose(dialog.negative, "x")
@@ -68,7 +69,9 @@ def test_the_dialog_asks_for_columns_and_classes(ui, write):
     assert "1 row with a missing value" in dialog.summary.text()
     dialog.ok.click()
     ui.settle()
-    assert ui.document.points.unnamed() == Dataset.from_signs([(0, 1), (3, 4)], [-1, 1])
+    points = ui.document.points
+    assert (points.plane.tolist(), points.signs.tolist()) == ([[0, 1], [3, 4]], [-1, 1])
+    assert points.columns == ("a", "b", "c")
     assert ui.sidebar.results.numbers.value("Rows skipped").startswith("1")
 
 
@@ -81,7 +84,7 @@ def test_every_public_data_file_opens(ui):
             dialog.ok.click()
             ui.settle()
         assert ui.store.workspace.origin.name == path.name
-        assert ui.solution.status == "optimal", path.name
+        assert ui.runner.analysis.fit.status == "optimal", path.name
 
 
 def test_unequal_scales_bring_an_offer_to_standardise(ui, write):

@@ -124,3 +124,51 @@ def test_dates_that_read_two_ways(ui, pick):
     assert table.setData(table.index(1, 0), "1970-03-02") and ui.xy[1, 0] == 60
     spot = about_spot(np.array([31.5, 2.0]), Lattice(Box(0, 8, 0, 8), 8, 8), ui.document, None)
     assert spot.startswith("day = 1970-02-01 ")
+
+
+BIRDS = """id,kind,bill,wing,mass,age,count
+1,wren,1,10,100,1,1
+2,tit,2,30,200,NA,2
+3,owl,3,20,400,3,1
+4,owl,4,40,300,4,3
+5,tit,5,60,500,5,1
+6,wren,6,50,600,6,1
+"""
+
+
+def test_a_wide_table_keeps_its_columns_and_classes_and_its_test_file_follows(ui, pick):
+    pick("Open", BIRDS)
+    dialog = ui.dialog(ImportDialog)
+    for chooser, key in (
+        (dialog.label_column, "1"),
+        (dialog.x_column, "2"),
+        (dialog.y_column, "3"),
+    ):
+        choose(ui, chooser, key)
+    choose(ui, dialog.weights, "6")
+    assert dialog.classes.key == "all" and not dialog.positive.isVisible()
+    assert "age" in dialog.remarks.text() and "6 points with 3 columns" in dialog.summary.text()
+    choose(ui, dialog.inputs, "ticked")
+    dialog.input_list.findItems("age", Qt.MatchExactly)[0].setCheckState(Qt.Checked)
+    ui.settle()
+    assert "1 row with a missing value" in dialog.summary.text()
+    confirm(ui, dialog)
+    points = ui.document.points
+    assert (points.columns, points.classes) == (
+        ("bill", "wing", "mass", "age"),
+        ("owl", "tit", "wren"),
+    )
+    assert points.roles.inputs == (0, 1, 3) and points.weights.tolist() == [1, 1, 3, 1, 1]
+    pick("Open Test Points", "age,mass,kind,wing,bill\n7,700,tit,70,8\n", "test")
+    test = ui.document.test
+    assert (test.values.tolist(), test.labels.tolist()) == ([[8, 70, 700, 7]], [1])
+
+
+def test_one_column_and_a_label_are_one_input(ui, pick):
+    pick("Open", "hours,grade\n1,C\n2,C\n3,B\n4,B\n5,A\n6,A\n")
+    dialog = ui.dialog(ImportDialog)
+    assert (dialog.y_column.key, dialog.classes.key) == ("", "all")
+    choose(ui, dialog.classes, "two")
+    choose(ui, dialog.positive, "A")
+    confirm(ui, dialog)
+    assert ui.document.points.plane.tolist() == [[k, 1 if k > 4 else -1] for k in range(1, 7)]
