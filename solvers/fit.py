@@ -132,7 +132,7 @@ def _loss_weights(method: Method, model: Model, y: Floats, weights: Floats | Non
         raise ValueError("Each point needs one weight, which must be above 0.")
     if weights is None or method.hard:
         weights = np.ones(len(y))
-    if method.hard or not method.labelled:
+    if method.hard or not (method.labelled and model.class_weights):
         return weights
     return model.weights_for((y > 0).astype(np.intp), weights)
 

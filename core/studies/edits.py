@@ -13,7 +13,7 @@ from marginlab.document import Document
 from marginlab.populations.streams import uniforms
 from marginlab.solvers.arrays import Indices
 from marginlab.solvers.model import Model
-from marginlab.solvers.parameters import REG_GAMMA, REG_LAMBDA
+from marginlab.solvers.parameters import NU, REG_GAMMA, REG_LAMBDA
 from marginlab.solvers.solution import Solution
 
 
@@ -22,9 +22,14 @@ def only_support_vectors(analysis: Analysis) -> Document:
     document, solution = analysis.document, analysis.solution
     if solution.support is None or not len(solution.support):
         raise ValueError("Only a fitted SVM has support vectors. Choose an l2 SVM or SVR.")
-    return replace(
-        document, points=document.points.only(solution.support), model=with_fixed_lambda(solution)
-    )
+    model, y, v = with_fixed_lambda(solution), solution.y, solution.weights
+    if model.class_weights == "balanced" and solution.method.labelled and model.task == "classify":
+        counts = np.count_nonzero(y < 0), np.count_nonzero(y > 0)
+        model = replace(model, class_weights=tuple(len(y) / (2 * int(each)) for each in counts))
+    if solution.method.fits_margin:  # νn must stay as it is
+        share = float(model.value(NU) * v.sum() / v[solution.support].sum())
+        model = model.with_value(NU, min(share, 1.0))
+    return replace(document, points=document.points.only(solution.support), model=model)
 
 
 def with_fixed_lambda(solution: Solution) -> Model:

@@ -56,7 +56,7 @@ def about_point(index: int, analysis: Analysis, notation: Notation) -> str:
     else:
         facts["residual"] = y - f
     # What rounding leaves of the slack of a point on its margin is not worth reading.
-    facts["slack ξ" if solution.method.loss is Hinge else "loss"] = round(
+    facts["slack ξ" if issubclass(solution.method.loss, Hinge) else "loss"] = round(
         solution.losses[index], 12
     )
     if (alphas := notation.alphas(solution)) is not None:

@@ -121,7 +121,8 @@ def _theta(context: Context, frame: Frame) -> Iterator[Mark]:
 
 
 def _band(context: Context, frame: Frame) -> Iterator[Mark]:
-    if frame.picture and not gives_chances(frame.analysis.solution):
+    solution = frame.analysis.solution
+    if frame.picture and solution.method.labelled and not gives_chances(solution):
         for level in (1.0, -1.0):
             stroke = Stroke(context.theme.of_class(level), 1.5, "dashed")
             yield Lines(_contours(frame, level), stroke)
@@ -242,7 +243,8 @@ def _errors(context: Context, frame: Frame) -> Iterator[Mark]:
         size = point_size(len(solution.y))
         cross = Symbol("cross", size + 1, edge=Stroke(context.theme.ink, 1.5 if size > 5 else 1))
         xy = frame.analysis.document.points.plane
-        yield Markers(xy[solution.y * solution.values <= 0], cross, "Misclassified")
+        name = "Misclassified" if solution.method.labelled else "Outlier"
+        yield Markers(xy[solution.errs(solution.y, solution.values)], cross, name)
 
 
 def is_straight(solution: Solution) -> bool:
@@ -261,7 +263,7 @@ def _unit_step(solution: Solution) -> Floats:
 
 def _slack(context: Context, frame: Frame) -> Iterator[Mark]:
     solution = frame.analysis.solution
-    if not (is_straight(solution) or frame.graph) or solution.method.loss is not Hinge:
+    if not (is_straight(solution) or frame.graph) or not issubclass(solution.method.loss, Hinge):
         return
     short = np.flatnonzero(solution.losses > 1e-7)
     if 0 < len(short) <= MOST_MARKED:
@@ -287,7 +289,7 @@ def _normal(context: Context, frame: Frame) -> Iterator[Mark]:
     tip = foot + step * _ARROW_PIXELS * theme.scale / band_pixels
     yield Segments(foot[None], tip[None], Stroke(theme.ink, 1.6), heads="arrow")
     yield Text(tuple(tip), "w", theme.ink, tuple(12 * ahead))
-    if solution.method.loss is Hinge and solution.margin:
+    if issubclass(solution.method.loss, Hinge) and solution.method.labelled and solution.margin:
         lower, upper = middle - step, middle + step
         yield Segments(lower[None], upper[None], Stroke(theme.accent, 1.6), heads="ruler")
         caption = f"2/‖w‖ = {number(2 * solution.margin, 3)}"

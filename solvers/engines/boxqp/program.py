@@ -104,9 +104,9 @@ class Iterate(ABC):
 
     def restore_sums(self) -> None:
         """After points have come or gone, move the variables that it costs least to move."""
-        for surplus, members in zip(self.surpluses, self.qp.membership, strict=True):
-            if abs(surplus) > 1e-9 * np.abs(self.c).max():
-                self._shed(surplus, members > 0)
+        for place, surplus in enumerate(self.surpluses):
+            if surplus and abs(surplus) > 1e-9 * np.abs(self.c).max():
+                self._shed(surplus, self.qp.membership[place] > 0)
 
     def _shed(self, surplus: float, members: Mask) -> None:
         ends = self.qp.lower if surplus > 0 else self.qp.upper

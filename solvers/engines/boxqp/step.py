@@ -25,7 +25,10 @@ class Subproblem(NamedTuple):
 
     def sums_among(self, kept: Indices, rest: Floats) -> tuple[Floats, Floats]:
         """The sums that have any of these variables, and what they must add to the step `rest`."""
-        membership, totals = self.membership[:, kept], self.totals - self.membership @ rest
+        membership, totals = (
+            self.membership.take(kept, axis=1),
+            self.totals - self.membership @ rest,
+        )
         return without_empty(membership, totals)
 
 

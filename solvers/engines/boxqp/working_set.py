@@ -130,7 +130,7 @@ def _subproblem(
     totals = [-each / unit if abs(each) > rounding else 0.0 for each in iterate.surpluses]
     H = linalg.add_to_diagonal(K * (1.0 / scale), ridge / scale)
     lower, upper = (qp.lower[which] - c) / unit, (qp.upper[which] - c) / unit
-    sums = without_empty(qp.membership[:, which], np.array(totals))
+    sums = without_empty(qp.membership.take(which, axis=1), np.array(totals))
     return Subproblem(H, residual / f_unit, lower, upper, *sums, ridge / scale, unit, f_unit)
 
 
@@ -148,7 +148,9 @@ def _take(iterate: Iterate, which: Indices, sub: Subproblem, step: Floats, worst
     lower, upper = qp.lower[which], qp.upper[which]
     target = np.where(at_lower, lower, np.where(at_upper, upper, c + sub.unit * step))
     inside = (~(at_lower | at_upper)).nonzero()[0]
-    for surplus, members in zip(surpluses, qp.membership[:, which], strict=True):
+    may_be_lone = len(inside) == 1 or len(surpluses) > 1
+    for surplus, row in zip(surpluses, qp.membership, strict=True) if may_be_lone else ():
+        members = row[which]
         if np.count_nonzero(is_member := members[inside]) == 1:  # the sum decides a lone one
             (lone,), inside = inside[is_member > 0], inside[is_member == 0]
             value = target[lone] - surplus - float((target - c) @ members)

@@ -7,6 +7,7 @@ import pytest
 from sklearn.svm import SVC
 
 from marginlab.analysis import analyse
+from marginlab.studies.edits import only_support_vectors
 from marginlab.studies.leave_one_out import leave_one_out
 from marginlab.studies.manual_fit import score_line
 from marginlab.studies.weight_space import place_of, slice_of
@@ -29,3 +30,13 @@ def test_the_objective_of_a_line_and_of_weight_space():
     solution = analysis.solution
     assert score_line(analysis, np.eye(2)).best.objective == pytest.approx(solution.objective)
     assert slice_of(solution).at(place_of(solution)[None]) == pytest.approx([solution.objective])
+
+
+@pytest.mark.parametrize(
+    "settings", [{"method": "nu-svm"}, {"method": "one-class"}, {"class_weights": "balanced"}]
+)
+def test_the_support_vectors_alone_give_the_same_fit(settings):
+    analysis = analyse(sampled("moons", 41, kernel="rbf", sigma=0.3, **settings))
+    alone = analyse(only_support_vectors(analysis)).solution
+    assert len(alone.y) < 41
+    assert alone.decision(analysis.solution.X) == pytest.approx(analysis.solution.values, abs=1e-6)
