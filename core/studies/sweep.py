@@ -8,32 +8,26 @@ from typing import NamedTuple
 import numpy as np
 
 from marginlab import guarantee, populations, sliders
-from marginlab.analysis import analyse, assess, bound_inputs, fitted
+from marginlab.analysis import analyse, assess, bound_inputs, fitted, is_multiclass
 from marginlab.document import Document
-from marginlab.evaluation import point_errors, values_at
 from marginlab.extras import error_on
 from marginlab.solvers import messages, monomials
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds import BOUNDS, BoundValue, evaluate_all
 from marginlab.solvers.bounds.settings import THETA
 from marginlab.solvers.bounds.witness import WITNESS
-from marginlab.solvers.fit import METHODS, parameters_of
 from marginlab.solvers.kernels import FEATURES, KERNELS
-from marginlab.solvers.multiclass import single
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 from marginlab.solvers.solution import Solution
-from marginlab.studies import evenly, stages
+from marginlab.studies import tuning
+from marginlab.studies.cross_validation import USUAL_FOLDS, CrossValidation, Folds
 from marginlab.studies.curves import Curve, Sweep
 from marginlab.studies.edits import shuffled
 from marginlab.studies.noise_dimensions import NOISE_DIMENSIONS, noise_dimensions
 from marginlab.witnessing import witnessed
 
-FOLDS = 5
-MOST_FOR_ALL_FOLDS = 5000  # above this, part of one fold is precise enough
-MOST_IN_A_FOLD = 2000
-FRESH = 10_000
 LARGEST_SAMPLE, LARGEST_FOR_WEIGHTS = 2000, 50_000  # that a sweep over n draws
-_ERRORS = {"train": "Training", "cv": "Cross-validated", "test": "Test", "true": "True"}
+_ERRORS = "train", "cv", "test", "true"
 
 
 class _Row(NamedTuple):
@@ -48,12 +42,11 @@ class _Row(NamedTuple):
 
 def parameters(document: Document) -> tuple[Parameter, ...]:
     """What this document can be swept over."""
-    model = document.model
-    others = (each for each in parameters_of(model) if each.name not in PARAMETRISATIONS)
-    found = [*METHODS[model.method].parametrisations, *others]
+    model, found = document.model, tuning.tunable(document)
     if model.task == "regress":
         return (*found, populations.SIZE)
-    return (*found, THETA, populations.SIZE, *([NOISE_DIMENSIONS] if document.provenance else []))
+    can_add_noise = document.provenance is not None and not is_multiclass(document.points, model)
+    return (*found, THETA, populations.SIZE, *[NOISE_DIMENSIONS] * can_add_noise)
 
 
 def positions(document: Document, parameter: Parameter) -> tuple[float, ...]:
@@ -74,13 +67,18 @@ def adopt(document: Document, parameter: Parameter, value: float) -> Document:
     if parameter == NOISE_DIMENSIONS:
         return document  # the plane has no room for them
     if parameter != populations.SIZE:
-        return guarantee.track(document, sliders.with_value(parameter, document, value))
+        return tuning.adopt(document, {parameter: value})
     if document.provenance is not None:
         return guarantee.draw(document, replace(document.provenance.spec, size=int(value)))
     return _resized(document, int(value))
 
 
-def sweep(document: Document, parameter: Parameter, progress: Progress = unwatched) -> Sweep:
+def sweep(
+    document: Document,
+    parameter: Parameter,
+    progress: Progress = unwatched,
+    folds: Folds = USUAL_FOLDS,
+) -> Sweep:
     allowed = parameters(document)
     if parameter not in allowed:
         names = ", ".join(each.option.removeprefix("--") for each in allowed)
@@ -95,20 +93,24 @@ def sweep(document: Document, parameter: Parameter, progress: Progress = unwatch
     # Fits are quickest when they start from a smoother one.
     backwards = parameter.name in ("reg_lambda", "reg_gamma", "sigma")
     order = slice(None, None, -1 if backwards else 1)
-    rows = list(_rows(document, parameter, values[order], progress))[order]
-    return _gathered(document, parameter, values, rows)
+    rows = list(_rows(document, parameter, values[order], folds, progress))[order]
+    return _gathered(document, parameter, values, rows, folds)
 
 
 def _rows(
-    document: Document, parameter: Parameter, values: tuple[float, ...], progress: Progress
+    document: Document,
+    parameter: Parameter,
+    values: tuple[float, ...],
+    folds: Folds,
+    progress: Progress,
 ) -> Iterator[_Row]:
     """Each fit starts from the one before, and so does each fold's."""
     by_size, provenance = parameter == populations.SIZE, document.provenance
-    fresh = populations.fresh(provenance.spec, FRESH, "truth") if provenance else None
+    fresh = populations.fresh(provenance.spec, tuning.FRESH, "truth") if provenance else None
     work = np.cumsum([0, *(value + 100 if by_size else 1 for value in values)])
     own = analyse(replace(document, pinned=None), None, lambda _: progress(0)) if by_size else None
-    fit, cv, true = own.solution if own else None, None, None
-    folds: dict[int, Solution] = {}
+    fit, cv, true = own.fit if own else None, None, None
+    validation = CrossValidation(folds)
     witness: BoundValue | None = None
     for value, (start, end) in zip(values, pairwise((work / work[-1]).tolist()), strict=True):
         stage = subprogress(progress, start, end)
@@ -116,8 +118,8 @@ def _rows(
         at = _resized(document, int(value)) if by_size else adopt(document, parameter, value)
         if fit is None or parameter != THETA:  # θ changes only the margin bounds
             witness = None
-            fit = single(fitted(at, at.model, fit, subprogress(stage, 0, 0.2)))
-            cv = _cross_validated(at, fit, folds, subprogress(stage, 0.2, 0.7))
+            fit = fitted(at, at.model, fit, subprogress(stage, 0, 0.2))
+            cv = validation.of(at, fit, subprogress(stage, 0.2, 0.7))
             true = None
             if fresh and fit.has_fit:
                 X, y = fresh.problem(at.model.task)
@@ -130,8 +132,8 @@ def _rows(
         if own:  # every size gets the document's own split of δ
             bounds = evaluate_all(bound_inputs(at, fit, scores), own.guarantee_status.deltas)
         bounds = bounds | {WITNESS.name: witness}
-        weights = fit.w if _shows_weights(fit, parameter) else None
-        errors = scores.train, cv, scores.test, true
+        weights = fit.w if isinstance(fit, Solution) and _shows_weights(fit, parameter) else None
+        errors = scores.train, cv.error if cv else None, scores.test, true
         yield _Row(errors, bounds, fit.status, weights, analysis.guarantee_status.guarantee)
 
 
@@ -139,29 +141,6 @@ def _shows_weights(solution: Solution, parameter: Parameter) -> bool:
     """Always for l1; and for l2 on monomials, so that the two paths can be compared."""
     on_monomials = solution.model.value(FEATURES) > 1 and parameter.name in PARAMETRISATIONS
     return solution.method.penalty == "l1" or on_monomials
-
-
-def _cross_validated(
-    document: Document, whole: Solution, folds: dict[int, Solution], progress: Progress
-) -> float | None:
-    """None unless the whole and each fold have a fit. `folds` keeps theirs, to start from."""
-    if not whole.has_fit:
-        return None
-    points, task = document.points, document.model.task
-    order = shuffled(len(points), "folds")
-    if task == "classify":  # stratified: deal each class round the folds
-        order = order[np.argsort(points.labels[order], kind="stable")]
-    count = min(FOLDS, len(points)) if len(points) <= MOST_FOR_ALL_FOLDS else 1
-    errors = []
-    for fold, stage in enumerate(stages(progress, count)):
-        held, start = order[fold::FOLDS], folds.get(fold, whole)
-        rest = replace(document, points=points.without(held))
-        folds[fold] = fit = single(fitted(rest, rest.model, start, subprogress(stage, 0, 0.9)))
-        if not fit.has_fit:
-            return None
-        X, y = points.only(held[evenly(len(held), MOST_IN_A_FOLD)]).problem(task)
-        errors.append(point_errors(fit, y, values_at(fit, X, subprogress(stage, 0.9, 1))))
-    return float(np.concatenate(errors).mean())
 
 
 def _resized(document: Document, size: int) -> Document:
@@ -175,18 +154,21 @@ def _resized(document: Document, size: int) -> Document:
 
 
 def _gathered(
-    document: Document, parameter: Parameter, values: tuple[float, ...], rows: list[_Row]
+    document: Document,
+    parameter: Parameter,
+    values: tuple[float, ...],
+    rows: list[_Row],
+    folds: Folds,
 ) -> Sweep:
     task, by_size = document.model.task, parameter == populations.SIZE
     y = document.points.problem(task)[1]
-    measure = "MSE" if task == "regress" else "error"
-    errors = zip(_ERRORS.items(), zip(*(row.errors for row in rows), strict=True), strict=True)
+    errors = zip(_ERRORS, zip(*(row.errors for row in rows), strict=True), strict=True)
     return Sweep(
         parameter=parameter,
         values=np.array(values, dtype=np.float64),
         errors=tuple(
-            Curve.of(f"{key}_{measure.lower()}", f"{title} {measure}", column)
-            for (key, title), column in errors
+            Curve.of(tuning.key_of(key, task), tuning.title_of(key, task), column)
+            for key, column in errors
         ),
         bounds=tuple(
             Curve.of(name, bound.title, [row.bounds[name].value for row in rows])
@@ -197,7 +179,7 @@ def _gathered(
         line=float(np.mean(y**2)) if task == "regress" else 1.0,
         weights=_weight_paths(document, rows),
         current=len(y) if by_size else sliders.value_of(parameter, document),
-        note=_note(document, by_size, values[-1] if by_size else len(y)),
+        note=_note(document, by_size, folds.note(values[-1] if by_size else len(y))),
     )
 
 
@@ -213,10 +195,7 @@ def _weight_paths(document: Document, rows: list[_Row]) -> tuple[Curve, ...]:
     )
 
 
-def _note(document: Document, by_size: bool, largest: float) -> str:
-    note = f"Cross-validation uses {FOLDS} folds."
-    if largest > MOST_FOR_ALL_FOLDS:
-        note += f" Above {MOST_FOR_ALL_FOLDS:,} points, only part of one fold is scored."
+def _note(document: Document, by_size: bool, note: str) -> str:
     if document.provenance is None:
         return note
     if by_size:
