@@ -5,12 +5,14 @@ TYPE_CHECKING = False  # not imported: under python -m, the working folder is st
 if TYPE_CHECKING:
     from marginlab.api.fitting import fit
     from marginlab.api.result import Fit
+    from marginlab.api.tuning import Tuning, tune
     from marginlab.api.window import draw, show
 
     __version__: str
 
-__all__ = ["Fit", "__version__", "draw", "fit", "show"]
+__all__ = ["Fit", "Tuning", "__version__", "draw", "fit", "show", "tune"]
 _HOMES = {"Fit": "result", "fit": "fitting", "draw": "window", "show": "window"}
+_HOMES |= {"Tuning": "tuning", "tune": "tuning"}
 
 if not TYPE_CHECKING:  # a module __getattr__ would hide misspelt imports from type checkers
 

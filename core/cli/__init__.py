@@ -15,7 +15,8 @@ COMMANDS = {
     "convert": "read any supported format, and write .csv, .tsv, .libsvm or .mlab",
     "sample": "draw points from a built-in population",
     "plot": "save the canvas or a view as .png, .svg or .pdf; needs no display",
-    "sweep": "tabulate the errors and bounds along one parameter",
+    "sweep": "tabulate the errors and bounds along one parameter or two",
+    "tune": "choose one parameter or two by cross-validation",
     "handout": "write a lesson's steps as a PDF, with or without the answers",
 }
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report those signals
