@@ -20,6 +20,9 @@ from marginlab.solvers.bounds import (
     rounded_up,
 )
 from marginlab.solvers.bounds.textbook import THEOREMS
+from marginlab.studies.cross_validation import USUAL_FOLDS
+from marginlab.studies.outcomes import Outcomes
+from marginlab.studies.tuning import CV, title_of
 
 COMPLEXITY = "complexity"  # a topic beside the bounds' ids
 LECTURES, TIGHTER = "From the lectures", "Tighter bounds"
@@ -90,6 +93,17 @@ def errors(analysis: Analysis, true: TrueError | None, floor: Floor | None) -> I
         if value is not None:
             help = f"{count:,} of {size:,} are wrong" if classifies else "The mean of (y − f)²"
             yield Entry(f"{name} {noun}", number(value, 3), bar={ERROR: value}, help=help)
+
+
+def cross_validated(analysis: Analysis, found: Outcomes | None, has_ended: bool) -> Entry:
+    """It is worked out at rest."""
+    title = title_of(CV, analysis.document.model.task)
+    help = "Each point is predicted by the fit without its fold. "
+    help += USUAL_FOLDS.note(len(analysis.document.points))
+    if found is None:
+        why = "Without one of the folds there is no fit." if has_ended else help
+        return Entry(title, MISSING if has_ended else PENDING, bar={ERROR: 0.0}, help=why)
+    return Entry(title, number(found.error, 3), bar={ERROR: found.error}, help=help)
 
 
 def bounds(analysis: Analysis, shown: Document, notation: Notation) -> Iterator[Entry]:

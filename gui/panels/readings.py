@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from marginlab.analysis import Analysis, Scores
+from marginlab.evaluation import r_squared
 from marginlab.extras import Extras
 from marginlab.files.errors import counted
 from marginlab.gui.formats import MISSING, number, percent
@@ -48,7 +49,29 @@ def detail_rows(analysis: Analysis, notation: Notation) -> list[Row]:
         return []
     rows = [[each] for each in scores(analysis.scores, len(document.points), len(document.test))]
     weights = () if solution.w is None else _weights(solution, solution.w)
-    return [*rows, *_margins(solution), *weights, *_optimum(solution, notation)]
+    return [
+        *rows,
+        *_explained(analysis),
+        *_margins(solution),
+        *weights,
+        *_optimum(solution, notation),
+    ]
+
+
+def _explained(analysis: Analysis) -> Iterator[Row]:
+    """R², for a regression."""
+    document, help = (
+        analysis.document,
+        "1 − Σ(y − f)²/Σ(y − ȳ)²: 1 is perfect, and the mean of y has 0",
+    )
+    for name, points, values in (
+        ("Training", document.points, analysis.fit.values),
+        ("Test", document.test, analysis.scores.test_values),
+    ):
+        if document.model.task == "regress" and len(points):
+            yield [
+                Reading(f"{name} R²", number(r_squared(points.problem("regress")[1], values)), help)
+            ]
 
 
 def scores(found: Scores, size: int, test_size: int) -> Iterator[Reading]:

@@ -115,7 +115,12 @@ class ResultsPanel(Panel):
         if extras:
             self._floor = {population: extras.floor}
         true = extras.true_error if extras else None
-        errors = ledger.errors(analysis, true, self._floor.get(population))
+        errors = [*ledger.errors(analysis, true, self._floor.get(population))]
+        if self._store.document.lesson is None:  # a lesson says which numbers are on show
+            runner = self._runner
+            errors.append(
+                ledger.cross_validated(analysis, runner.cross_validated, runner.validated)
+            )
         entries = [*errors, *ledger.bounds(analysis, self._store.document, self._store.notation)]
         full = analysis.vacuous_from
         self.bars.show_entries(entries, full, true.value if true else None, self._store.theme)

@@ -12,12 +12,14 @@ from marginlab.frames import Frame, PictureRequest, frame
 from marginlab.gui.state.job_queue import JobQueue, Request
 from marginlab.gui.state.store import Store
 from marginlab.picture import COARSE_PIXELS
+from marginlab.studies.cross_validation import cross_validated
+from marginlab.studies.outcomes import Outcomes
 from marginlab.worker import Job
 
 REST_MILLISECONDS = 130
 _LATE_MILLISECONDS = 350
 _PATIENCE_SECONDS = 1.0  # cancelling every outdated fit would freeze the picture during a drag
-_FIT, _EXTRAS = "fit", "extras"
+_FIT, _EXTRAS, _FOLDS = "fit", "extras", "folds"
 
 
 class Runner(QObject):
@@ -25,7 +27,7 @@ class Runner(QObject):
 
     fitted = Signal()  # the analysis, `failure` or `late`
     drawn = Signal()  # a new picture of the same analysis
-    extras_ready = Signal()  # the extras
+    extras_ready = Signal()  # the extras, and then once more for the cross-validation
     rested = Signal()  # the analysis is that of the document, which has stopped changing
 
     def __init__(self, store: Store, fit_queue: JobQueue, extras_queue: JobQueue) -> None:
@@ -33,6 +35,8 @@ class Runner(QObject):
         self._store, self._fit_queue, self._extras_queue = store, fit_queue, extras_queue
         self.frame: Frame | None = None
         self.extras: Extras | None = None
+        self.validated = False  # the cross-validation has ended, though perhaps with no result
+        self.cross_validated: Outcomes | None = None
         self.failure = ""  # why there is no frame
         self.late = False  # the document changed a while ago, and its fit has not come
         self.round_trip = 0.0  # seconds that the last fit took
@@ -113,7 +117,9 @@ class Runner(QObject):
         self.frame, self._answered, self.failure = result, document, failure
         self.extras, self._rested_on, self.late = None, None, False
         self._lateness.stop()
+        self.validated, self.cross_validated = False, None
         self._extras_queue.drop(_EXTRAS)
+        self._extras_queue.drop(_FOLDS)
         self.fitted.emit()
 
     def _forget(self) -> None:
@@ -139,8 +145,14 @@ class Runner(QObject):
             self._rested_on = analysis
             job = Job(extras, (analysis,))
             self._extras_queue.submit(Request(_EXTRAS, "", job, self._receive_extras))
+            job, done = Job(cross_validated, (analysis,)), self._receive_folds
+            self._extras_queue.submit(Request(_FOLDS, "", job, done, lambda _: done(None)))
             self.rested.emit()
 
     def _receive_extras(self, result: Extras) -> None:
         self.extras = result
+        self.extras_ready.emit()
+
+    def _receive_folds(self, result: Outcomes | None) -> None:
+        self.validated, self.cross_validated = True, result
         self.extras_ready.emit()

@@ -15,7 +15,7 @@ def test_the_panel_reads_from_the_best_possible_to_the_tighter_bounds(ui):
     ui.show(Scene(sampled("overlapping-blobs", 50)))
     results, bars = ui.sidebar.results, ui.sidebar.results.bars
     assert [each.title for each in bars.entries] == [
-        *("Best possible", "True error", "Training error"),
+        *("Best possible", "True error", "Training error", "Cross-validated error"),
         *(LECTURES, "Margin 1/‖w‖", "Rademacher complexity Rad", "Margin bound", "Margin, l1"),
         *(TIGHTER, "Compression", "PAC-Bayes", "Growth function", "Witness"),
     ]
