@@ -29,6 +29,7 @@ class Job:
     arguments: tuple[Any, ...] = ()
     warm: bool = False  # also pass start=, the last warm job's result, which never left the worker
     may_refuse: bool = False  # a ValueError from it is a sentence for the user, and no fault
+    tells: bool = False  # also pass so_far=, to be called with each unfinished result
 
 
 class Cancelled(Exception):
@@ -85,13 +86,22 @@ class Worker:
                 self._running = process, ours
             return self._running[1]
 
-    def run(self, job: Job, heard: Callable[[float], None], unwanted: Callable[[], bool]) -> Any:
+    def run(
+        self,
+        job: Job,
+        heard: Callable[[float], None],
+        unwanted: Callable[[], bool],
+        so_far: Callable[[Any], None] = lambda result: None,
+    ) -> Any:
         """The job's result. `heard` gets its progress; it is cancelled once `unwanted()` holds."""
         try:
             channel = self.start()
             channel.send(job)
-            while (reply := channel.recv())[0] == "progress":
+            while (reply := channel.recv())[0] in ("progress", "so far"):
                 self.ready = True
+                if reply[0] == "so far":
+                    so_far(reply[1])
+                    continue
                 heard(reply[1])
                 if unwanted():
                     channel.send(None)
@@ -173,6 +183,8 @@ def _attempt(job: Job, start: object, channel: _Channel) -> tuple[str, object]:
             last_report = time.monotonic()
 
     keywords = {"start": start} if job.warm else {}
+    if job.tells:
+        keywords["so_far"] = lambda result: channel.send(("so far", result))
     try:
         return "returned", job.function(*job.arguments, progress=progress, **keywords)
     except Cancelled:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from marginlab import files
 from marginlab.analysis import Analysis
 from marginlab.files.errors import counted
-from marginlab.files.writing import left_out, only_test_points
+from marginlab.files.writing import Cell, left_out, only_test_points
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.figure.export import Page, as_bytes, as_image
 from marginlab.gui.panels.readings import completed
@@ -31,12 +31,18 @@ def _titles(*suffixes: str) -> dict[str, str]:
     return {suffix: files.WRITERS[suffix].title for suffix in suffixes}
 
 
+def _ending(what: str) -> str:
+    return f" {what}".lower().replace(" ", "-")
+
+
 class Saving:
     """Each command asks for a file, and says why if it could not be written."""
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         self._parent, self._session = parent, session
         self._store, self._runner = session.store, session.runner
+        session.table_offered.connect(self._export_table)
+        session.figure_offered.connect(self._export_chart)
 
     def save(self, workspace: Workspace | None = None, *, rename: bool = False) -> bool:
         self._store.finish_gesture()
@@ -138,6 +144,16 @@ class Saving:
     def copy_python(self) -> None:
         if analysis := self._analysis():
             self._copy(python_script(analysis), "a Python script that reproduces the fit")
+
+    def _export_table(self, what: str, table: tuple[list[str], list[list[Cell]]]) -> None:
+        kinds = _titles(".csv", ".tsv")
+        self._export(what, kinds, _ending(what), lambda path: files.save_table(path, *table))
+
+    def _export_chart(self, what: str, page: Page) -> None:
+        def write(path: Path) -> None:
+            files.write_bytes(path, as_bytes(page, path.suffix))
+
+        self._export(what, _FIGURES, _ending(what), write)
 
     def _analysis(self) -> Analysis | None:
         if self._runner.current and (analysis := self._runner.analysis):

@@ -5,21 +5,31 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pyqtgraph as pg
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
 from marginlab.document import Document
 from marginlab.gui.figure import calendar
+from marginlab.gui.figure.captions import elided
 from marginlab.gui.figure.marks import Scale
 from marginlab.gui.formats import number
 from marginlab.gui.theme import Theme
 
 _DATE_ROOM = 1.3  # a date's label is that much wider than a number's
+_WIDEST_NAME = 90  # pixels
 
 
 @dataclass(frozen=True)
 class DateScale(Scale):
     """Its values are days since 1970, and its ticks are dates."""
+
+
+@dataclass(frozen=True)
+class NamedScale(Scale):
+    """Its values 0, 1, 2, … stand for the rows or columns of a table, which have names."""
+
+    names: tuple[str, ...] = ()
+    every: bool = False  # none may be left out, so they are cut short instead
 
 
 def scales_of(document: Document) -> tuple[Scale, Scale]:
@@ -38,12 +48,12 @@ class Axis(pg.AxisItem):
     def __init__(self, orientation: str) -> None:
         super().__init__(orientation)
         self._scale = Scale()
-        self._pixels_apart = 1.0
+        self._pixels_apart = self._name_room = 1.0
         self.enableAutoSIPrefix(False)  # or every change of range would set an unused label anew
 
     def dress(self, scale: Scale, theme: Theme) -> None:
         """Its thickness is fixed: were it to follow the labels, the data would shift."""
-        self._scale = scale
+        self._scale, self._name_room = scale, _WIDEST_NAME * theme.scale + 1
         self.setPen(QPen(QColor(theme.rule), 1))
         self.setTickPen(QPen(QColor(theme.faint), 1))
         self.setTextPen(QPen(QColor(theme.faint), 1))
@@ -53,6 +63,9 @@ class Axis(pg.AxisItem):
         if self.orientation == "left":
             self._pixels_apart = 44 * theme.scale
             wider = 16 if isinstance(scale, DateScale) else 0
+            if isinstance(scale, NamedScale):
+                wider = round(min(self._name_width(scale) / theme.scale, _WIDEST_NAME)) - 36
+                wider += 14 * theme.presenting
             self.setWidth(((38 if theme.presenting else 52) + wider + labelled) * theme.scale)
         else:
             self._pixels_apart = (48 if theme.presenting else 58) * theme.scale
@@ -71,6 +84,27 @@ class Axis(pg.AxisItem):
     def _shows_dates(self) -> bool:
         return isinstance(self._scale, DateScale) and calendar.covers(*self.range)
 
+    def _name_width(self, scale: NamedScale) -> float:
+        metrics = QFontMetricsF(self.style["tickFont"])
+        return max(map(metrics.horizontalAdvance, scale.names), default=0.0)
+
+    def _named_ticks(self, scale: NamedScale, pixels_each: float) -> list[float]:
+        """As many as there is room for, at a stride that keeps a slider's decades together."""
+        is_left = self.orientation == "left"
+        room = self._pixels_apart / 2 if is_left else self._name_width(scale) + 8
+        strides = (each for each in (1, 2, 4, 5, 10, 20) if each * pixels_each >= room)
+        stride = 1 if scale.every else next(strides, 40)
+        first = next((k for k, name in enumerate(scale.names) if name.strip("0.") == "1"), 0)
+        return list(range(first % stride, len(scale.names), stride))
+
+    def _tick_names(
+        self, scale: NamedScale, values: Sequence[float], pixels_each: float
+    ) -> list[str]:
+        font = self.style["tickFont"]
+        room = self._name_room if self.orientation == "left" else pixels_each - 4
+        names = [scale.names[round(value)] for value in values]
+        return [elided(name, font, room) for name in names] if scale.every else names
+
     def _origin(self) -> float:
         """Taken off the labels when they would differ only in their last digits."""
         low, high = self.range
@@ -81,6 +115,9 @@ class Axis(pg.AxisItem):
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         if not (high > low and size > 0):
             return []
+        if isinstance(self._scale, NamedScale):
+            pixels_each = size / (high - low)
+            return [(pixels_each, self._named_ticks(self._scale, pixels_each))]
         apart = (
             (high - low) * min(self._pixels_apart, max(size / 5, 0.55 * self._pixels_apart)) / size
         )
@@ -98,6 +135,8 @@ class Axis(pg.AxisItem):
         return [(step, [count * step for count in counts])]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if isinstance(self._scale, NamedScale):
+            return self._tick_names(self._scale, values, spacing)
         if self._shows_dates:
             return [calendar.tick_label(value, spacing) for value in values]
         if self._scale.logarithmic:

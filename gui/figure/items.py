@@ -126,7 +126,7 @@ class TextItem(Caption):
         anchor = surface.mapping.to_pixels(mark.at)[0]
         seen = bool(np.isfinite(anchor).all()) and frame.contains(*anchor)
         text = mark.text + mark.subscript if seen else ""
-        self.write(text, theme.font(), mark.colour, theme.paper)
+        self.write(text, theme.font(), mark.colour, theme.paper * mark.plate)
         if seen and mark.subscript:
             self.lower_end(len(mark.subscript))
         if seen:

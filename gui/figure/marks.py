@@ -93,6 +93,7 @@ class Text(_Mark):
     colour: str
     shift: tuple[float, float] = (0, 0)  # of its centre, in pixels to the right and down
     subscript: str = ""  # Unicode has none for most letters
+    plate: bool = True  # of paper behind it, which keeps it readable over lines and points
 
 
 Mark = Raster | Lines | Segments | Rule | Areas | Markers | Text

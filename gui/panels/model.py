@@ -12,7 +12,16 @@ from marginlab.guarantee import for_task
 from marginlab.gui.panels.parameter_slider import ParameterSlider
 from marginlab.gui.state import edits, parameter_values
 from marginlab.gui.state.session import Session
-from marginlab.gui.widgets.basic import Chooser, check_box, column, describe, holder, row, titled
+from marginlab.gui.widgets.basic import (
+    Chooser,
+    check_box,
+    column,
+    describe,
+    holder,
+    link,
+    row,
+    titled,
+)
 from marginlab.gui.widgets.formula import Formula
 from marginlab.solvers.fit import METHODS, all_parameters, parameters_of, switched
 from marginlab.solvers.kernels import FEATURES, KERNELS
@@ -51,7 +60,14 @@ class ModelPanel(QWidget):
         choosers = self.task, self.method, self.kernel
         top = (titled(each.accessibleName(), each, TITLE_WIDTH) for each in choosers)
         switches = row(self.offset, self.standardize)
-        self.setLayout(column(*top, card, *self.sliders.values(), switches, spacing=5))
+        self.tune = link(
+            "Tune by cross-validation", "Choose the sliders' values on a map of the error"
+        )
+        self.tune.clicked.connect(lambda: session.view_wanted.emit("tuning"))
+        self.evaluate = link("Evaluate", "The confusion matrix and the ROC curve, or the residuals")
+        self.evaluate.clicked.connect(lambda: session.view_wanted.emit("evaluation"))
+        views = row(self.tune, None, self.evaluate)
+        self.setLayout(column(*top, card, *self.sliders.values(), switches, views, spacing=5))
         self._store.changed.connect(self._refresh)
         self._store.theme_changed.connect(self._refresh)
         self._store.layout_changed.connect(self._refresh)

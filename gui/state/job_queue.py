@@ -34,6 +34,7 @@ class Request:
     patience: float = 0.0  # seconds that it may run before a newer one cancels it
     subject: object = None  # a newer one about the very same subject lets it finish
     share: float | None = None
+    so_far: Any = None  # the last unfinished result of a job that `tells`
     started: float = 0.0
     heard: float = 0.0
     abandoned: float | None = None
@@ -151,8 +152,11 @@ class JobQueue(QObject):
         def heard(share: float) -> None:
             request.share, request.heard = share, time.monotonic()
 
+        def told(result: object) -> None:
+            request.so_far = result
+
         try:
-            value = self.worker.run(request.job, heard, lambda: bool(request.abandoned))
+            value = self.worker.run(request.job, heard, lambda: bool(request.abandoned), told)
             self.last_duration = request.age
             return value
         except (Cancelled, Refused, WorkerLost, JobFailed, MemoryError) as error:

@@ -16,6 +16,9 @@ class Session(QObject):
 
     notice = Signal(str)  # something to tell the user, that needs no answer
     done = Signal(str)  # something that went as asked
+    view_wanted = Signal(str)  # the kind of a teaching view that a panel offers to open
+    table_offered = Signal(str, object)  # by a view, to be exported: its name, and (header, rows)
+    figure_offered = Signal(str, object)  # likewise: its name, and a Page
 
     def __init__(self, fitter: Worker, parent: QObject) -> None:
         super().__init__(parent)

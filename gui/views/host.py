@@ -17,6 +17,7 @@ from marginlab.gui.views.contraction import ContractionView
 from marginlab.gui.views.cross_terms import CrossTermsView
 from marginlab.gui.views.dual import DualView
 from marginlab.gui.views.dual_play import PlayDualView
+from marginlab.gui.views.evaluation import EvaluationView
 from marginlab.gui.views.ghost import GhostView
 from marginlab.gui.views.kernelising import KerneliseView
 from marginlab.gui.views.largest_gap import LargestGapView
@@ -29,12 +30,23 @@ from marginlab.gui.views.rademacher import RademacherView
 from marginlab.gui.views.repeat import RepeatView
 from marginlab.gui.views.replace_one import ReplaceOneView
 from marginlab.gui.views.sweep import SweepView
+from marginlab.gui.views.tuning import TuningView
 from marginlab.gui.views.weight_space import WeightSpaceView
 from marginlab.gui.widgets.basic import column, holder, icon_button, label, row, scrolling
 
 # By the title of their submenu. The first group stands in the Teach menu itself.
 VIEW_GROUPS: dict[str, tuple[type[ChartView[Any]], ...]] = {
-    "": (CompareView, LossesView, SweepView, RademacherView, DualView, ManualFitView, RepeatView),
+    "": (
+        CompareView,
+        LossesView,
+        SweepView,
+        RademacherView,
+        DualView,
+        ManualFitView,
+        RepeatView,
+        TuningView,
+        EvaluationView,
+    ),
     "Steps of the Proofs": (
         LargestGapView,
         GhostView,
@@ -65,6 +77,7 @@ class ViewHost(QSplitter):
         self._store.replaced.connect(lambda: self._show([]))
         self._store.layout_changed.connect(self._follow_store)
         self._store.theme_changed.connect(self._follow_theme)
+        session.view_wanted.connect(self.open)
 
     def view_of(self, kind: str) -> ChartView[Any] | None:
         return next((view for view in self.views if view.kind == kind), None)

@@ -34,7 +34,7 @@ _MOST_IN_LEGEND = 14
 
 class SweepView(ChartView[Sweep]):
     kind, title = "sweep", "Sweep"
-    needs = Needs.TWO_CLASSES
+    needs = Needs.NOTHING
     help = "Errors and bounds at every position of one slider. Click to adopt a value"
     chart_names = tuple(f"{place} chart of the sweep" for place in ("First", "Second", "Third"))
     slow = True

@@ -62,6 +62,8 @@ class Monkey:
             self.open_scene: 1.5,
             self.open_view: 3,
             self.poke_chart: 3,
+            self.hover_chart: 1,
+            self.judge: 1,
             self.explain: 1.5,
             self.cancel: 1.5,
             self.resize: 0.3,
@@ -95,6 +97,7 @@ class Monkey:
             ui.runner.refit()
         assert not self._windows.faults, self._windows.faults[0]
         assert_shows_a_fresh_fit(ui)
+        assert_the_matrix_is_the_fits(ui)
         self.checks += 1
 
     def _spot(self, widget=None):
@@ -169,7 +172,8 @@ class Monkey:
             shown = [place for place in range(tabs.count()) if tabs.isTabVisible(place)]
             tabs.setCurrentIndex(self.random.choice(shown))
         elif button := self._any(QAbstractButton, opens_no_menu):
-            self.log.append(button.accessibleName())
+            self.log.append(name := button.accessibleName())
+            self._windows.pick(self._folder / ("out.svg" if "figure" in name else "out.csv"))
             button.click()
 
     def command(self):
@@ -212,11 +216,21 @@ class Monkey:
         else:
             self.ui.store.set_layout(views=())
 
-    def poke_chart(self):
+    def _any_chart(self):
         shown = (each for view in self.ui.host.views for each in view.charts)
-        if charts := [each for each in shown if not each.viewport().visibleRegion().isEmpty()]:
-            chart = self.random.choice(charts)
+        charts = [each for each in shown if not each.viewport().visibleRegion().isEmpty()]
+        return self.random.choice(charts) if charts else None
+
+    def poke_chart(self):
+        if chart := self._any_chart():
             self.ui.drag(self._spot(chart), self._spot(chart), steps=2)
+
+    def hover_chart(self):
+        if chart := self._any_chart():
+            self.ui.move(self._spot(chart))
+
+    def judge(self):
+        self.random.choice([self.window.model.tune, self.window.model.evaluate]).click()
 
     def explain(self):
         self.ui.sidebar.results.explain.emit(self.random.choice([*BOUNDS, "complexity"]))
@@ -241,6 +255,16 @@ class Monkey:
             dialog.reject()
         spin()
         return bool(dialogs)
+
+
+def assert_the_matrix_is_the_fits(ui):
+    view = ui.host.view_of("evaluation")
+    if view and view.on == "train" and ui.store.classifies and (found := view.outcomes()):
+        analysis, outcomes = found
+        counts = outcomes.confusion(view.label)
+        undecided = np.count_nonzero(analysis.fit.values == 0)  # an error for either class
+        assert counts.sum() == len(ui.document.points)
+        assert 0 <= analysis.scores.train_errors - (counts.sum() - counts.trace()) <= undecided
 
 
 def assert_shows_a_fresh_fit(ui):

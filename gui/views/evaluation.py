@@ -1,0 +1,340 @@
+"""How well the fit does: a confusion matrix and an ROC curve, or R² and the residuals."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from marginlab.analysis import Analysis
+from marginlab.box import Box
+from marginlab.document import Document, ViewState
+from marginlab.frames import Frame
+from marginlab.gui.canvas.context import Context, point_size, uses_labels
+from marginlab.gui.canvas.needs import Needs
+from marginlab.gui.canvas.tools import GRAB_PIXELS
+from marginlab.gui.figure.axis import NamedScale
+from marginlab.gui.figure.marks import (
+    Figure,
+    Lines,
+    Mark,
+    Markers,
+    Rule,
+    Scale,
+    Stroke,
+    Symbol,
+    Text,
+)
+from marginlab.gui.formats import MISSING, number, percent
+from marginlab.gui.state.overlay import Overlay
+from marginlab.gui.state.pointer import Drag, Pointer
+from marginlab.gui.theme import Theme, translucent
+from marginlab.gui.views.chart import span
+from marginlab.gui.views.demonstration import Board, Demonstration, Follow
+from marginlab.gui.views.exports import export_buttons
+from marginlab.gui.views.matrices import heat_map
+from marginlab.gui.widgets.basic import Chooser, Part, button, holder, label, row
+from marginlab.picture import Paths
+from marginlab.solvers.arrays import Floats, Indices, Progress
+from marginlab.studies import evenly
+from marginlab.studies.cross_validation import USUAL_FOLDS, cross_validated
+from marginlab.studies.outcomes import Outcomes, Roc, precision_and_recall
+from marginlab.studies.threshold import boundary_at
+from marginlab.worker import Job
+
+_SOURCES = {"test": "Test points", "train": "Training points", "cv": "Cross-validation"}
+_MOST_WITH_RATES = 6  # classes; with more, the matrix has no room for precision and recall
+_MOST_STOPS, _MOST_DRAWN = 200, 2000
+
+
+class EvaluationView(Demonstration[Paths]):
+    """Its job traces the moved boundary. All else comes with the frame, and so follows a drag."""
+
+    kind, title = "evaluation", "Evaluation"
+    help = "The confusion matrix, precision, recall and the ROC curve; or R² and the residuals"
+    chart_names = "Confusion matrix, or predictions", "ROC curve, or residuals"
+    needs = Needs.NOTHING
+
+    def make_controls(self) -> Sequence[Part]:
+        self._validated: tuple[Analysis, Outcomes] | None = None  # the last, kept during a drag
+        self._roc: Roc | None = None
+        self.source = Chooser(
+            "Points", "Which points to judge the fit on", lambda key: self.put(on=key)
+        )
+        help = "The class that counts as positive, against all the others"
+        self.positive = Chooser("Class", help, lambda key: self.put(label=int(key), threshold=None))
+        self._one_class = holder(row(label("Class"), self.positive, grow=self.positive))
+        help = "A point counts as positive where its score is above this"
+        slider = self.slider("threshold", "Threshold", help, self._threshold_stops)
+        self.reset = button(
+            "Back to 0", "The fit's own threshold", lambda: self.put(threshold=None)
+        )
+        self._thresholds = holder(row(slider, self.reset, grow=slider))
+        return row(label("On"), self.source, self._one_class, grow=self.source), self._thresholds
+
+    def make_readings(self) -> Sequence[Part]:
+        self.reading = label(role="heading", wrap=True)
+        self._exported = label(wrap=True)
+        self.exports = export_buttons(self, self._table_name, self._table)
+        return self.reading, row(self._exported, *self.exports, grow=self._exported)
+
+    @property
+    def on(self) -> str:
+        """A key of _SOURCES."""
+        return self.choice("on", self._sources)
+
+    @property
+    def label(self) -> int:
+        """The class that counts as positive."""
+        if not self._has_many:
+            return 1
+        return int(self.amount("label", 0, len(self.store.document.points.classes) - 1) or 0)
+
+    @property
+    def threshold(self) -> float:
+        return (self.amount("threshold", -1e100, 1e100) or 0.0) * self.store.classifies
+
+    def outcomes(self) -> tuple[Analysis, Outcomes] | None:
+        """With the analysis that they belong to, which may be older than the document."""
+        analysis = self.runner.analysis
+        if analysis is None or not analysis.fit.has_fit:
+            return None
+        found: tuple[Analysis, Outcomes] | None
+        if self.on == "cv":
+            if self.runner.validated:
+                self._keep(analysis, self.runner.cross_validated)
+            found = self._validated
+        elif self.on == "test":
+            test, values = analysis.document.test, analysis.scores.test_values
+            found = (analysis, Outcomes.of(analysis.fit, test, values)) if len(test) else None
+        else:
+            found = (
+                analysis,
+                Outcomes.of(analysis.fit, analysis.document.points, analysis.fit.values),
+            )
+        return found if found and _kind(found[0].document) == _kind(self.store.document) else None
+
+    def job(self, frame: Frame, state: ViewState) -> Job | None:
+        if not self.threshold or _kind(frame.analysis.document) != _kind(self.store.document):
+            return None
+        return Job(boundary_at, (frame.analysis, self.label, self.threshold, self.store.lattice))
+
+    @contextmanager
+    def worked_out(self, progress: Progress) -> Iterator[None]:
+        if self.on == "cv" and not self.runner.validated and (analysis := self.runner.analysis):
+            self._keep(analysis, cross_validated(analysis, progress))
+        with super().worked_out(progress):
+            yield
+
+    def board(self, context: Context, result: Paths | None) -> Board:
+        found, self._roc = self.outcomes(), None
+        self._show_controls(context.document, found is not None)
+        if found is None:
+            return Board.saying(self._why_nothing())
+        analysis, outcomes = found
+        if self.store.classifies:
+            board = self._of_classes(outcomes, context.theme)
+        else:
+            board = self._of_targets(analysis.document, outcomes, context.theme)
+        if analysis is self.runner.analysis:
+            return board
+        late = {key: replace(each, footnote="Updating…") for key, each in board.figures.items()}
+        return replace(board, figures=late)
+
+    def press(self, context: Context, at: Pointer) -> Drag | None:
+        if self.pressed_on(at) == "roc":
+            return Follow(self._drag_threshold, at)
+        return super().press(context, at)
+
+    def overlay(self, context: Context, result: Paths | None) -> Overlay | None:
+        if not self.threshold:
+            return None
+        name, theme = f"Threshold {number(self.threshold, 3)}", context.theme
+        lines = [
+            Lines(result or (), Stroke(theme.paper, 4.5)),
+            Lines(result or (), Stroke(theme.series[4], 2.6), name),
+        ]
+        return Overlay(front=lines, remark="Results and the bounds are still about threshold 0.")
+
+    @property
+    def _sources(self) -> dict[str, str]:
+        has_test = len(self.store.document.test) > 0
+        return {key: title for key, title in _SOURCES.items() if has_test or key != "test"}
+
+    @property
+    def _has_many(self) -> bool:
+        return self.store.document.points.is_multiclass and uses_labels(self.store.document.model)
+
+    @property
+    def _names(self) -> tuple[str, ...]:
+        document = self.store.document
+        return (
+            document.points.class_titles if uses_labels(document.model) else ("outside", "inside")
+        )
+
+    def _keep(self, analysis: Analysis, outcomes: Outcomes | None) -> None:
+        self._validated = (analysis, outcomes) if outcomes else None
+
+    def _show_controls(self, document: Document, has_outcomes: bool) -> None:
+        self.source.offer(((key, title, "") for key, title in self._sources.items()), self.on)
+        self.positive.offer(
+            ((str(k), name, "") for k, name in enumerate(self._names)), str(self.label)
+        )
+        self._one_class.setVisible(self._has_many)
+        self._thresholds.setVisible(self.store.classifies and has_outcomes)
+        self.reset.setEnabled(bool(self.threshold))
+        self.reading.clear()
+        self._exported.setText(self._table_name().capitalize())
+        for each in self.exports:
+            each.setEnabled(has_outcomes)
+
+    def _why_nothing(self) -> str:
+        analysis = self.runner.analysis
+        if analysis and not analysis.fit.has_fit:
+            return analysis.fit.message
+        if self.on == "cv" and self.runner.validated and self.runner.current:
+            return "Without one of the folds there is no fit, so nothing can be cross-validated."
+        return self.runner.failure or "Working…"
+
+    def _threshold_stops(self) -> tuple[float, Sequence[float]]:
+        levels = self._roc.thresholds if self._roc else np.zeros(1)
+        return self.threshold, sorted({0.0, *levels[evenly(len(levels), _MOST_STOPS)].tolist()})
+
+    def _drag_threshold(self, to: Pointer) -> None:
+        """To the nearest corner of the curve, or back to 0 at the fit's own."""
+        if roc := self._roc:
+            corners = np.column_stack([roc.false_rates, roc.true_rates])
+            nearest = to.mapping.nearest(corners, to.position, np.inf) or 0
+            found = self.outcomes()
+            own = _rates(found[1].confusion(self.label), self.label) if found else np.empty((0, 2))
+            is_home = to.mapping.nearest(own, to.position, GRAB_PIXELS / 2) is not None
+            is_home |= bool((corners[nearest] == own).all())
+            self.put(threshold=None if is_home else float(roc.thresholds[nearest]))
+
+    def _of_classes(self, outcomes: Outcomes, theme: Theme) -> Board:
+        chosen, threshold, names = self.label, self.threshold, self._names
+        counts, self._roc = outcomes.confusion(chosen, threshold), outcomes.roc(chosen)
+        precision, recall = (each[chosen] for each in precision_and_recall(counts))
+        size, wrong = int(counts.sum()), int(counts.sum() - counts.trace())
+        self.reading.setText(
+            f"{wrong:,} of {size:,} wrong ({percent(wrong / size)})\n"
+            f"{names[chosen]}: precision {_share(precision)}, recall {_share(recall)}"
+        )
+        moved = f", threshold {number(threshold, 3)}" if threshold else ""
+        title = f"Confusion matrix: {_SOURCES[self.on].lower()}{moved}"
+        figures = {"matrix": _matrix(counts, names, title, theme)}
+        if self._roc is None:
+            return Board(figures, note=f"An ROC curve needs points of {names[chosen]}, and others.")
+        rates = _rates(outcomes.confusion(chosen), chosen), _rates(counts, chosen)
+        rest = " against the rest" if self._has_many else ""
+        title = f"ROC of {names[chosen]}{rest}: area {self._roc.area:.3f}"
+        figures["roc"] = _roc_figure(self._roc, *rates, threshold, title, theme)
+        score = "the class's lead" if self._has_many else "f"
+        note = f"Drag along the curve to move the threshold on {score}. The bounds stay about 0."
+        return Board(figures, note=f"{note} {self._about_the_points}".strip())
+
+    def _of_targets(self, document: Document, outcomes: Outcomes, theme: Theme) -> Board:
+        y, f, name = outcomes.truth, outcomes.values, document.axis_titles[1]
+        r_squared, mse = number(outcomes.r_squared, 3), outcomes.error
+        self.reading.setText(f"R² {r_squared}, MSE {number(mse)}, its root {number(mse**0.5)}")
+        symbol = Symbol("circle", point_size(len(y)) - 2, translucent(theme.positive, 0.8))
+        dots = partial(Markers, symbol=symbol, points=None if self.on == "test" else outcomes.rows)
+        (low, high), guide = span([y, f]), Stroke(theme.faint, 1, "dashed")
+        diagonal, predicted = np.array([(low, low), (high, high)]), Scale(f"predicted {name}")
+        against = Figure(
+            [Lines([diagonal], guide), dots(np.column_stack([f, y]))],
+            predicted,
+            Scale(name),
+            Box(low, high, low, high),
+            title=f"{_SOURCES[self.on]}: R² = {r_squared}",
+        )
+        residuals = Figure(
+            [Rule("y", 0, guide), dots(np.column_stack([f, y - f]))],
+            predicted,
+            Scale("y − f"),
+            Box(low, high, *span([y - f, 0.0])),
+            title="Residuals",
+        )
+        note = f"R² is 1 for a perfect fit, and 0 for the mean of y. {self._about_the_points}"
+        return Board({"predictions": against, "residuals": residuals}, note=note.strip())
+
+    @property
+    def _about_the_points(self) -> str:
+        if self.on == "cv":
+            return f"Each point is predicted by the fit without its fold, of {USUAL_FOLDS.count}."
+        return "The fit has seen these points, so they flatter it." if self.on == "train" else ""
+
+    def _table_name(self) -> str:
+        return "Confusion Matrix" if self.store.classifies else "Residuals"
+
+    def _table(self) -> tuple[Sequence[str], Sequence[Sequence[float | str]]]:
+        if (found := self.outcomes()) is None:
+            return [], []
+        outcomes = found[1]
+        if self.store.classifies:
+            counts = outcomes.confusion(self.label, self.threshold).tolist()
+            rows = [[name, *line] for name, line in zip(self._names, counts, strict=True)]
+            return ["true \\ predicted", *self._names], rows
+        columns = (
+            outcomes.rows + 1,
+            outcomes.truth,
+            outcomes.values,
+            outcomes.truth - outcomes.values,
+        )
+        return ["point", "y", "f", "residual"], sorted(
+            zip(*(c.tolist() for c in columns), strict=True)
+        )
+
+
+def _kind(document: Document) -> object:
+    """What must be the same for an older fit's outcomes to be shown under the document's names."""
+    return document.model.task, uses_labels(document.model), document.points.classes
+
+
+def _share(value: float) -> str:
+    return MISSING if np.isnan(value) else percent(value)
+
+
+def _rates(counts: Indices, chosen: int) -> Floats:
+    """The false and the true positive rate of a class, (1, 2)."""
+    hits, own = counts[chosen, chosen], counts[chosen].sum()
+    return np.array([[(counts[:, chosen].sum() - hits) / (counts.sum() - own), hits / own]])
+
+
+def _matrix(counts: Indices, names: tuple[str, ...], title: str, theme: Theme) -> Figure:
+    """A cell's tint is its share of its true class. The rates stand in a last column and row."""
+    size, extra = len(names), int(len(names) <= _MOST_WITH_RATES)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    tints = (0.12 * (counts > 0) + 0.5 * shares) * (2 * np.eye(size) - 1)
+    cells = Box(-0.5, size - 0.5, extra - 0.5, size + extra - 0.5)
+    marks: list[Mark] = [heat_map(tints, cells, theme, full=1.0)]
+    heights = range(extra, size + extra)[::-1]
+    for (true, said), count in np.ndenumerate(counts):
+        ink = theme.ink if count else theme.faint
+        marks.append(Text((said, heights[true]), f"{count:,}", ink, plate=False))
+    if extra:
+        for k, (precision, recall) in enumerate(zip(*precision_and_recall(counts), strict=True)):
+            marks.append(Text((k, 0), _share(precision), theme.faint, plate=False))
+            marks.append(Text((size, heights[k]), _share(recall), theme.faint, plate=False))
+        marks += [Rule("x", cells.right, Stroke(theme.rule)), Rule("y", 0.5, Stroke(theme.rule))]
+    across = NamedScale("predicted", names=names + ("recall",) * extra, every=True)
+    up = NamedScale("true", names=("precision",) * extra + names[::-1], every=True)
+    return Figure(marks, across, up, Box(-0.5, cells.top, -0.5, cells.top), title=title)
+
+
+def _roc_figure(
+    roc: Roc, own: Floats, now: Floats, threshold: float, title: str, theme: Theme
+) -> Figure:
+    corners = np.column_stack([roc.false_rates, roc.true_rates])
+    colour, name = theme.series[4], f"Threshold {number(threshold, 3)}"
+    marks: list[Mark] = [
+        Lines([np.array([(0.0, 0.0), (1.0, 1.0)])], Stroke(theme.faint, 1, "dashed"), "Guessing"),
+        Lines([corners[evenly(len(corners), _MOST_DRAWN)]], Stroke(theme.accent, 2)),
+        Markers(now, Symbol("circle", 20, translucent(colour, 0.2), Stroke(colour)), hint=True),
+        Markers(own, Symbol("circle", 8, theme.ink), "Threshold 0"),
+    ]
+    if threshold:
+        marks.append(Markers(now, Symbol("circle", 9, colour), name))
+    axes = Scale("false positive rate"), Scale("true positive rate")
+    return Figure(marks, *axes, Box(-0.04, 1.04, -0.08, 1.08), title=title)
