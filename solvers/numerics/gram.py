@@ -65,6 +65,10 @@ class KernelGram:
     def _fast_sum(self) -> FastSum | None:
         return sums.fast_sum(self.kernel, self.X) if len(self.X) > 300 else None
 
+    @cached_property
+    def _fresh_rows(self) -> sums.Rows:
+        return sums.Rows(self.kernel, self.X)
+
     @property
     def product_cost(self) -> float:
         """Of one of many products with all of K, in evaluations of the kernel."""
@@ -144,9 +148,8 @@ class KernelGram:
             self._rows = np.empty((self._capacity, len(self.X)))
         used = len(self._row_points)
         rows = self._rows[used : used + len(missing)]
-        for block in sums.blocks(len(missing), len(self.X)):
-            self._progress(0.0)
-            rows[block] = self.kernel(self.X[missing[block]], self.X)
+        for block, found in self._fresh_rows.blocks(self.X[missing], self._progress):
+            rows[block] = found
         self._slot[missing] = np.arange(used, used + len(missing))
         self._row_points = np.append(self._row_points, missing)
 

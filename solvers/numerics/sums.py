@@ -1,13 +1,15 @@
 """Sums Σ cᵢk(z, xᵢ) by the cheapest route, in bounded memory. Points are in the fitted space."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from marginlab.solvers.arrays import Floats, Progress, unwatched
 from marginlab.solvers.kernels import Gaussian, Kernel, Laplacian
 from marginlab.solvers.numerics.fast_sums import FastSum, GaussianNodes, LaplaceStrips
+from marginlab.solvers.numerics.products import FEWEST_COLUMNS, GaussianProducts
 
 _BLOCK = 16_000  # entries: small enough to stay in the processor's cache
 _WORTH_A_FAST_SUM = 50_000  # kernel values
@@ -27,21 +29,42 @@ def fast_sum(kernel: Kernel, X: Floats) -> FastSum | None:
     return found if math.isfinite(found.setup_cost) else None
 
 
+class Rows:
+    """k between other points and the rows of Z, a block of rows at a time."""
+
+    def __init__(self, kernel: Kernel, Z: Floats) -> None:
+        self._of: Callable[[Floats], Floats]
+        if _has_products(kernel, Z):
+            assert isinstance(kernel, Gaussian)
+            self._of, self._step = GaussianProducts(kernel.sigma, Z), max(32, 4 * _BLOCK // len(Z))
+        else:
+            self._of = partial(kernel.__call__, Z=np.asfortranarray(Z))
+            self._step = max(1, _BLOCK // max(len(Z), 1))
+
+    def blocks(self, X: Floats, progress: Progress) -> Iterator[tuple[slice, Floats]]:
+        for block in blocks(len(X), 1, self._step):
+            progress(0.0)
+            yield block, self._of(X[block])
+
+
+def _has_products(kernel: Kernel, Z: Floats) -> bool:
+    return isinstance(kernel, Gaussian) and Z.shape[1] >= FEWEST_COLUMNS and len(Z) > 0
+
+
 def matrix(kernel: Kernel, X: Floats, Z: Floats, progress: Progress = unwatched) -> Floats:
     """k at each pair of rows, with no temporary of the same size."""
-    if len(X) * len(Z) <= _BLOCK:
+    if len(X) * len(Z) <= _BLOCK and not _has_products(kernel, Z):
         return kernel(X, Z)
-    result, Z = np.empty((len(X), len(Z))), np.asfortranarray(Z)
-    for block in blocks(len(X), len(Z)):
-        progress(0.0)
-        result[block] = kernel(X[block], Z)
+    result = np.empty((len(X), len(Z)))
+    for block, rows in Rows(kernel, Z).blocks(X, progress):
+        result[block] = rows
     return result
 
 
 def symmetric(kernel: Kernel, X: Floats, progress: Progress = unwatched) -> Floats:
-    """The Gram matrix, from one of its triangles."""
-    if len(X) <= 64:
-        return kernel(X, X)
+    """The Gram matrix, from one of its triangles where that saves time."""
+    if len(X) <= 64 or _has_products(kernel, X):
+        return matrix(kernel, X, X, progress)
     result, X = np.empty((len(X), len(X))), np.asfortranarray(X)
     for block in blocks(len(X), 1, 32):
         progress(0.0)
@@ -56,11 +79,9 @@ def at(kernel: Kernel, X: Floats, c: Floats, Z: Floats, progress: Progress = unw
     fast = fast_sum(kernel, X) if direct > _WORTH_A_FAST_SUM else None
     if fast and fast.setup_cost + fast.cost + len(Z) * fast.cost_elsewhere < direct:
         return fast.at(c, Z)
-    X = np.asfortranarray(X)
     values = np.empty(len(Z))
-    for block in blocks(len(Z), len(X)):
-        progress(0.0)
-        values[block] = kernel(Z[block], X) @ c
+    for block, rows in Rows(kernel, X).blocks(Z, progress):
+        values[block] = rows @ c
     return values
 
 
