@@ -13,38 +13,55 @@ from marginlab.solvers.engines.boxqp.program import KernelIterate
 from marginlab.solvers.engines.boxqp.step import without_empty
 from marginlab.solvers.engines.boxqp.working_set import kkt_violations, spread_violators
 from marginlab.solvers.numerics import linalg
+from marginlab.solvers.numerics.gram import KernelGram
+from marginlab.solvers.numerics.products import FEWEST_COLUMNS
 
-CHUNK = 1200
+_LARGEST_CHUNK, _SMALLEST_CHUNK = 1200, 100
 _MAX_CHUNKS = 200
-_ADMITTED = 250  # to a chunk, in each direction
+_ADMITTED = 250  # to the largest chunk, in each direction
 _SMALL_GAIN = 1e-3  # relative; less with many points, where each exact round costs more
 _STEPS = 28
 _RELAXATION = 1.8
 
 
+def first_chunk(gram: KernelGram, n: int) -> int:
+    """In the plane a kernel of high rank is narrow, and most points are support vectors.
+
+    On many columns few are, and smaller chunks find them without computing most of K.
+    """
+    is_wide = gram.X.shape[1] >= FEWEST_COLUMNS
+    return (
+        min(max(n // 6, _SMALLEST_CHUNK), _LARGEST_CHUNK, n) if is_wide else min(n, _LARGEST_CHUNK)
+    )
+
+
 def improve(iterate: KernelIterate, progress: Progress) -> None:
     """Move from a corner of the box to near the optimum."""
     n, reached = len(iterate.c), -np.inf
-    for count in range(_MAX_CHUNKS if n > CHUNK else 1):
+    size = first_chunk(iterate.gram, n)
+    for count in range(_MAX_CHUNKS if n > size else 1):
         progress(0.5 * count / (count + 4))
-        free, residual, _ = kkt_violations(iterate)
+        free, residual, violations = kkt_violations(iterate)
         value = 0.5 * iterate.c @ (iterate.qp.linear + iterate.residual)
         earlier, reached = reached, float(value - np.dot(iterate.b, iterate.surpluses))
         if reached - earlier < min(_SMALL_GAIN, 5 / n) * abs(reached):
             return
-        which = _chunk(iterate, free, residual)
+        each, violations[free] = min(size // 2, _ADMITTED) + len(free) // 8, 0.0
+        if iterate.c.any() and n > size:
+            which = _chunk(iterate, free, residual, each)
+        else:
+            which = np.linspace(0, n - 1, size).astype(np.intp)
         if (target := _solved(iterate, which, residual[which], progress)) is None:
             return
         iterate.move(which, target)
+        if size < _LARGEST_CHUNK and np.count_nonzero(violations > 0) <= 1.5 * each:
+            return  # it held them all, and exact rounds are cheap at this size
 
 
-def _chunk(iterate: KernelIterate, free: Indices, residual: Floats) -> Indices:
-    if not iterate.c.any() or len(residual) <= CHUNK:
-        return np.linspace(0, len(residual) - 1, min(len(residual), CHUNK)).astype(np.intp)
-    # Points that nearly violate come too, or they would in the next chunk.
+def _chunk(iterate: KernelIterate, free: Indices, residual: Floats, each: int) -> Indices:
+    """Points that nearly violate come too, or they would in the next chunk."""
     nearness = np.where(iterate.c == iterate.qp.lower, residual, -residual)
     nearness[free] = -np.inf
-    each = _ADMITTED + len(free) // 8
     floor = min(0.0, float(np.sort(nearness)[-2 * each :][0]))
     return np.append(free, spread_violators(nearness, residual, floor, each, power=5))
 

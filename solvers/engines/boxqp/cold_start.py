@@ -13,6 +13,7 @@ from marginlab.solvers.kernels import Bump
 from marginlab.solvers.numerics import lowrank
 from marginlab.solvers.numerics.basis import Basis
 from marginlab.solvers.numerics.gram import KernelGram
+from marginlab.solvers.numerics.products import FEWEST_COLUMNS
 
 _FEWEST = 120  # variables for which a guess repays its cost
 _PROBE = 200  # points that tell a low rank from a high one
@@ -47,11 +48,12 @@ def on_kernel(qp: BoxQP, gram: KernelGram, progress: Progress) -> KernelIterate:
     # The error in f is about the remainder of K times the size of c.
     size = _TILTED_SIZE * qp.limit * gram.largest if qp.is_tilted else qp.size
     tolerance = min(max(0.1 * size / (qp.limit * gram.largest * n**0.5), 1e-13), 1e-3)
-    probe = gram.X[np.linspace(0, n - 1, min(n, _PROBE)).astype(np.intp)]
+    count = _PROBE if gram.X.shape[1] < FEWEST_COLUMNS else _PROBE // 3
+    probe = gram.X[np.linspace(0, n - 1, min(n, count)).astype(np.intp)]
     if lowrank.rank(gram.kernel, probe, tolerance) < 0.8 * len(probe):
         is_hard = math.isinf(qp.limit)
         return KernelIterate(qp, gram, c if is_hard else _on_factor(qp, gram, tolerance, progress))
-    if n <= admm_start.CHUNK:
+    if admm_start.first_chunk(gram, n) == n:
         gram.fill()
     iterate = _corner(qp, gram)
     admm_start.improve(iterate, progress)
