@@ -12,6 +12,7 @@ PARTS = {
     "svm": "cold fits and refits of the SVM suite, beside SVC",
     "family": "cold fits of svr, nu-svm and one-class, beside their peers",
     "ridge": "rbf ridge, beside KernelRidge",
+    "tuning": "the map over C and σ, beside GridSearchCV",
     "frames": "warm-started fits a second, for every method and kernel",
     "large": "time and peak memory from 50,000 points up",
     "tightness": "how close each bound comes to the true error",
