@@ -119,7 +119,9 @@ def _space(solution: Solution) -> str:
 
 
 def _margins(solution: Solution) -> Iterator[Row]:
-    if solution.model.task == "classify":
+    if solution.rho is not None:
+        yield [Reading("ρ", number(solution.rho), "The margin that the method has fitted")]
+    if solution.model.task == "classify" and solution.method.labelled:
         margin, least = solution.margin, float((solution.y * solution.values).min())
         help = f"From f = 0 to f = ±1, in {_space(solution)}. The band is twice as wide"
         yield [Reading(MARGIN, number(margin), help)]

@@ -76,7 +76,7 @@ def _in_band(inputs: BoundInputs, allowance: float) -> Mask:
     if fit.method.fits_margin:
         return _within_margin(inputs, allowance)
     if not inputs.offset:
-        return y * inputs.values <= 1 + allowance
+        return np.asarray(y * inputs.values <= 1 + allowance)
     on_edge = y - inputs.values  # the change of offset that puts a point on its edge of the band
     order, positives = np.argsort(on_edge), float(fit.weights[y > 0].sum())
     levels = positives * (1 - _TIE), positives * (1 + _TIE)
