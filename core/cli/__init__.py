@@ -12,6 +12,7 @@ from marginlab.cli import console, system
 
 COMMANDS = {
     "fit": "print the fit and its bounds, for one file or many",
+    "predict": "fit one file, and write the rows of another with their predictions",
     "convert": "read any supported format, and write .csv, .tsv, .libsvm or .mlab",
     "sample": "draw points from a built-in population",
     "plot": "save the canvas or a view as .png, .svg or .pdf; needs no display",

@@ -1,23 +1,36 @@
 """Points to be predicted: a table that has the fit's inputs, and needs no label."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import cast
 
 import numpy as np
 
 from marginlab.document import Document, Scene
 from marginlab.files import limits, matching
 from marginlab.files.choice import Choice
+from marginlab.files.content import Reading
 from marginlab.files.coordinates import coordinates, optional_coordinates
+from marginlab.files.dates import Order
 from marginlab.files.errors import FileError, Listener, NeedsChoice, Remark, listed, quoted, unheard
 from marginlab.files.importing import BY_THE_RULES
 from marginlab.files.inputs import all_inputs
-from marginlab.files.numerals import unguard_cell
-from marginlab.files.precedent import Precedent, namesakes, whole
+from marginlab.files.numerals import Decimal, unguard_cell
+from marginlab.files.precedent import Precedent, aligned, namesakes, whole
+from marginlab.files.reading import read_file
 from marginlab.files.table import Table
 from marginlab.files.writing import Cell, point_columns
-from marginlab.solvers.arrays import Floats
+from marginlab.solvers.arrays import Floats, Progress
+
+_ANSWERS = {
+    "decimal": ("Decimal mark", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
+    "dates": (
+        "Dates",
+        {"day-first": "Day first: 31/01/2024", "month-first": "Month first: 01/31/2024"},
+    ),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +38,48 @@ class Unlabelled:
     header: list[str]
     columns: list[Sequence[Cell]]  # the file's own, to be written again as they were
     values: Floats  # (rows, d), in the training points' columns; NaN where there is none
+    remarks: tuple[Remark, ...] = ()
+
+
+@dataclass(frozen=True)
+class UnlabelledRequest:
+    path: Path
+    trained: Document
+    precedent: Precedent | None = None
+    answers: Mapping[str, str] = field(default_factory=dict)  # by what each Doubt was about
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Something that the file leaves open."""
+
+    about: str
+    text: str
+    title: str
+    answers: Mapping[str, str]  # with the words for each
+
+
+def read_unlabelled(request: UnlabelledRequest, progress: Progress) -> Unlabelled | Doubt:
+    """As the window asks for it, in a worker."""
+    said = request.answers
+    remarks: list[Remark] = []
+    content = read_file(request.path, Reading(said.get("sheet")), progress)
+    if isinstance(content, Table):
+        if content.sheets and "sheet" not in said:
+            sheets = {name: name for name in content.sheets}
+            return Doubt("sheet", "The file holds several tables.", "Sheet", sheets)
+        content = aligned(content, request.precedent)
+        remarks += content.remarks
+    choice = Choice(
+        decimal=cast(Decimal, said.get("decimal")), dates=cast(Order, said.get("dates"))
+    )
+    try:
+        found = to_unlabelled(content, request.trained, choice, request.precedent, remarks.append)
+    except NeedsChoice as question:
+        if question.about not in _ANSWERS:
+            raise
+        return Doubt(question.about, str(question), *_ANSWERS[question.about])
+    return replace(found, remarks=tuple(remarks))
 
 
 def to_unlabelled(

@@ -13,6 +13,8 @@ from marginlab.solvers.multiclass import Fitted, Multiclass, Part
 
 Columns = dict[str, Sequence[Cell]]
 
+MOST_SHOWN = 20_000
+
 
 def class_names(points: Dataset, fit: Fitted) -> list[str]:
     """By index. Two classes with no names are -1 and 1, as are one-class's outside and inside."""
@@ -49,6 +51,19 @@ def inputs_of(new: Unlabelled, points: Dataset, fit: Fitted) -> tuple[Floats, Ma
     X = new.values[:, points.roles.inputs_for(fit.model.task)]
     complete: Mask = np.isnan(X).sum(axis=1) == 0
     return X[complete], complete
+
+
+def as_points(
+    new: Unlabelled, points: Dataset, fit: Fitted, progress: Progress = unwatched
+) -> Dataset:
+    """Those that can be plotted, each with its predicted class, or at the height of its f."""
+    X, complete = inputs_of(new, points, fit)
+    rows, values = new.values[complete][:MOST_SHOWN], values_at(fit, X[:MOST_SHOWN], progress)
+    is_regression = fit.model.task == "regress"
+    if is_regression and points.roles.up is not None:
+        rows[:, points.roles.up] = values
+    found = Dataset.of(rows, 1 if is_regression else predicted(fit, values)).named_like(points)
+    return found.only(np.flatnonzero(np.isfinite(found.plane).all(axis=1)))
 
 
 def prediction_table(

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 from marginlab import lessons
 from marginlab.gui.commands.exporting import ask_for_figure
 from marginlab.gui.commands.opening import Opening
+from marginlab.gui.commands.predicting import Predicting
 from marginlab.gui.commands.registry import Menu
 from marginlab.gui.commands.saving import Saving
 from marginlab.gui.formats import menu_text
@@ -41,6 +42,11 @@ def file_menu(
     menu.changing_submenu("Open E&xample", list_examples)
     menu.add("Open and &Choose Columns…", partial(opening.choose, ask=True), "Ctrl+Shift+O")
     menu.add("Open &Test Points…", partial(opening.choose, as_test=True))
+    predicting = Predicting(session, opening, canvas)
+    predicting.changed.connect(menu.commands.refresh)
+    help = "Points with no labels, shown as the fit predicts them"
+    menu.add("Open Points to Pre&dict…", predicting.choose, help=help)
+    menu.add("Re&move Predicted Points", predicting.remove, enabled=lambda: predicting.has_points)
     menu.separate()
     menu.add("&Save", saving.save, Standard.Save, icon="save")
     menu.add("Save &As…", partial(saving.save, rename=True), "Ctrl+Shift+S")
@@ -57,6 +63,10 @@ def file_menu(
         "Export Test Po&ints…", saving.export_test_points, enabled=lambda: saving.has_test_points
     )
     menu.add("Export Per-Point Ta&ble…", saving.export_point_table)
+    help = "The rows of the points to predict, with f and the prediction"
+    menu.add(
+        "Export Predictions…", predicting.export, help=help, enabled=lambda: predicting.has_points
+    )
     menu.add("Export Res&ults…", saving.export_results)
     menu.separate()
     menu.add("&Quit", menu.parent.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)

@@ -65,13 +65,14 @@ class Opening:
 
     def choose(self, *, ask: bool = False, as_test: bool = False) -> None:
         """Asks for a file. With `ask`, the dialog of columns comes even if they are obvious."""
+        if path := self.ask_for_file("Open Test Points" if as_test else "Open"):
+            trained = self._store.document if as_test else None
+            self.start(ImportRequest(path, trained, ask, self.precedent() if as_test else None))
+
+    def ask_for_file(self, title: str) -> Path | None:
         ends = [end for each in files.FORMATS for end in each.extensions]
         patterns = " ".join(f"*{end}" for end in dict.fromkeys([*ends, *_PACKED]))
-        title = "Open Test Points" if as_test else "Open"
-        folder = self.preferences.text("folder")
-        if path := prompts.file_to_open(self._parent, title, folder, patterns):
-            trained = self._store.document if as_test else None
-            self.start(ImportRequest(path, trained, ask, self._precedent() if as_test else None))
+        return prompts.file_to_open(self._parent, title, self.preferences.text("folder"), patterns)
 
     def open(self, path: Path) -> None:
         if path.is_dir():
@@ -142,9 +143,7 @@ class Opening:
             return
         scene = content if isinstance(content, Scene) else Scene(content.document)
         if request.trained is not None:
-            test = scene.document
-            test = files.scene_as_test(scene, request.trained) if content is scene else test
-            self._store.revise("Open Test Points", test=test.points)
+            self._take_test_points(request, request.trained, content)
         elif isinstance(request.source, Path):
             own_file = request.source if content is scene else None  # data is never saved over
             origin = Origin(scene.document, own_file, request.name)
@@ -160,7 +159,19 @@ class Opening:
                 self._session.notice.emit(remark.text + _CHOOSE * bool(remark.about))
             self._remark_on(content.document, is_test=request.trained is not None)
 
-    def _precedent(self) -> Precedent | None:
+    def _take_test_points(
+        self, request: ImportRequest, trained: Document, content: Scene | Imported
+    ) -> None:
+        test, notice = content.document, self._session.notice.emit
+        try:
+            if isinstance(content, Scene):
+                test = files.scene_as_test(content, trained, lambda remark: notice(remark.text))
+        except files.FileError as error:
+            self._refused(request, str(error))
+        else:
+            self._store.revise("Open Test Points", test=test.points)
+
+    def precedent(self) -> Precedent | None:
         """How the points on show were read, if they are those of the last import."""
         if self._last_import is None:
             return None

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from marginlab import files
 from marginlab.analysis import Analysis
 from marginlab.files.errors import counted
-from marginlab.files.writing import Cell, left_out, only_test_points
+from marginlab.files.writing import Cell, left_out, only_test_points, unwritten
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.figure.export import Page, as_bytes, as_image
 from marginlab.gui.panels.readings import completed
@@ -85,6 +85,8 @@ class Saving:
             files.save(scene, path)
             if loss := left_out(scene, path):
                 self._session.notice.emit(f"{loss} File > Export Test Points writes those.")
+            if loss := unwritten(scene, path):
+                self._session.notice.emit(loss)
 
         self._export("Points", kinds, "-points", write)
 
