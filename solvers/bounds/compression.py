@@ -82,7 +82,8 @@ def _in_band(inputs: BoundInputs, allowance: float) -> Mask:
     levels = positives * (1 - _TIE), positives * (1 + _TIE)
     places = np.searchsorted(np.cumsum(fit.weights[order]), levels)
     lowest, highest = on_edge[order.take(places, mode="clip")]
-    return np.where(y > 0, on_edge >= lowest - allowance, on_edge <= highest + allowance)
+    reached: Mask = np.where(y > 0, on_edge >= lowest - allowance, on_edge <= highest + allowance)
+    return reached
 
 
 def _within_margin(inputs: BoundInputs, allowance: float) -> Mask:
