@@ -76,7 +76,7 @@ def staged(
     runner = session.runner = _Finished(store, session.fit_queue, session.extras_queue)
     runner.frame = draw(analysis, PictureRequest(store.lattice))
     layered = any(each.is_on(layout) and not each.default for each in LAYERS.values())
-    if layered or layout.views or scene.document.lesson or not analysis.solution.has_fit:
+    if layered or layout.views or scene.document.lesson or not analysis.fit.has_fit:
         runner.extras = extras(analysis)
     elif provenance := scene.document.provenance:
         runner.extras = Extras(floor=floor(provenance.spec, scene.document.model.task))

@@ -1,6 +1,6 @@
 """The main window: it puts the parts together, and decides which of them are in sight."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QToolBar,
 )
 
-from marginlab.gui.commands import editing, filing, teaching, toolbar, viewing
+from marginlab.gui.commands import classes, editing, filing, teaching, toolbar, viewing
 from marginlab.gui.commands.opening import Opening
 from marginlab.gui.commands.registry import Commands
 from marginlab.gui.commands.saving import Saving
@@ -26,8 +26,10 @@ from marginlab.gui.dialogs.crash import CrashDialog
 from marginlab.gui.dialogs.shortcuts import ShortcutsOverlay
 from marginlab.gui.formats import one_line
 from marginlab.gui.panels.assumptions import AssumptionsPanel
+from marginlab.gui.panels.classes import ClassesPanel
 from marginlab.gui.panels.columns import ColumnsPanel, has_choice
 from marginlab.gui.panels.explanation import Explanation
+from marginlab.gui.panels.focus import FocusBar
 from marginlab.gui.panels.headline import Headline
 from marginlab.gui.panels.model import ModelPanel
 from marginlab.gui.panels.note import NoteBanner
@@ -57,6 +59,7 @@ _SMALLEST = QSize(1024, 560)
 _SIDEBAR_WIDTHS = 330, 440, 560  # for each `Sidebar.room`
 _SIDEBAR_SHARES = 0.36, 0.36, 0.44  # of the window, at most
 _CANVAS_SHARES = 0.56, 0.5  # of the screen when presenting: beside words alone, and beside views
+_NESTED_LAYOUTS = 5  # round a section's body: each passes a new size outwards in turn
 _OF_THE_FIT = "Copy Results", "Export Results", "Export Per-Point Table"
 
 
@@ -138,9 +141,11 @@ class Window(QMainWindow):
         self.toasts = Toasts(self.canvas)
         self.model, self.population = ModelPanel(session), PopulationPanel(session)
         self.assumptions, self.columns = AssumptionsPanel(session), ColumnsPanel(session)
+        self.classes, self.focus_bar = ClassesPanel(session), FocusBar(self.store)
         self.sections = (
             Section("Model", self.model),
             Section("Population", self.population),
+            Section("Classes and weights", self.classes, unfolded=False),
             Section("Bound settings", self.assumptions, unfolded=False),
         )
         self.columns_section = Section("Columns", self.columns)
@@ -161,7 +166,7 @@ class Window(QMainWindow):
         self._right = holder(column(self.slide, self.sidebar, spacing=0))
         self._right.setMinimumWidth(_SIDEBAR_WIDTHS[0])
         below = self.explanation, self.headline, self.presenter_slider
-        middle = column(self.note, self.canvas, *below, spacing=0, grow=self.canvas)
+        middle = column(self.note, self.focus_bar, self.canvas, *below, spacing=0, grow=self.canvas)
         self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         for part in (self.left, holder(middle), self._right):
             self.splitter.addWidget(part)
@@ -220,6 +225,8 @@ class Window(QMainWindow):
         self.explanation.topic_changed.connect(results.bars.select)
         self.explanation.topic_changed.connect(self._make_room)
         store.replaced.connect(lambda: self.explanation.show_topic(None))
+        self.classes.asked.connect(self._hand_to_canvas)
+        results.weighed.connect(self._show_classes)
         self.session.notice.connect(self.toasts.say)
         self.recovery.failed.connect(self.session.notice)
         for queue in self.session.queues:
@@ -259,10 +266,19 @@ class Window(QMainWindow):
 
     def _hint(self) -> None:
         tool = self.canvas.tool
-        other = (
-            " The right button adds the other class." if tool.adds and self.store.classifies else ""
-        )
+        other = classes.hint(self.store, self.canvas) if tool.adds else ""
         self.status.hint.setText(f"{tool.help}.{other}")
+
+    def _hand_to_canvas(self, command: str) -> None:
+        self.commands[command].trigger()
+        self.canvas.setFocus()
+
+    def _show_classes(self) -> None:
+        section = next(each for each in self.sections if each.isAncestorOf(self.classes))
+        section.heading.setChecked(True)
+        for _ in range(_NESTED_LAYOUTS):
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        self.controls.ensureWidgetVisible(self.classes)
 
     def _retitle(self) -> None:
         workspace = self.store.workspace

@@ -13,30 +13,45 @@ from marginlab.document import Document
 from marginlab.populations.streams import uniforms
 from marginlab.solvers.arrays import Indices
 from marginlab.solvers.model import Model
+from marginlab.solvers.multiclass import Fitted
 from marginlab.solvers.parameters import NU, REG_GAMMA, REG_LAMBDA
 from marginlab.solvers.solution import Solution
 
 
 def only_support_vectors(analysis: Analysis) -> Document:
     """The analysed document without the points that its fit does not depend on."""
-    document, solution = analysis.document, analysis.solution
+    document, solution = analysis.document, analysis.fit
     if solution.support is None or not len(solution.support):
         raise ValueError("Only a fitted SVM has support vectors. Choose an l2 SVM or SVR.")
-    model, y, v = with_fixed_lambda(solution), solution.y, solution.weights
+    model, points = with_fixed_lambda(solution), document.points
     if model.class_weights == "balanced" and solution.method.labelled and model.task == "classify":
-        counts = np.count_nonzero(y < 0), np.count_nonzero(y > 0)
-        model = replace(model, class_weights=tuple(len(y) / (2 * int(each)) for each in counts))
+        model = replace(model, class_weights=class_weights(document))
     if solution.method.fits_margin:  # νn must stay as it is
+        if not isinstance(solution, Solution):
+            raise ValueError("Without the other points, each of the fits would need its own ν.")
+        v = solution.weights
         share = float(model.value(NU) * v.sum() / v[solution.support].sum())
         model = model.with_value(NU, min(share, 1.0))
-    return replace(document, points=document.points.only(solution.support), model=model)
+    return replace(document, points=points.only(solution.support), model=model)
 
 
-def with_fixed_lambda(solution: Solution) -> Model:
+def class_weights(document: Document) -> tuple[float, ...]:
+    """What each class's loss is multiplied by now. A class with no points has 1, if balanced."""
+    points, stated = document.points, document.model.class_weights
+    weights = np.ones(len(points.classes))
+    if stated == "balanced":
+        weights[points.labels] = document.model.weights_for(points.labels, np.ones(len(points)))
+    else:
+        weights[: len(stated)] = stated[: len(weights)]
+    return tuple(weights.tolist())
+
+
+def with_fixed_lambda(solution: Fitted) -> Model:
     """The fitted model, parametrised so that removing points changes neither σ nor λ."""
     model = solution.model
     if model.parametrisation == REG_GAMMA.name and solution.method.averages_loss:
-        return replace(model, parametrisation=REG_LAMBDA.name, strength=solution.reg_lambda)
+        one = solution if isinstance(solution, Solution) else solution.parts[0].solution
+        return replace(model, parametrisation=REG_LAMBDA.name, strength=one.reg_lambda)
     return model
 
 

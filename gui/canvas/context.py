@@ -1,11 +1,13 @@
 """Everything that a view is drawn from, and the symbols that all figures share."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, get_args
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 
 from marginlab.analysis import Analysis
 from marginlab.box import Box
@@ -14,6 +16,7 @@ from marginlab.document import Document
 from marginlab.extras import Extras
 from marginlab.frames import Frame
 from marginlab.gui.figure.marks import Markers, Polygon, Raster, Shape, Stroke, Symbol
+from marginlab.gui.figure.symbols import outline_of
 from marginlab.gui.theme import Theme, translucent
 from marginlab.notation import STANDARD, Notation
 from marginlab.picture import Picture
@@ -26,7 +29,7 @@ from marginlab.studies.leave_one_out import LeftOut
 
 MOST_MARKED = 2500  # more rings, crosses or segments would be one smear over the points
 _SHAPES: tuple[Shape, ...] = ("square", "circle", *get_args(Polygon))  # of the classes
-Shading = Literal["sides", "band", "graded"]  # graded is for f between −1 and +1
+Shading = Literal["sides", "band", "graded", "inside"]  # graded is for f between −1 and +1
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,7 @@ class Context:
     concealed: bool = False  # a lesson hides the fit for now
     notation: Notation = STANDARD
     floor: Floor | None = None  # of the population
+    positive: str = "+1"  # the class for which f is above 0
 
     @property
     def analysis(self) -> Analysis | None:
@@ -74,6 +78,21 @@ def shape_of(label: float) -> Shape:
     if label < 2:
         return "circle" if label > 0 else "square"
     return _SHAPES[sum(divmod(int(label), MOST_CLASSES)) % MOST_CLASSES]
+
+
+def class_icon(label: int, theme: Theme, key: str = "") -> QIcon:
+    """The class's symbol, with the key that chooses it in a corner."""
+    pixmap = QPixmap(60, 60)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        outline = outline_of(shape_of(label), 15.5 if key else 17.5)
+        middle = (22, 24) if key else (30, 30)
+        painter.fillPath(outline.translated(*middle), QColor(theme.of_class(label)))
+        painter.setFont(replace(theme, scale=1).font(29, bold=True))
+        painter.setPen(QColor(theme.faint))
+        painter.drawText(40, 59, key)
+    return QIcon(pixmap)
 
 
 def class_name(points: Dataset, label: int) -> str:
@@ -130,9 +149,17 @@ def _turns(count: int) -> Iterator[slice]:
     yield slice(stride - 1, None, stride)
 
 
-def halo(xy: Floats, selection: Indices, theme: Theme) -> Markers:
+def rings(points: Dataset, which: Indices, stroke: Stroke, name: str) -> Iterator[Markers]:
+    """One round each of these points, whatever its size."""
+    usual = point_size(len(points))
+    for place, (size, alike) in enumerate(by_size(points, which, usual)):
+        ring = Symbol("circle", size + 0.5 * min(size, usual) + 3.5, edge=stroke)
+        yield Markers(points.plane[alike], ring, "" if place else name)
+
+
+def halo(xy: Floats, selection: Indices, theme: Theme, size: float | None = None) -> Markers:
     """The glow behind the selected points, which are at `xy`, (n, 2)."""
-    chosen, size = selection[selection < len(xy)], point_size(len(xy))
+    chosen, size = selection[selection < len(xy)], size or point_size(len(xy))
     if len(chosen) > MOST_MARKED:
         return Markers(xy[chosen], Symbol("circle", size + 4, theme.accent))
     glow = Symbol("circle", size + 13, translucent(theme.accent, 0.28), Stroke(theme.accent))
@@ -141,12 +168,16 @@ def halo(xy: Floats, selection: Indices, theme: Theme) -> Markers:
 
 def shading(picture: Picture, theme: Theme, style: Shading) -> Iterator[Raster]:
     """The picture of f as an image in the classes' colours."""
+    return raster(picture, _shade_colours(theme, style))
+
+
+def raster(picture: Picture, colours: tuple[int, ...]) -> Iterator[Raster]:
     if picture.shades is not None:
         rows, columns = picture.shades.shape
         left, right, bottom, top = box = picture.lattice.box
         across, up = box.width / (columns - 1) / 2, box.height / (rows - 1) / 2
         cells = Box(left - across, right + across, bottom - up, top + up)  # samples are centres
-        yield Raster(cells, picture.shades, _shade_colours(theme, style))
+        yield Raster(cells, picture.shades, colours)
 
 
 def blend(background: str, colours: list[str], strengths: Floats) -> tuple[int, ...]:
@@ -167,6 +198,7 @@ def _shade_colours(theme: Theme, style: Shading) -> tuple[int, ...]:
     strengths = {
         "sides": 0.07 + 0.25 * size,
         "band": np.where(size < 0.5, 0.07 + 0.08 * size, 0.08 + 0.24 * size),
+        "inside": np.full(256, 0.16),
         "graded": 0.5 * np.minimum(size / (1 - size), 1),
     }[style]
     strengths[0] = 0

@@ -1,25 +1,30 @@
 """What to say about the spot under the cursor."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import scipy
 
-from marginlab.analysis import Analysis
 from marginlab.document import Document
 from marginlab.files import dates
-from marginlab.frames import gives_chances
-from marginlab.gui.canvas.context import class_name
+from marginlab.files.errors import counted
+from marginlab.frames import Frame, gives_chances
+from marginlab.gui.canvas.context import class_name, uses_labels
+from marginlab.gui.canvas.several_classes import part_name
 from marginlab.gui.canvas.slicing import held_columns, written
 from marginlab.gui.formats import number, one_line
 from marginlab.notation import Notation
 from marginlab.picture import Lattice, slice_of
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.losses import Hinge
-from marginlab.solvers.solution import KIND_NAMES
+from marginlab.solvers.multiclass import ONE_VS_ONE, SOFTMAX, Multiclass
+from marginlab.solvers.solution import KIND_NAMES, Solution
 
 _MOST_UNPLOTTED = 6
+_NO_SUPPORT = "not a support vector"
 
 
-def about_spot(xy: Floats, lattice: Lattice, document: Document, analysis: Analysis | None) -> str:
+def about_spot(xy: Floats, lattice: Lattice, document: Document, frame: Frame | None) -> str:
     """Coordinates get as many digits as a pixel can tell apart."""
     pixel, plotted = lattice.pixel, document.points.roles.plotted
     digits = np.clip(np.log10(np.maximum(np.abs(xy), pixel) / pixel) + 1.5, 1, 15).astype(int)
@@ -29,31 +34,68 @@ def about_spot(xy: Floats, lattice: Lattice, document: Document, analysis: Analy
         texts[axis] = dates.written(days) or texts[axis]
     parts = [f"{name} = {text}" for name, text in zip(document.axis_titles, texts, strict=True)]
     parts = parts[: len(plotted)]
-    if analysis and (solution := analysis.solution).has_fit:
+    if frame:
         with np.errstate(all="ignore"):
-            f = solution.decision(slice_of(analysis.document, lattice).inputs_at(xy[None]))
-        parts.append(f"f = {number(f[0])}")
-        if gives_chances(solution):
-            parts.append(f"chance of +1 = {scipy.special.expit(f[0]):.1%}")
+            parts += _predictions(
+                frame, slice_of(frame.analysis.document, lattice).inputs_at(xy[None])
+            )
     return "     ".join(parts)
 
 
-def about_point(index: int, analysis: Analysis, notation: Notation) -> str:
-    solution = analysis.solution
-    y, heading = solution.y[index], f"Point {index + 1}"
-    classifies = solution.model.task == "classify"
-    if classifies:
-        heading += f", class {class_name(analysis.document.points, int(y > 0))}"
-    heading = "\n".join([heading, *_unplotted(index, analysis.document)])
-    if not solution.has_fit:
-        return heading
-    f = solution.values[index]
+def _predictions(frame: Frame, Z: Floats) -> Iterator[str]:
+    fit, titles = frame.analysis.fit, frame.analysis.document.points.class_titles
+    if isinstance(fit, Multiclass) and fit.has_fit:
+        yield _verdict(fit, fit.decision(Z)[0], titles)
+    if (solution := (frame.focused or frame).analysis.solution).has_fit:
+        f, name = solution.decision(Z)[0], titles[frame.part.positive] if frame.part else "+1"
+        yield f"f = {number(f)}"
+        if gives_chances(solution):
+            yield f"chance of {one_line(name)} = {scipy.special.expit(f):.1%}"
+        elif not solution.method.labelled:
+            yield "inside" if f >= 0 else "outside"
+
+
+def _verdict(fit: Multiclass, values: Floats, titles: tuple[str, ...]) -> str:
+    """The class that the functions' values (parts,) predict, and how firmly."""
+    scores, name = fit.scores(values), one_line(titles[int(fit.winners(values))])
+    if fit.strategy == ONE_VS_ONE:
+        tied = ", a tie" if np.count_nonzero(scores == scores.max()) > 1 else ""
+        return f"predicted {name} (wins {scores.max():.0f} of its {len(scores) - 1} pairs{tied})"
+    if fit.strategy == SOFTMAX:
+        return f"predicted {name} (chance {scipy.special.softmax(scores).max():.1%})"
+    return f"predicted {name} (largest f, {number(scores.max(), 3)})"
+
+
+def about_point(index: int, frame: Frame, notation: Notation) -> str:
+    fit, document, part = frame.analysis.fit, frame.analysis.document, frame.part
+    points, lines = document.points, [f"Point {index + 1}", *_unplotted(index, document)]
+    if uses_labels(document.model):
+        lines[0] += f", class {class_name(points, int(points.labels[index]))}"
+    if points.is_weighted:
+        lines.append(f"weight = {number(points.weights[index])}")
+    if isinstance(fit, Solution):
+        lines += _in_fit(index, fit, notation) if fit.has_fit else []
+    elif fit.has_fit:
+        lines.append(_verdict(fit, fit.values[index], points.class_titles))
+        if fit.support is not None and not part:
+            count = sum(index in each.rows[each.solution.support] for each in fit.parts)
+            lines.append(f"support vector of {counted(count, 'fit')}" if count else _NO_SUPPORT)
+    if part and frame.focused and index in part.rows:
+        lines.append(f"In {one_line(part_name(points, part.positive, part.negative))}:")
+        lines += _in_fit(
+            int(part.rows.searchsorted(index)), frame.focused.analysis.solution, notation
+        )
+    return "\n".join(lines)
+
+
+def _in_fit(index: int, solution: Solution, notation: Notation) -> list[str]:
+    y, f = solution.y[index], solution.values[index]
     facts = {"f": f}
-    if classifies:
+    if uses_labels(solution.model):
         facts["y·f"] = y * f
         if solution.margin:
             facts["its margin y·f/‖w‖"] = y * f * solution.margin
-    else:
+    elif solution.model.task == "regress":
         facts["residual"] = y - f
     # What rounding leaves of the slack of a point on its margin is not worth reading.
     facts["slack ξ" if issubclass(solution.method.loss, Hinge) else "loss"] = round(
@@ -61,11 +103,11 @@ def about_point(index: int, analysis: Analysis, notation: Notation) -> str:
     )
     if (alphas := notation.alphas(solution)) is not None:
         facts["α"] = alphas[index]
-    lines = [heading, *(f"{name} = {number(value)}" for name, value in facts.items())]
+    lines = [f"{name} = {number(value)}" for name, value in facts.items()]
     if solution.kinds is not None:
         kind = solution.kinds[index]
-        lines.append(f"{KIND_NAMES[kind]} support vector" if kind else "not a support vector")
-    return "\n".join(lines)
+        lines.append(f"{KIND_NAMES[kind]} support vector" if kind else _NO_SUPPORT)
+    return lines
 
 
 def _unplotted(index: int, document: Document) -> list[str]:

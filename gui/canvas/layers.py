@@ -2,13 +2,21 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from marginlab.document import Layout
 from marginlab.frames import PROBABILITY_LEVELS, Frame, gives_chances
-from marginlab.gui.canvas.context import MOST_MARKED, Context, groups, point_size, shading, shape_of
+from marginlab.gui.canvas.context import (
+    MOST_MARKED,
+    Context,
+    groups,
+    point_size,
+    rings,
+    shading,
+    shape_of,
+)
 from marginlab.gui.canvas.model_names import told_apart
 from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.canvas.slicing import held_columns
@@ -26,9 +34,9 @@ from marginlab.gui.figure.marks import (
 from marginlab.gui.figure.shapes import rectangle
 from marginlab.gui.formats import number
 from marginlab.gui.loss_colours import loss_colour
-from marginlab.gui.theme import translucent
+from marginlab.gui.theme import Theme, translucent
 from marginlab.picture import Paths
-from marginlab.solvers.arrays import Floats
+from marginlab.solvers.arrays import Floats, Mask
 from marginlab.solvers.losses import Hinge, Squared
 from marginlab.solvers.model import Task
 from marginlab.solvers.solution import BOUNDED, FREE, Solution
@@ -63,9 +71,12 @@ def _contours(frame: Frame, *levels: float) -> Paths:
 
 
 def _shading(context: Context, frame: Frame) -> Iterator[Mark]:
-    if frame.picture:
-        chances = gives_chances(frame.analysis.solution)
-        yield from shading(frame.picture, context.theme, "sides" if chances else "band")
+    solution, theme = frame.analysis.solution, context.theme
+    if frame.picture and not solution.method.labelled:
+        yield from shading(frame.picture, replace(theme, negative=theme.paper), "inside")
+        yield Areas([], translucent(theme.positive, 0.2), "Inside")
+    elif frame.picture:
+        yield from shading(frame.picture, theme, "sides" if gives_chances(solution) else "band")
 
 
 def _population(context: Context, frame: Frame) -> Iterator[Mark]:
@@ -78,7 +89,7 @@ def _population(context: Context, frame: Frame) -> Iterator[Mark]:
 
 def _bayes(context: Context, frame: Frame) -> Iterator[Mark]:
     floor = context.floor or (context.extras.floor if context.extras else None)
-    if floor and floor.boundary:
+    if floor and floor.boundary and frame.analysis.fit.method.labelled:
         yield Lines(
             floor.boundary, Stroke(context.theme.series[0], 1.6, "dashed"), "Bayes boundary"
         )
@@ -134,8 +145,8 @@ def _probability(context: Context, frame: Frame) -> Iterator[Mark]:
         return
     for place, (chance, level) in enumerate(PROBABILITY_LEVELS.items()):
         if paths := _contours(frame, level):
-            stroke = Stroke(context.theme.of_class(level), 1.2, "dashed")
-            yield Lines(paths, stroke, "Chance of +1" if place == 3 else "")
+            stroke = Stroke(context.theme.of_class(np.sign(level)), 1.2, "dashed")
+            yield Lines(paths, stroke, f"Chance of {context.positive}" if place == 3 else "")
             longest = max(paths, key=len)
             spot = longest[int(len(longest) * (0.3 + 0.12 * place))]
             yield Text(tuple(spot), f"{chance:.0%}", context.theme.ink)
@@ -208,13 +219,20 @@ def _test(context: Context, frame: Frame) -> Iterator[Mark]:
         yield Markers(test.plane[which], symbol, "Test points" if label == 1 else "")
 
 
+def pinned_outline(context: Context, frame: Frame) -> tuple[Lines, str]:
+    """With the name that tells the current model from it."""
+    assert frame.pinned and frame.analysis.pinned_fit
+    pinned, current = told_apart(frame.analysis.pinned_fit, frame.analysis.fit)
+    stroke = Stroke(context.theme.series[4], 2.4, "dashed")
+    return Lines(frame.pinned.outline, stroke, f"Pinned: {pinned}"), current
+
+
 def _fit(context: Context, frame: Frame) -> Iterator[Mark]:
     theme, analysis = context.theme, frame.analysis
     name = "Boundary" if analysis.solution.model.task == "classify" else "Fit"
-    if frame.pinned and analysis.pinned:
-        pinned, name = told_apart(analysis.pinned, analysis.solution)
-        stroke = Stroke(theme.series[4], 2.4, "dashed")
-        yield Lines(frame.pinned.outline, stroke, f"Pinned: {pinned}")
+    if frame.pinned:
+        pinned, name = pinned_outline(context, frame)
+        yield pinned
     if frame.picture:
         yield Lines(frame.picture.outline, Stroke(theme.ink, 2.2), name)
     if frame.graph:
@@ -228,23 +246,26 @@ def _support_vectors(context: Context, frame: Frame) -> Iterator[Mark]:
     solution, theme = frame.analysis.solution, context.theme
     if (kinds := solution.kinds) is None or np.count_nonzero(kinds == FREE) > MOST_MARKED:
         return
-    xy, size = frame.analysis.document.points.plane, point_size(len(kinds)) * 1.5 + 3.5
+    points = frame.analysis.document.points
     if not solution.method.hard and np.count_nonzero(kinds) <= MOST_MARKED:
-        ring = Symbol("circle", size, edge=Stroke(translucent(theme.ink, 0.85), 1.3, "dotted"))
-        yield Markers(xy[kinds == BOUNDED], ring, "Bounded SV")
-    ring = Symbol("circle", size, edge=Stroke(theme.ink, 1.8))
+        dotted = Stroke(translucent(theme.ink, 0.85), 1.3, "dotted")
+        yield from rings(points, np.flatnonzero(kinds == BOUNDED), dotted, "Bounded SV")
     name = "Support vector" if solution.method.hard else "Free SV"
-    yield Markers(xy[kinds == FREE], ring, name)
+    yield from rings(points, np.flatnonzero(kinds == FREE), Stroke(theme.ink, 1.8), name)
 
 
 def _errors(context: Context, frame: Frame) -> Iterator[Mark]:
-    solution = frame.analysis.solution
-    if 0 < (frame.analysis.scores.train_errors or 0) <= MOST_MARKED:
-        size = point_size(len(solution.y))
-        cross = Symbol("cross", size + 1, edge=Stroke(context.theme.ink, 1.5 if size > 5 else 1))
-        xy = frame.analysis.document.points.plane
+    solution, xy = frame.analysis.solution, frame.analysis.document.points.plane
+    if solution.has_fit:
         name = "Misclassified" if solution.method.labelled else "Outlier"
-        yield Markers(xy[solution.errs(solution.y, solution.values)], cross, name)
+        yield from crosses(xy, solution.errs(solution.y, solution.values), context.theme, name)
+
+
+def crosses(xy: Floats, missed: Mask, theme: Theme, name: str) -> Iterator[Mark]:
+    if 0 < np.count_nonzero(missed) <= MOST_MARKED:
+        size = point_size(len(xy))
+        cross = Symbol("cross", size + 1, edge=Stroke(theme.ink, 1.5 if size > 5 else 1))
+        yield Markers(xy[missed], cross, name)
 
 
 def is_straight(solution: Solution) -> bool:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QNativeGestureEvent, 
 
 from marginlab.box import Box
 from marginlab.gui.canvas import viewport
-from marginlab.gui.canvas.context import halo
+from marginlab.gui.canvas.context import by_size, halo, point_size, uses_labels
 from marginlab.gui.canvas.hover import about_point, about_spot
 from marginlab.gui.canvas.pointing import Panning, SpaceWatcher, cursor_of, grid_lines
 from marginlab.gui.canvas.tools import TOOLS, Tool, nudge, point_under
@@ -31,7 +31,8 @@ class Plane(Plot):
 
     def __init__(self, session: Session) -> None:
         self.tool: Tool = TOOLS["place"]
-        self.label = 1  # the current class
+        self.label = 1  # the current class. One beyond the last starts a new class
+        self._label_before = 0
         self.snap = False
         self._drag: tuple[Qt.MouseButton, Drag] | None = None
         self._at: QPointF | None = None
@@ -57,6 +58,8 @@ class Plane(Plot):
         for signal in (self.store.replaced, self.store.turned):
             signal.connect(self._end_drag)
         self.store.hover_changed.connect(self._follow_hover)
+        self.store.changed.connect(self._keep_label_in_range)
+        self.store.replaced.connect(lambda: self._keep_label_in_range(may_be_new=False))
 
     def redraw(self) -> None:
         raise NotImplementedError
@@ -93,7 +96,20 @@ class Plane(Plot):
         self._hover()
 
     def set_label(self, label: int) -> None:
-        self.label = label
+        if label != self.label:
+            self.label, self._label_before = label, self.label
+
+    @property
+    def other_label(self) -> int:
+        """What the right button adds: the class that was current before this one."""
+        count = len(self.store.document.points.classes)
+        is_usable = self._label_before < count and self._label_before != self.label
+        return self._label_before if is_usable else int(self.label == 0)
+
+    def _keep_label_in_range(self, *, may_be_new: bool = True) -> None:
+        points = self.store.document.points
+        if self.label >= len(points.classes) + (may_be_new and len(points) > 0):
+            self.label = 1
 
     def toggle_snap(self) -> None:
         self.snap = not self.snap
@@ -199,8 +215,9 @@ class Plane(Plot):
     def _pointer(self, event: QMouseEvent) -> Pointer:
         shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         other = bool(shift) or bool(event.buttons() & _Button.RightButton)
-        regresses = self.store.document.model.task == "regress"
-        label = 1 - self.label if other and not regresses else self.label
+        label, document = self.other_label if other else self.label, self.store.document
+        if not uses_labels(document.model) or document.points.roles.up is None:
+            label = min(self.label, len(document.points.classes) - 1)
         return Pointer(event.position(), self.mapping, label, other, self.snap)
 
     def _end_drag(self) -> None:
@@ -216,14 +233,16 @@ class Plane(Plot):
         if self._drag:
             yield from self._drag[1].marks(self.theme)
         lit = self.store.highlighted if self._at is None else self.store.selection
-        yield halo(self.store.document.points.plane, lit, self.store.theme)
+        points = self.store.document.points
+        for size, which in by_size(points, lit[lit < len(points)], point_size(len(points))):
+            yield halo(points.plane, which, self.store.theme, size)
 
     def _follow_hover(self) -> None:
         if self._at is None:  # under the mouse, a point has its card instead
             self.redraw()
 
     def _hover(self) -> None:
-        at, analysis = self._at, None if self.store.concealed else self.runner.analysis
+        at, frame = self._at, None if self.store.concealed else self.runner.frame
         if at is None or not self.frame.contains(at):
             self._card.hide()
             self.hovered.emit("")
@@ -234,12 +253,12 @@ class Plane(Plot):
         index = point_under(self.store, pointer) if idle else None
         self._set_cursor(index is not None)
         self.store.hover(index)
-        if index is not None and analysis and self.runner.current and self._browsing:
-            self._show_card(about_point(index, analysis, self.store.notation), at.toPoint())
+        if index is not None and frame and self.runner.current and self._browsing:
+            self._show_card(about_point(index, frame, self.store.notation), at.toPoint())
         else:
             self._card.hide()
         store = self.store
-        self.hovered.emit(about_spot(pointer.xy, store.lattice, store.document, analysis))
+        self.hovered.emit(about_spot(pointer.xy, store.lattice, store.document, frame))
 
     def _set_cursor(self, over_point: bool) -> None:
         if self._drag and not self.tool.radius:

@@ -8,6 +8,8 @@ from PySide6.QtCore import QPointF, Qt
 
 from marginlab.dataset import Dataset
 from marginlab.files.errors import counted
+from marginlab.gui.canvas.context import by_size, point_size
+from marginlab.gui.canvas.weighing import Weighing
 from marginlab.gui.figure.marks import Areas, Lines, Mark, Stroke
 from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.state.store import NOTHING, Gesture, Store
@@ -130,8 +132,14 @@ def _grab(store: Store, pointer: Pointer, held: int) -> Drag:
 
 
 def point_under(store: Store, pointer: Pointer) -> int | None:
-    reach = GRAB_PIXELS * store.theme.scale
-    return pointer.mapping.nearest(store.document.points.plane, pointer.position, reach)
+    """A heavy point is large, and can be taken anywhere within its symbol."""
+    points, nearest = store.document.points, pointer.mapping.nearest
+    held = nearest(points.plane, pointer.position, GRAB_PIXELS * store.theme.scale)
+    if held is None and points.is_weighted:
+        for size, which in by_size(points, np.arange(len(points)), point_size(len(points))):
+            found = nearest(points.plane[which], pointer.position, size / 2 * store.theme.scale)
+            held = held if found is None else int(which[found])
+    return held
 
 
 def _place(store: Store, pointer: Pointer) -> Drag:
@@ -154,6 +162,15 @@ def _select(store: Store, pointer: Pointer) -> Drag | None:
     return None
 
 
+def _weigh(store: Store, pointer: Pointer) -> Drag:
+    held = point_under(store, pointer)
+    if held is None:
+        return _Boxing(store, pointer)
+    if held not in store.selection:
+        store.select(np.array([held]))
+    return Weighing(store, pointer, held)
+
+
 @dataclass(frozen=True)
 class Tool:
     title: str
@@ -171,6 +188,7 @@ class Tool:
 
 _PLACE_HELP = "Click to add a point, and drag one to move it"
 _SELECT_HELP = "Drag a box around points, then move, relabel or delete them. Shift adds more"
+_WEIGH_HELP = "Drag a point up or down to weigh it. A click doubles, and a right click halves"
 TOOLS = {
     tool.name: tool
     for tool in (
@@ -178,6 +196,7 @@ TOOLS = {
         Tool("Brush", "B", "Drag to spray points", _Brushing, adds=True, radius=_BRUSH_PIXELS),
         Tool("Eraser", "E", "Drag over points to remove them", _Erasing, radius=_ERASER_PIXELS),
         Tool("Select", "S", _SELECT_HELP, _select, Qt.CursorShape.ArrowCursor),
+        Tool("Weigh", "H", _WEIGH_HELP, _weigh, Qt.CursorShape.ArrowCursor),
     )
 }
 

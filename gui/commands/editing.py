@@ -8,7 +8,9 @@ from PySide6.QtGui import QKeySequence
 
 from marginlab.dataset import Dataset
 from marginlab.document import Document
+from marginlab.gui.canvas.context import uses_labels
 from marginlab.gui.canvas.tools import TOOLS, Tool
+from marginlab.gui.commands import classes
 from marginlab.gui.commands.opening import Opening
 from marginlab.gui.commands.registry import Menu
 from marginlab.gui.commands.saving import Saving
@@ -48,6 +50,9 @@ def edit_menu(
     def selected() -> int:
         return len(store.selection)
 
+    def relabels() -> bool:
+        return uses_labels(store.document.model) and selected() > 0
+
     def any_points() -> int:
         return len(store.document.points) + len(store.document.test)
 
@@ -65,8 +70,12 @@ def edit_menu(
     menu.add("Copy as P&ython", saving.copy_python, "Ctrl+Shift+P")
     menu.separate()
     menu.add("Select &All", select_all, Standard.SelectAll)
-    relabel, delete, clear = (partial(f, store) for f in (edits.relabel, edits.delete, edits.clear))
-    menu.add("Re&label Selection", relabel, "L", enabled=lambda: store.classifies and selected())
+    delete, clear = partial(edits.delete, store), partial(edits.clear, store)
+    menu.add(
+        "Re&label Selection", lambda: edits.relabel(store, canvas.label), "L", enabled=relabels
+    )
+    menu.changing_submenu("Relabel A&s", partial(classes.list_labels, store))
+    menu.commands.rules.append(lambda: menu.commands.menus["Relabel As"].setEnabled(relabels()))
     menu.add("&Delete Selection", delete, "Del", "Backspace", enabled=selected)
     menu.add("Cl&ear", clear, "Ctrl+L", icon="clear", help="Remove every point", enabled=any_points)
     menu.separate()
@@ -86,21 +95,14 @@ def _tools(menu: Menu, store: Store, canvas: Canvas) -> None:
         choose, chosen = partial(canvas.set_tool, tool), lambda: canvas.tool is tool
         menu.add(tool.title, choose, tool.key, icon=tool.name, help=tool.help, checked=chosen)
 
-    def add_class(title: str, icon: str, label: int) -> None:
-        choose, chosen = partial(canvas.set_label, label), lambda: canvas.label == label
-        help = "What a left click adds. X switches"
-        menu.add(title, choose, icon=icon, help=help, enabled=classifies, checked=chosen)
-
-    def classifies() -> bool:
-        return store.classifies
-
     for tool in TOOLS.values():
         add_tool(tool)
     menu.add("Snap to &Grid", canvas.toggle_snap, "G", icon="snap", checked=lambda: canvas.snap)
     menu.separate()
-    add_class("Class +1", "positive", 1)
-    add_class("Class −1", "negative", 0)
-    menu.add("S&witch Class", lambda: canvas.set_label(1 - canvas.label), "X", enabled=classifies)
+    classes.class_commands(menu, store, canvas)
+    chooses = partial(classes.has_choice_of_class, store)
+    menu.add("S&witch Class", lambda: canvas.set_label(canvas.other_label), "X", enabled=chooses)
+    classes.weight_commands(menu.submenu("W&eights"), store)
 
 
 def _sampling(menu: Menu, store: Store, population: PopulationPanel) -> None:
@@ -136,11 +138,14 @@ def _transforms(menu: Menu, session: Session, canvas: Canvas) -> None:
         canvas.reveal()
 
     def keep_support() -> None:
-        if runner.current and runner.analysis and runner.analysis.solution.has_fit:
+        try:
+            if not (runner.current and runner.analysis and runner.analysis.fit.has_fit):
+                raise ValueError("There is no fit to take the support vectors from.")
             kept = transforms.only_support_vectors(runner.analysis)
-            store.edit("Keep Only Support Vectors", kept)
+        except ValueError as refusal:
+            session.notice.emit(str(refusal))
         else:
-            session.notice.emit("There is no fit to take the support vectors from.")
+            store.edit("Keep Only Support Vectors", kept)
 
     def add_form(name: str, change: Callable[..., Document], help: str, at: dict[str, int]) -> None:
         def ask() -> None:

@@ -4,20 +4,21 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
-from marginlab.gui.canvas.context import class_name
 from marginlab.gui.canvas.tools import TOOLS
+from marginlab.gui.commands.classes import OF_MORE, OF_TWO
 from marginlab.gui.commands.registry import Commands
-from marginlab.gui.formats import menu_text, tip
+from marginlab.gui.formats import tip
 from marginlab.gui.state.store import Store
 
+_CLASSES = OF_TWO | OF_MORE
+_MOST_NAMED = 5  # more classes have room for their symbols alone
 _GROUPS = (
     ("Open", "Save", "Export Figure"),
     ("Undo", "Redo"),
     (*(tool.title for tool in TOOLS.values()), "Snap to Grid"),
-    ("Class +1", "Class −1"),
+    (*_CLASSES,),
     ("Clear", "Resample", "Fit View"),
 )
-_CLASSES = {"Class +1": 1, "Class −1": 0}
 _MENUS = (
     ("Layers", "Layers", "layers", "Choose what the canvas draws"),
     ("Teach", "Teach", "teach", "Open a teaching view"),
@@ -37,10 +38,18 @@ def fill(toolbar: QToolBar, commands: Commands, store: Store) -> None:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         return button
 
-    def name_classes() -> None:
-        for name, label in _CLASSES.items():
-            commands[name].setIconText(menu_text(class_name(store.document.points, label), 22))
+    def make_room() -> None:
+        styles, crowded = Qt.ToolButtonStyle, commands[f"Class {_MOST_NAMED + 1}"].isVisible()
+        style = styles.ToolButtonIconOnly if crowded else styles.ToolButtonTextBesideIcon
+        for name in OF_MORE:
+            buttons[name].setToolButtonStyle(style)
+        if not (commands["Weigh"].isChecked() or store.document.points.is_weighted):
+            toolbar.removeAction(commands["Weigh"])
+        elif commands["Weigh"] not in toolbar.actions():
+            toolbar.insertAction(commands["Snap to Grid"], commands["Weigh"])
+            toolbar.widgetForAction(commands["Weigh"]).setAccessibleName("Weigh")
 
+    buttons: dict[str, QToolButton] = {}
     toolbar.setMovable(False)
     toolbar.setIconSize(QSize(20, 20))
     toolbar.toggleViewAction().setVisible(False)
@@ -48,8 +57,8 @@ def fill(toolbar: QToolBar, commands: Commands, store: Store) -> None:
         if place:
             toolbar.addSeparator()
         for name in group:
-            add(commands[name], worded=name in _CLASSES)
-    commands.rules.append(name_classes)
+            buttons[name] = add(commands[name], worded=name in _CLASSES)
+    commands.rules.append(make_room)
     spring = QWidget()
     spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
     toolbar.addWidget(spring)

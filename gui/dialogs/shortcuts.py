@@ -15,6 +15,7 @@ Rows = Sequence[tuple[str, str]]
 _MOUSE: Rows = (
     ("Click", "Add a point of the current class"),
     ("Right click, Shift-click", "Add one of the other class"),
+    ("1 to 9, 0", "Choose the class, or start a new one"),
     ("Drag a point", "Move it"),
     ("Wheel, pinch", "Zoom"),
     ("Middle or Space-drag", "Pan, as two fingers do"),

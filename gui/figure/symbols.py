@@ -50,14 +50,14 @@ def scatter_style(symbol: Symbol, scale: float, vector: bool) -> dict[str, Any]:
     # since Qt's SVG gives the wrong dashes to a pen narrower than 1.
     size = 1 if vector else 2 * math.ceil(reach / 2)
     return {
-        "symbol": _outline(symbol.shape, symbol.size * scale / size / 2),
+        "symbol": outline_of(symbol.shape, symbol.size * scale / size / 2),
         "size": size,
         "pen": pen_of(symbol.edge, scale / size) if symbol.edge else QPen(Qt.PenStyle.NoPen),
         "brush": QBrush(QColor(symbol.fill)) if symbol.fill else QBrush(),
     }
 
 
-def _outline(shape: Shape, radius: float) -> QPainterPath:
+def outline_of(shape: Shape, radius: float) -> QPainterPath:
     path = QPainterPath()
     if shape == "circle":
         path.addEllipse(QPointF(), radius, radius)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
 from marginlab.analysis import Analysis
 from marginlab.document import Document
 from marginlab.extras import Extras
+from marginlab.gui.canvas.context import uses_labels
 from marginlab.gui.formats import number
 from marginlab.gui.panels import Panel
 from marginlab.gui.panels.readings import PENDING, completed, margin_bound
@@ -18,6 +19,7 @@ from marginlab.gui.state.session import Session
 from marginlab.gui.theme import Theme
 from marginlab.notation import Notation
 from marginlab.solvers.bounds import BOUNDS, rounded_up
+from marginlab.solvers.multiclass import Multiclass
 
 _HEIGHT = 54
 
@@ -105,21 +107,23 @@ def _width(tile: Tile, small: QFont, large: QFont) -> float:
 def _tiles(
     shown: Document, analysis: Analysis, extras: Extras | None, theme: Theme, notation: Notation
 ) -> Iterator[Tile]:
-    solution, scores, document = analysis.solution, analysis.scores, analysis.document
+    solution, scores, document = analysis.fit, analysis.scores, analysis.document
     if not solution.has_fit:
         yield Tile("No fit", solution.status.replace("-", " "))
         return
     classifies, size = document.model.task == "classify", len(document.points)
     noun = "error" if classifies else "MSE"
-    if solution.method.penalty == "l1":
+    if isinstance(solution, Multiclass):
+        yield Tile("Classes", str(len(solution.classes)), solution.strategy, optional=True)
+    elif solution.method.penalty == "l1":
         yield Tile("‖w‖₁", number(solution.norm_w1, 3), optional=True)
-    elif classifies:
+    elif uses_labels(document.model):
         yield Tile("Margin", number(solution.margin, 3), "1/‖w‖", optional=True)
     else:
         yield Tile("‖w‖", number(solution.norm_w, 3), optional=True)
     if solution.support is not None:
         yield Tile("Support vectors", f"{len(solution.support):,}", f"of {size:,}", optional=True)
-    elif solution.method.penalty == "l1" and (w := solution.w) is not None:
+    elif solution.method.penalty == "l1" and (w := analysis.solution.w) is not None:
         yield Tile("Zero weights", str((w == 0).sum()), f"of {len(w)}", optional=True)
     counts = f"{scores.train_errors:,} of {size:,}" if classifies else ""
     yield Tile(f"Training {noun}", number(scores.train, 3), counts, optional=True)

@@ -7,7 +7,9 @@ from typing import Literal
 from marginlab.analysis import Analysis, setting_of
 from marginlab.document import Document
 from marginlab.extras import TrueError
+from marginlab.gui.canvas.context import class_name
 from marginlab.gui.formats import MISSING, number
+from marginlab.gui.panels.class_readings import short, training_errors, weighs_classes
 from marginlab.gui.panels.readings import MARGIN, PENDING, bound_value, margin_bound
 from marginlab.notation import Notation
 from marginlab.populations.floor import Floor
@@ -76,7 +78,8 @@ def errors(analysis: Analysis, true: TrueError | None, floor: Floor | None) -> I
         )
         best = floor.error if floor else None
         text = PENDING if best is None else number(round(best, 4) if classifies else best, 2)
-        yield Entry("Best possible", text, caption, bar={ERROR: best or 0.0})
+        if analysis.fit.method.labelled:  # a boundary round everything raises no false alarm
+            yield Entry("Best possible", text, caption, bar={ERROR: best or 0.0})
         yield Entry(
             f"True {noun}",
             true.text.partition(" ")[0] if true else PENDING,
@@ -86,6 +89,7 @@ def errors(analysis: Analysis, true: TrueError | None, floor: Floor | None) -> I
             bar={ERROR: true.value if true else 0.0},
             help="With a 95% interval. It is what every bound below is a limit on.",
         )
+        yield from _by_class(analysis, true)
     for name, value, count, size in (
         ("Training", scores.train, scores.train_errors, len(document.points)),
         ("Test", scores.test, scores.test_errors, len(document.test)),
@@ -93,6 +97,21 @@ def errors(analysis: Analysis, true: TrueError | None, floor: Floor | None) -> I
         if value is not None:
             help = f"{count:,} of {size:,} are wrong" if classifies else "The mean of (y − f)²"
             yield Entry(f"{name} {noun}", number(value, 3), bar={ERROR: value}, help=help)
+            if name == "Training" and not document.provenance:
+                yield from _by_class(analysis, None)
+
+
+def _by_class(analysis: Analysis, true: TrueError | None) -> Iterator[Entry]:
+    """Where a rare class could hide in the mean: the true errors if known, or else in training."""
+    document = analysis.document
+    for label, errors, size in training_errors(analysis) if weighs_classes(analysis) else ():
+        title = f"    within class {short(class_name(document.points, label))}"
+        rate, help = errors / size, f"{errors:,} of its {size:,} training points are wrong"
+        if document.provenance:
+            rate = true.by_class[label] if true and label < len(true.by_class) else 0.0
+            help = f"On fresh points of this class. {help}"
+        text = PENDING if document.provenance and not true else number(round(rate, 3), 2)
+        yield Entry(title, text, bar={ERROR: rate}, help=help)
 
 
 def cross_validated(analysis: Analysis, found: Outcomes | None, has_ended: bool) -> Entry:
@@ -129,7 +148,7 @@ def bounds(analysis: Analysis, shown: Document, notation: Notation) -> Iterator[
 
 def _ingredients(analysis: Analysis, notation: Notation) -> Iterator[Entry]:
     solution = analysis.solution
-    if setting_of(analysis.document) == "classify":
+    if setting_of(analysis.document) == "classify" and solution.method.labelled:
         help = "The distance from f = 0 to f = ±1, in feature space"
         yield Entry(MARGIN, number(solution.margin, 3), help=help)
     if ball := analysis.ball:

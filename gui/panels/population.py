@@ -58,12 +58,14 @@ class PopulationPanel(QWidget):
 
     def use_drawing(self) -> None:
         points = self._store.document.points
-        if len(points) < 2 or points.roles.up is None:
-            self._session.notice.emit(_NO_DRAWING if len(points) < 2 else _NO_PLANE)
+        try:
+            if len(points) < 2 or points.roles.up is None:
+                raise ValueError(_NO_DRAWING if len(points) < 2 else _NO_PLANE)
+            self._draw(DRAWING.name)
+        except ValueError as refusal:
+            self._session.notice.emit(str(refusal))
             self._shown = ()
             self._refresh()
-        else:
-            self._draw(DRAWING.name)
 
     def resample(self) -> None:
         if self._store.document.provenance:

@@ -6,7 +6,11 @@ from marginlab.analysis import Analysis, Scores
 from marginlab.evaluation import r_squared
 from marginlab.extras import Extras
 from marginlab.files.errors import counted
-from marginlab.gui.formats import MISSING, number, percent
+from marginlab.frames import part_in
+from marginlab.gui.canvas.context import uses_labels
+from marginlab.gui.canvas.several_classes import part_name
+from marginlab.gui.formats import MISSING, number, one_line, percent
+from marginlab.gui.panels import class_readings
 from marginlab.gui.widgets.readout import Reading
 from marginlab.notation import STANDARD, Notation, objective_form
 from marginlab.solvers import monomials
@@ -15,6 +19,7 @@ from marginlab.solvers.bounds import BoundValue, rounded_up
 from marginlab.solvers.bounds.margin import MARGIN_L2
 from marginlab.solvers.bounds.ridge import RIDGE
 from marginlab.solvers.kernels import FEATURES
+from marginlab.solvers.multiclass import SOFTMAX, Multiclass
 from marginlab.solvers.solution import BOUNDED, FREE, Solution
 
 PENDING = "…"
@@ -28,13 +33,19 @@ def completed(analysis: Analysis, extras: Extras | None) -> Analysis:
     return analysis.with_witness(extras.witness if extras else None)
 
 
-def fit_rows(analysis: Analysis, notation: Notation) -> list[Row]:
+def fit_rows(analysis: Analysis, notation: Notation, focus: tuple[int, ...] = ()) -> list[Row]:
     """The lines of Results under Fit."""
     solution, document = analysis.solution, analysis.document
     rows = [[Reading(f"Points, {notation.count}", _point_counts(analysis))]]
     if document.skipped_rows:
         help = "Rows of the file that lack a value in one of the columns used"
         rows.append([Reading("Rows skipped", f"{document.skipped_rows:,}, incomplete", help)])
+    if isinstance(fit := analysis.fit, Multiclass) and fit.parts:
+        rows += [[reading] for reading in class_readings.summary(fit)]
+        if (part := part_in(fit, focus)) and fit.strategy != SOFTMAX:
+            name = one_line(part_name(document.points, part.positive, part.negative))
+            rows.append([Reading("On show", name, "The next lines are about this fit alone")])
+            solution = part.solution
     if solution.has_fit:
         rows += [[reading] for reading in support(solution, notation)]
         norm = Reading("‖w‖", number(solution.norm_w), f"The length of w in {_space(solution)}")
@@ -45,9 +56,12 @@ def fit_rows(analysis: Analysis, notation: Notation) -> list[Row]:
 def detail_rows(analysis: Analysis, notation: Notation) -> list[Row]:
     """The lines of Results under the bounds."""
     solution, document = analysis.solution, analysis.document
-    if not solution.has_fit:
+    if not analysis.fit.has_fit:
         return []
     rows = [[each] for each in scores(analysis.scores, len(document.points), len(document.test))]
+    rows += [[each] for each in class_readings.errors_by_class(analysis)]
+    if isinstance(analysis.fit, Multiclass):
+        return rows + [[each] for each in class_readings.details(analysis, analysis.fit)]
     weights = () if solution.w is None else _weights(solution, solution.w)
     return [
         *rows,
@@ -81,7 +95,9 @@ def scores(found: Scores, size: int, test_size: int) -> Iterator[Reading]:
     ):
         if count is not None:
             value = f"{count:,} of {total:,} ({percent(count / total)})"
-            yield Reading(f"{name} errors", value, "Points with y·f ≤ 0")
+            yield Reading(
+                f"{name} errors", value, "Points that the fit does not put in their class"
+            )
         elif mse is not None:
             yield Reading(f"{name} MSE", number(mse), "The mean of (y − f)²")
 
@@ -109,7 +125,9 @@ def bound_value(bound: BoundValue) -> str:
 def _point_counts(analysis: Analysis) -> str:
     points, test = analysis.document.points, len(analysis.document.test)
     text, positives = f"{len(points):,}", int((points.labels > 0).sum())
-    if analysis.document.model.task == "classify":
+    if isinstance(analysis.fit, Multiclass):
+        text += f" in {len(analysis.fit.classes)} class{'es' * (len(analysis.fit.classes) != 1)}"
+    elif uses_labels(analysis.document.model):
         text += f" ({positives:,} ●, {len(points) - positives:,} ■)"
     return text + (f", {counted(test, 'test point')}" if test else "")
 

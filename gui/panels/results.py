@@ -1,5 +1,6 @@
 """The numbers of the fit, and its errors and bounds at a glance."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -7,9 +8,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu
 
 from marginlab.analysis import Analysis, bound_inputs, setting_of
+from marginlab.gui.canvas.context import uses_labels
+from marginlab.gui.canvas.several_classes import message_of
 from marginlab.gui.formats import number, tip
 from marginlab.gui.panels import Panel, ledger
 from marginlab.gui.panels.bars import BoundBars
+from marginlab.gui.panels.class_readings import weighs_classes
 from marginlab.gui.panels.readings import completed, detail_rows, fit_rows
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import CONCEALED
@@ -18,11 +22,13 @@ from marginlab.gui.widgets.readout import Readout
 from marginlab.populations import distribution
 from marginlab.populations.floor import Floor
 from marginlab.solvers.bounds import bounds_for, textbook
+from marginlab.solvers.fit import METHODS
 
 _QUOTED = (
     "This bound is in bold below. The setting picks it, and not its value: the smallest of several "
     "bounds would not hold with the stated confidence."
 )
+_BALANCE = "A fit can gain by giving up on a rare class. Weights make its errors cost more"
 _TEXTBOOK = (
     "Fix B, R and θ or R_y at round values that hold this fit, take the whole δ, and show the "
     "lecture's formula with the numbers put in"
@@ -31,6 +37,7 @@ _TEXTBOOK = (
 
 class ResultsPanel(Panel):
     explain = Signal(str)  # a bound's id, or COMPLEXITY
+    weighed = Signal()  # the classes have been given weights from here
 
     def __init__(self, session: Session) -> None:
         store = session.store
@@ -44,6 +51,8 @@ class ResultsPanel(Panel):
         self.statement.setToolTip(tip(_QUOTED))
         self.key, self.reason = label(role="faint", wrap=True), label(role="faint", wrap=True)
         self.numbers, self.details = Readout("The fit"), Readout("More about the fit")
+        self.balance = link("One class is rare. Balance the classes' weights", _BALANCE)
+        self.balance.clicked.connect(self._balance)
         self.bars = BoundBars()
         self.bars.picked.connect(self.explain)
         self.textbook = check_box("As in the textbook", _TEXTBOOK, self._as_in_the_textbook)
@@ -56,7 +65,7 @@ class ResultsPanel(Panel):
         self._bounds = _part(column(heading, self.statement, self.bars, *notes, spacing=3))
         self._more = _part(column(label("More about the fit", "heading"), self.details, spacing=3))
         top = row(label("Fit", "heading"), None, self.status)
-        parts = top, self.message, self.numbers, self._bounds, self._more
+        parts = top, self.message, self.numbers, row(self.balance, None), self._bounds, self._more
         self.setLayout(column(*parts, None, margin=8, spacing=3))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -66,7 +75,7 @@ class ResultsPanel(Panel):
         runner, theme = self._runner, self._store.theme
         concealed = self._store.concealed
         analysis = None if concealed else runner.analysis
-        solution = analysis.solution if analysis else None
+        solution = analysis.fit if analysis else None
         if concealed:
             self.status.say("", theme.faint)
         elif runner.failure:
@@ -78,18 +87,27 @@ class ResultsPanel(Panel):
             lost = solution.status == "inexact" and not solution.has_fit
             self.status.say("no fit" if lost else solution.status.replace("-", " "), tone)
         plain = solution is None or solution.status == "optimal"
-        flaw = runner.failure if plain or not solution else solution.message
+        flaw = runner.failure if plain or not analysis else message_of(analysis)
         self.message.setText(CONCEALED if concealed else flaw)
         self.message.setVisible(bool(self.message.text()))
         notation = self._store.notation
-        self.numbers.show_rows(fit_rows(analysis, notation) if analysis else [])
+        focus, document = self._store.layout.focus, self._store.document
+        self.numbers.show_rows(fit_rows(analysis, notation, focus) if analysis else [])
+        is_free = not (document.model.class_weights or document.lesson or concealed)
+        is_soft = not METHODS[document.model.method].hard
+        self.balance.setVisible(bool(is_free and is_soft and analysis and weighs_classes(analysis)))
         self.details.show_rows(detail_rows(analysis, notation) if analysis else [])
         for part in (self._bounds, self._more):
             part.setVisible(solution is not None and solution.has_fit)
-        if analysis and analysis.solution.has_fit:
+        if analysis and analysis.fit.has_fit:
             analysis = completed(analysis, runner.extras)
             self._show_statement(analysis)
             self._show_bars(analysis)
+
+    def _balance(self) -> None:
+        model = replace(self._store.document.model, class_weights="balanced")
+        self._store.revise("Change Class Weights", model=model)
+        self.weighed.emit()
 
     def _show_statement(self, analysis: Analysis) -> None:
         theme, name = self._store.theme, ledger.quoted_bound(analysis, self._store.document)
@@ -140,6 +158,8 @@ class ResultsPanel(Panel):
         """On the right of the lectures' heading."""
         document = self._store.document
         is_offered = document.shows(textbook.THEOREMS[document.model.task].name)
+        if document.model.task == "classify":  # the lectures' theorem is for two classes
+            is_offered &= uses_labels(document.model) and not document.points.is_multiclass
         self.textbook.setVisible(is_offered and self.bars.entry(ledger.LECTURES) is not None)
         if not self.textbook.isHidden():
             heading, size = self.bars.row_of(ledger.LECTURES).toRect(), self.textbook.sizeHint()

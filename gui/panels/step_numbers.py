@@ -12,6 +12,7 @@ from marginlab.gui.state.overlay import Tile
 from marginlab.gui.theme import Theme
 from marginlab.notation import Notation, objective_form
 from marginlab.solvers.bounds import BOUNDS
+from marginlab.solvers.multiclass import Multiclass
 
 _MOST_WEIGHTS = 3
 
@@ -26,8 +27,8 @@ def named_tiles(
 ) -> Iterator[Tile]:
     """Those that the document's step names. The analysis may be that of a moment ago."""
     names = document.step.numbers if document.step else ()
-    if set(names) - {"view"} and not analysis.solution.has_fit:
-        yield Tile("No fit", analysis.solution.status.replace("-", " "))
+    if set(names) - {"view"} and not analysis.fit.has_fit:
+        yield Tile("No fit", analysis.fit.status.replace("-", " "))
         return
     for name in names:
         if name == "view":
@@ -67,7 +68,7 @@ def bound_tile(name: str, analysis: Analysis, theme: Theme) -> Tile:
     remark, colour = status.word, theme.good if status.guarantee else theme.caution
     if bound.pending:
         remark = ""
-    elif analysis.solution.status != "optimal" and not status.guarantee:
+    elif analysis.fit.status != "optimal" and not status.guarantee:
         remark, colour = "inexact fit", theme.bad
     elif bound.value is None or bound.vacuous:
         remark, colour = "vacuous" if bound.vacuous else "does not apply", theme.bad
@@ -84,6 +85,8 @@ def _tile(name: str, analysis: Analysis, extras: Extras | None, notation: Notati
     match name:
         case "points":
             return Tile("Points", f"{size:,}", notation.count)
+        case "objective" if isinstance(analysis.fit, Multiclass):
+            return Tile(caption, number(analysis.fit.objective), "λ form")
         case "objective":
             form = objective_form(fit, notation.parametrisation(fit.method, fit.model))
             return Tile(caption, number(form.value), form.name)
@@ -98,8 +101,8 @@ def _tile(name: str, analysis: Analysis, extras: Extras | None, notation: Notati
             return Tile(caption, number(times * fit.margin, 3), NUMBERS[name])
         case "smallest-margin" if classifies and fit.margin:
             return Tile(caption, number((fit.y * fit.values).min() * fit.margin, 3), "min y·f/‖w‖")
-        case "support" if fit.support is not None:
-            return Tile(caption, f"{len(fit.support):,}", f"of {size:,}")
+        case "support" if analysis.fit.support is not None:
+            return Tile(caption, f"{len(analysis.fit.support):,}", f"of {size:,}")
         case "zeros" if fit.w is not None:
             return Tile(caption, str((fit.w == 0).sum()), f"of {len(fit.w)}")
         case "train":

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from marginlab.dataset import Dataset
 from marginlab.document import Document
 from marginlab.files.errors import counted
+from marginlab.gui.state import classes
 from marginlab.gui.state.store import Store
 from marginlab.solvers.kernels import SIGMA
 from marginlab.studies.edits import only_plotted
@@ -25,13 +28,38 @@ def delete(store: Store) -> None:
         store.revise(f"Delete {counted(count, 'Point')}", points=points)
 
 
-def relabel(store: Store) -> None:
-    """Gives the selected points the other class, or one class if they are mixed."""
+def relabel(store: Store, current: int) -> None:
+    """Of two classes, gives the selected points the other, or +1 if they are mixed.
+
+    Of more, it gives them the current class, or the next if they have that already.
+    """
+    points = store.document.points
+    label = current if points.is_multiclass or current > 1 else 1
+    has_it = (points.labels[store.selection] == label).all()
+    relabel_as(store, (label + 1) % len(points.classes) if has_it else label)
+
+
+def relabel_as(store: Store, label: int) -> None:
+    if count := len(store.selection):
+        points = store.document.points.relabelled(store.selection, label)
+        store.revise(f"Relabel {counted(count, 'Point')}", points=points)
+
+
+def weigh(store: Store, factor: float) -> None:
+    """Multiplies the weights of the selected points."""
     points, which = store.document.points, store.selection
-    if len(which):
-        label = 0 if (points.labels[which] == 1).all() else 1
-        name = f"Relabel {counted(len(which), 'Point')}"
-        store.revise(name, points=points.relabelled(which, label))
+    weighed = points.reweighted(which, classes.scaled(points.weights[which], factor))
+    store.edit("Change Weight", replace(store.document, points=weighed), repeats=True)
+
+
+def set_weight(store: Store, weight: float) -> None:
+    points = store.document.points.reweighted(store.selection, classes.weight(weight))
+    store.revise("Set Weight", points=points)
+
+
+def reset_weights(store: Store) -> None:
+    points = store.document.points
+    store.revise("Reset Weights", points=points.reweighted(np.arange(len(points)), 1.0))
 
 
 def clear(store: Store) -> None:

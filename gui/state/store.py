@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from marginlab import guarantee
 from marginlab.box import Box
 from marginlab.document import Document, Layout, Scene
+from marginlab.gui.state.classes import without_spare_classes
 from marginlab.gui.state.overlay import Overlay
 from marginlab.gui.state.workspace import Edit, Origin, SwapScene, Workspace
 from marginlab.gui.theme import LIGHT, Theme
@@ -135,7 +136,7 @@ class Store(QObject):
         if document.lesson is None and self.document.lesson:  # as pasted points are
             document = replace(document, lesson=self.document.lesson, place=self.document.place)
         if document != self.document:
-            document = self.seen.after_edit(self.document, document)
+            document = self.seen.after_edit(self.document, without_spare_classes(document))
             self._show(guarantee.track(self.document, _with_sigma_if_used(document)))
 
     def finish_gesture(self) -> None:

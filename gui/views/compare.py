@@ -18,12 +18,13 @@ from marginlab.gui.views.chart import against
 from marginlab.gui.views.demonstration import Board, Demonstration
 from marginlab.gui.widgets.basic import Part, button, row
 from marginlab.gui.widgets.grid import Grid
+from marginlab.solvers.multiclass import Fitted, Multiclass
 from marginlab.solvers.solution import Solution
 
 
 class CompareView(Demonstration[None]):
     kind, title = "compare", "Compare"
-    needs = Needs.TWO_CLASSES
+    needs = Needs.NOTHING
     help = "Pin a model and choose another; both follow the same points"
     chart_names = ("Each point under both models",)
 
@@ -50,6 +51,8 @@ class CompareView(Demonstration[None]):
             return Board()
         if analysis.pinned is None:
             return Board.saying("The pinned method cannot do this task. Pin another.")
+        if isinstance(analysis.fit, Multiclass) or isinstance(analysis.pinned_fit, Multiclass):
+            return Board.saying(_about_several(analysis))
         both = analysis.pinned, analysis.solution
         if unfit := next((each for each in both if not each.has_fit), None):
             return Board.saying(unfit.message)
@@ -62,10 +65,10 @@ class CompareView(Demonstration[None]):
 
     def _cells(self, analysis: Analysis) -> list[list[str]]:
         extras = self.runner.extras or Extras()
-        sides = {"Current": (analysis.solution, analysis.scores, extras.true_error)}
-        if analysis.pinned:
+        sides = {"Current": (analysis.fit, analysis.scores, extras.true_error)}
+        if analysis.pinned_fit:
             true = extras.pinned_true_error
-            sides = {"Pinned": (analysis.pinned, analysis.pinned_scores, true), **sides}
+            sides = {"Pinned": (analysis.pinned_fit, analysis.pinned_scores, true), **sides}
         columns = [dict(_numbers(analysis.document, *side)) for side in sides.values()]
         longest_first = sorted(columns, key=len, reverse=True)
         names = dict.fromkeys(name for each in longest_first for name in each)
@@ -79,8 +82,21 @@ class CompareView(Demonstration[None]):
             self.store.revise("Swap Models", model=pinned, pinned=self.store.document.model)
 
 
+def _about_several(analysis: Analysis) -> str:
+    """Three or more classes have no single f to plot."""
+    both = analysis.pinned_fit, analysis.fit
+    if unfit := next((each for each in both if each and not each.has_fit), None):
+        return unfit.message
+    labelled = [each.predictions for each in both if isinstance(each, Multiclass)]
+    said = "The pinned model is dashed on the canvas."
+    if len(labelled) < 2:
+        return said
+    differ = int((labelled[0] != labelled[1]).sum())
+    return f"{said} They predict different classes for {differ:,} of {len(labelled[0]):,} points."
+
+
 def _numbers(
-    document: Document, solution: Solution, found: Scores, true: TrueError | None
+    document: Document, solution: Fitted, found: Scores, true: TrueError | None
 ) -> Iterator[tuple[str, str]]:
     model = solution.model
     yield "Method", solution.method.title
@@ -93,14 +109,21 @@ def _numbers(
         yield reading.name, reading.value
     if document.provenance:
         yield "True error", true.text if true else PENDING
+    if isinstance(solution, Multiclass):
+        yield "Strategy", solution.strategy
+    else:
+        yield from _of_one_function(solution)
+    if solution.support is not None:
+        yield "Support vectors", f"{len(solution.support):,}"
+
+
+def _of_one_function(solution: Solution) -> Iterator[tuple[str, str]]:
     yield "‖w‖", number(solution.norm_w)
-    if model.task == "classify" and solution.method.labelled and solution.margin:
+    if solution.model.task == "classify" and solution.method.labelled and solution.margin:
         yield "Smallest margin", number((solution.y * solution.values).min() * solution.margin)
     if solution.w is not None and len(solution.w) <= 2:
         yield "w", f"({', '.join(number(each, 3) for each in solution.w)})"
     yield "b", number(solution.b)
-    if solution.support is not None:
-        yield "Support vectors", f"{len(solution.support):,}"
 
 
 def _angle(first: Solution, second: Solution) -> float:

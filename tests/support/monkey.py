@@ -17,13 +17,15 @@ from marginlab.gui.widgets.basic import Chooser
 from marginlab.gui.widgets.numbers import NumberField, StepSlider
 from marginlab.populations import SIZE, TEST_SIZE
 from marginlab.solvers.bounds import BOUNDS
+from marginlab.solvers.multiclass import Multiclass
 from support.driver import LEFT, MIDDLE, RIGHT, spin, wait_until
 
 MOST_POINTS = 400  # large fits are the benchmarks' business, and would slow this down
 _KEYS = [
     *["Ctrl+Z"] * 5,
     *["Ctrl+Shift+Z"] * 3,
-    *"AAAABESGXRRLKFTP[][]",
+    *"AAAABESGXRRLKFTP[][]HH12333450",
+    *["Ctrl+Up", "Ctrl+Down"],
     *["Del", "Esc", "Esc", "Ctrl+A", "Left", "Up", "PgDown", "PgDown", "PgUp", "Home", "F5"],
 ]
 _NOT_TRIGGERED = {"Quit", "About Marginlab", "Shortcuts"}
@@ -58,6 +60,7 @@ class Monkey:
             self.choose: 10,
             self.push: 6,
             self.command: 7,
+            self.tend_classes: 4,
             self.open_file: 2,
             self.open_scene: 1.5,
             self.open_view: 3,
@@ -199,6 +202,19 @@ class Monkey:
         if actions[name].isEnabled():
             self.ui.command(name)
 
+    def tend_classes(self):
+        """Their section starts folded, and is often below the fold."""
+        panel = self.window.classes
+        panel.parent().heading.setChecked(True)
+        if rows := [each for each in panel.rows if each.isVisible()]:
+            row, text = self.random.choice(rows), self.random.choice([*_TYPED, "<b>A", "B"])
+            if row.remove.isVisible() and self.random.random() < 0.2:
+                row.remove.click()
+            else:
+                self.ui.type_in(self.random.choice([row.name, row.weight]), text)
+        if (focus := self.window.focus_bar.focus).isVisible():
+            self.ui.choose(focus, focus.itemData(self.random.randrange(focus.count())))
+
     def open_file(self):
         self.window.opening.open(self._folder / self.random.choice(list(_FILES)))
 
@@ -275,8 +291,10 @@ def assert_shows_a_fresh_fit(ui):
     ]
     assert sorted(np.vstack(drawn).tolist()) == sorted(ui.xy.tolist())
     if ui.sidebar.results.isVisible():
-        assert ui.sidebar.results.numbers.rows == fit_rows(shown, ui.store.notation)
-    ours, theirs = shown.solution, fresh.solution
+        assert ui.sidebar.results.numbers.rows == fit_rows(
+            shown, ui.store.notation, ui.store.layout.focus
+        )
+    ours, theirs = shown.fit, fresh.fit
     if "inexact" in (ours.status, theirs.status):
         return  # near the limits of float64, one of the two may just reach the optimum
     assert ours.status == theirs.status
@@ -293,6 +311,8 @@ def assert_shows_a_fresh_fit(ui):
     assert np.abs(ours.values - theirs.values).max() <= 1e-3 * max(
         np.abs(theirs.y).max(), np.abs(theirs.values).max()
     )
-    if (shades := ui.runner.frame.picture.shades) is not None:
+    if isinstance(theirs, Multiclass):  # where two functions tie, rounding picks the class
+        assert (ui.runner.frame.part is not None) == bool(ui.store.layout.focus)
+    elif (shades := ui.runner.frame.picture.shades) is not None:
         expected = draw(fresh, picture_request).picture.shades
         assert expected is None or (np.abs(shades.astype(int) - expected) > 2).mean() < 0.01
