@@ -16,7 +16,7 @@ from marginlab.solvers.fit import METHODS, all_parameters, parameters_of, switch
 from marginlab.solvers.kernels import FEATURES, KERNELS, SIGMA, Linear
 from marginlab.solvers.model import Model
 from marginlab.solvers.multiclass import STRATEGIES, strategies
-from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
+from marginlab.solvers.parameters import NU, PARAMETRISATIONS, Parameter
 
 Options = Mapping[str, object]
 Spell = Callable[[str], str]
@@ -197,7 +197,8 @@ def _with_strength(model: Model, given: Options, spell: Spell) -> Model:
         raise ValueError(f"{names} each set the regularisation strength: give only one")
     method, parametrisation = METHODS[model.method], named[0]
     if parametrisation not in method.parametrisations:
-        own = " or ".join(spell(other.name) for other in method.parametrisations)
+        strengths = (NU,) if method.fits_margin else method.parametrisations
+        own = " or ".join(spell(other.name) for other in strengths)
         advice = f"use {own}" if own else "it has no regularisation strength"
         raise ValueError(f"{method.name} does not take {spell(parametrisation.name)}: {advice}")
     refuses_zero = parametrisation.allows_zero and not method.allows_zero

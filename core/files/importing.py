@@ -38,14 +38,14 @@ def to_document(
         return Sorting.by_signs(labels, signs if choice.labelled else [max(s, 0) for s in signs])
 
     document, kept = document_of(table, choice, sort, remark)
-    if not choice.keep_others or not (others := _others(table, choice, kept, remark)):
+    points, order = document.points, in_use(choice)
+    if choice.keep_others and (others := _others(table, choice, kept, remark)):
+        columns = dict(sorted((dict(zip(order, points.values.T, strict=True)) | others).items()))
+        points, order = _arranged(table, choice, columns, points), [*columns]
+    elif choice.inputs is None or len(table.columns) <= 3 or order == [*range(len(order))]:
         return document
-    points = document.points
-    columns = dict(zip(in_use(choice), points.values.T, strict=True)) | others
-    wide = _arranged(table, choice, dict(sorted(columns.items())), points)
-    # Numbers in the file tell columns apart better than numbers among those that were kept.
-    titles = tuple(map(table.title, sorted(columns)))
-    return replace(document, points=replace(wide, columns=titles))
+    # Columns with no names go by their numbers in the file, not by those among the ones kept.
+    return replace(document, points=replace(points, columns=tuple(map(table.title, order))))
 
 
 def in_use(choice: Choice) -> list[int]:

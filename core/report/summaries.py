@@ -11,6 +11,7 @@ from marginlab.dataset import Dataset
 from marginlab.files.errors import printable
 from marginlab.solvers.arrays import Floats, Indices
 from marginlab.solvers.multiclass import Fitted, Multiclass
+from marginlab.studies.outcomes import precision_and_recall
 
 MOST_CLASSES = 30  # whose counts are printed
 
@@ -31,13 +32,6 @@ def summaries(analysis: Analysis) -> tuple[Summary, Summary]:
         return Summary(), Summary()
     training = _summary(fit, document.points, fit.values)
     return training, _summary(fit, document.test, analysis.scores.test_values)
-
-
-def precision_and_recall(confusion: Indices) -> tuple[Floats, Floats]:
-    """For each class: right ÷ predicted as it, and right ÷ truly it. NaN where there are none."""
-    with np.errstate(invalid="ignore"):
-        right = confusion.diagonal()
-        return right / confusion.sum(axis=0), right / confusion.sum(axis=1)
 
 
 def confusion_text(confusion: Indices, names: Sequence[str]) -> str:

@@ -184,6 +184,10 @@ def _objective(solution: Solution) -> Iterator[Entry]:
     )
     for name, form in zip(("Objective", ""), dict.fromkeys(forms), strict=False):
         parts = f"{number(form.penalty)} penalty + {number(form.loss)} loss"
+        if solution.rho is not None:
+            paid = float(solution.weights @ solution.losses) * solution.reg_lambda
+            parts = f"{number(form.penalty)} penalty − {number(paid - form.loss)} νnρ"
+            parts += f" + {number(paid)} loss, at ρ = {number(solution.rho)}"
         words = " + ".join(filter(None, (form.penalty_name, form.loss_name)))
         yield (
             name,
@@ -246,6 +250,7 @@ def _bounds(analysis: Analysis, taught: Collection[str] | None) -> Iterator[Entr
         return
     status = analysis.guarantee_status
     subject = "error rate" if task == "classify" else "mean squared error"
+    subject = subject if analysis.fit.method.labelled else "rate of false alarms"
     delta = analysis.document.bounds.delta
     yield (
         "Bounds",

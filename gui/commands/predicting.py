@@ -23,7 +23,7 @@ from marginlab.gui.state.store import CONCEALED
 from marginlab.gui.theme import translucent
 from marginlab.gui.views.canvas import Canvas
 from marginlab.gui.widgets.basic import Chooser
-from marginlab.report.predictions import as_points, prediction_table
+from marginlab.report.predictions import MOST_SHOWN, as_points, prediction_table
 from marginlab.worker import Job
 
 TITLE = "Open Points to Predict"
@@ -136,21 +136,25 @@ class Predicting(QObject):
             self._store.lay_over(_KEY, None)
             return
         total, shown = len(self._new.values), len(self._shown or ())
-        remark = f"{counted(total, 'point')} of {self._name}"
         if self._shown is None:
-            remark += " will be predicted once there is a fit."
-        elif shown < total:
-            remark += f": {total - shown:,} not shown, for want of a value or of room."
+            remark = f"The points of {self._name} will be predicted once there is a fit."
+        else:
+            cause = (
+                f"beyond the first {MOST_SHOWN:,}" if total > MOST_SHOWN else "for a missing value"
+            )
+            remark = (
+                f"{counted(total, 'row')} in {self._name}: {total - shown:,} not shown, {cause}."
+            )
         marks = self._markers(self._shown) if self._shown else []
         self._store.lay_over(_KEY, Overlay(front=marks, remark=remark if shown < total else ""))
 
     def _markers(self, points: Dataset) -> list[Markers]:
         """In the symbol of the predicted class, but pale, and with a dot in the middle."""
         theme, size = self._store.theme, point_size(len(points)) + 3
-        marks: list[Markers] = []
+        key = Symbol("square", size - 2, edge=Stroke(theme.ink, 1.8))
+        marks = [Markers(np.empty((0, 2)), key, "Predicted")]
         for label in np.unique(points.labels)[::-1].tolist():
             colour, xy = theme.of_class(label), points.plane[points.labels == label]
             pale = Symbol(shape_of(label), size, translucent(theme.paper, 0.8), Stroke(colour, 1.8))
-            marks += [Markers(xy, pale, "" if marks else "Predicted")]
-            marks += [Markers(xy, Symbol("circle", size / 4, colour))]
+            marks += [Markers(xy, pale), Markers(xy, Symbol("circle", size / 4, colour))]
         return marks

@@ -49,6 +49,10 @@ def test_numbered_classes_sort_as_numbers_and_sparse_zeros_are_filled_in():
     assert (found.classes, found.values[1].tolist()) == (("2", "9", "10"), [0, 5, 0])
 
 
+def test_chosen_columns_with_no_names_keep_their_numbers():
+    assert points("1 1:1 4:2\n2 2:5\n", inputs=(3, 1)).columns == ("column 4", "column 2")
+
+
 @pytest.mark.parametrize("text", ["h,p\n0.5,no\n2,yes\n", "p,h\nno,0.5\nyes,2\n", "0.5,0\n2,1\n"])
 def test_two_columns_are_one_input_and_a_label(text):
     found = points(text, Choice("classify"))

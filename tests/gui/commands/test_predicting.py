@@ -15,7 +15,7 @@ def open_points(ui, windows, path, text):
 def shown(ui):
     """The places of the predicted points, by their symbol's shape."""
     marks = ui.window.store.overlays["predictions"].front
-    return {mark.symbol.shape: mark.xy.tolist() for mark in marks if mark.symbol.edge}
+    return {mark.symbol.shape: mark.xy.tolist() for mark in marks[1::2]}
 
 
 def test_they_follow_the_fit_and_are_saved_with_it(ui, windows, tmp_path):
