@@ -14,6 +14,8 @@ from marginlab.gui.figure.captions import elided
 from marginlab.gui.figure.marks import Scale
 from marginlab.gui.formats import number
 from marginlab.gui.theme import Theme
+from marginlab.solvers.fit import METHODS
+from marginlab.solvers.losses import Logistic
 
 _DATE_ROOM = 1.3  # a date's label is that much wider than a number's
 _WIDEST_NAME = 90  # pixels
@@ -26,16 +28,34 @@ class DateScale(Scale):
 
 @dataclass(frozen=True)
 class NamedScale(Scale):
-    """Its values 0, 1, 2, … stand for the rows or columns of a table, which have names."""
+    """Evenly spaced values have names, as the rows or columns of a table do."""
 
     names: tuple[str, ...] = ()
     every: bool = False  # none may be left out, so they are cut short instead
+    first: float = 0.0  # the value of the first name
+    step: float = 1.0
 
 
 def scales_of(document: Document) -> tuple[Scale, Scale]:
-    dated, titles = document.points.dated, document.axis_titles
-    x, y = ((DateScale if k in dated else Scale)(titles[k]) for k in (0, 1))
-    return x, y
+    points, (across, up) = document.points, document.axis_titles
+    x = (DateScale if points.roles.across in points.dated else Scale)(across)
+    if points.roles.up is None:
+        return x, _label_scale(document, up)
+    return x, (DateScale if points.roles.up in points.dated else Scale)(up)
+
+
+def _label_scale(document: Document, title: str) -> Scale:
+    """The labels run from −1 to 1. Between two of them is f, or the chance of +1."""
+    points, model = document.points, document.model
+    names = points.class_titles
+    if model.task == "regress" or not METHODS[model.method].labelled:
+        return Scale(title if model.task == "regress" else "f")
+    if points.is_multiclass:
+        return NamedScale(title, names=names, every=True, first=-1, step=2 / (len(names) - 1))
+    if METHODS[model.method].loss is not Logistic:
+        return Scale(f"f, and {title} as ±1")
+    chances = "0%", "25%", "50%", "75%", "100%"
+    return NamedScale(f"chance of {names[1]}", names=chances, every=True, first=-1, step=0.5)
 
 
 def round_step(at_least: float) -> float:
@@ -95,14 +115,16 @@ class Axis(pg.AxisItem):
         strides = (each for each in (1, 2, 4, 5, 10, 20) if each * pixels_each >= room)
         stride = 1 if scale.every else next(strides, 40)
         first = next((k for k, name in enumerate(scale.names) if name.strip("0.") == "1"), 0)
-        return list(range(first % stride, len(scale.names), stride))
+        return [
+            scale.first + k * scale.step for k in range(first % stride, len(scale.names), stride)
+        ]
 
     def _tick_names(
         self, scale: NamedScale, values: Sequence[float], pixels_each: float
     ) -> list[str]:
         font = self.style["tickFont"]
         room = self._name_room if self.orientation == "left" else pixels_each - 4
-        names = [scale.names[round(value)] for value in values]
+        names = [scale.names[round((value - scale.first) / scale.step)] for value in values]
         return [elided(name, font, room) for name in names] if scale.every else names
 
     def _origin(self) -> float:
@@ -116,7 +138,7 @@ class Axis(pg.AxisItem):
         if not (high > low and size > 0):
             return []
         if isinstance(self._scale, NamedScale):
-            pixels_each = size / (high - low)
+            pixels_each = self._scale.step * size / (high - low)
             return [(pixels_each, self._named_ticks(self._scale, pixels_each))]
         apart = (
             (high - low) * min(self._pixels_apart, max(size / 5, 0.55 * self._pixels_apart)) / size

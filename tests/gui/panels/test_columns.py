@@ -10,7 +10,9 @@ from sklearn.svm import SVC
 
 from marginlab.dataset import Dataset, Roles
 from marginlab.document import Document, Scene
+from marginlab.gui.figure.axis import DateScale, scales_of
 from marginlab.gui.figure.export import as_bytes
+from marginlab.gui.figure.marks import Scale
 from marginlab.gui.views.host import VIEWS
 from support.drawings import model_of
 from support.driver import wait_until
@@ -87,6 +89,11 @@ def test_one_input_shows_the_chance_of_plus_one_and_heights_choose_classes(ui):
     assert (height + 1) / 2 == pytest.approx(reference.predict_proba(x[:, None])[:, 1], abs=1e-4)
     threshold = -reference.intercept_[0] / reference.coef_[0, 0]
     assert marks(ui, "Boundary")[0].paths[0][:, 0] == pytest.approx(threshold, abs=1e-3)
+    axis = ui.canvas.axes[1]
+    assert (axis.caption, axis.tickStrings([-1, 0, 1], 1, 50)) == (
+        "chance of yes",
+        ["0%", "50%", "100%"],
+    )
     assert "different scales" not in ui.canvas.figure.footnote
     ui.click((1.0, -0.6))
     assert ui.document.points.plane[-1] == pytest.approx([1, -1], abs=0.02)
@@ -104,6 +111,11 @@ def test_views_say_what_they_lack_and_the_others_run(ui):
     assert "these points have 3" in ui.open_view("coins").charts[0].figure.message
     one_input = Document(table(Roles(up=None)))
     assert "only one is plotted" in VIEWS["lift"].needs.unmet(one_input)
+
+
+def test_dates_stay_with_their_column():
+    points = replace(table(Roles(3, 0)), dated=(3,))
+    assert [type(each) for each in scales_of(Document(points))] == [DateScale, Scale]
 
 
 def test_a_sample_is_of_the_plane(ui):
