@@ -10,7 +10,13 @@ from marginlab.box import Box
 from marginlab.gui.canvas import viewport
 from marginlab.gui.canvas.context import by_size, halo, point_size, uses_labels
 from marginlab.gui.canvas.hover import about_point, about_spot
-from marginlab.gui.canvas.pointing import Panning, SpaceWatcher, cursor_of, grid_lines
+from marginlab.gui.canvas.pointing import (
+    GestureWatcher,
+    Panning,
+    SpaceWatcher,
+    cursor_of,
+    grid_lines,
+)
 from marginlab.gui.canvas.tools import TOOLS, Tool, nudge, point_under
 from marginlab.gui.figure.marks import Mark
 from marginlab.gui.figure.plot import Plot
@@ -41,6 +47,7 @@ class Plane(Plot):
         super().__init__(self.store.theme, legend_inside=True)
         self.space = SpaceWatcher(self)
         self.space.changed.connect(self._hover)
+        GestureWatcher(self.viewport()).gestured.connect(self._follow_gesture)
         self.crosshair = Crosshair(self)
         self.facts = label()
         self._card = holder(column(self.facts, margin=7), "card")
@@ -177,9 +184,7 @@ class Plane(Plot):
             notches = float(np.clip(event.angleDelta().y() / 120, -5, 5))
             self.zoom(_ZOOM_PER_NOTCH**-notches, event.position())
 
-    def viewportEvent(self, event: QEvent) -> bool:
-        if not isinstance(event, QNativeGestureEvent):
-            return bool(super().viewportEvent(event))
+    def _follow_gesture(self, event: QNativeGestureEvent) -> None:
         match event.gestureType():
             case Qt.NativeGestureType.ZoomNativeGesture:  # a pinch
                 # Qt leaves a gesture's own position in the window's pixels.
@@ -189,7 +194,6 @@ class Plane(Plot):
                 self._slide(event.delta())
             case Qt.NativeGestureType.SmartZoomNativeGesture if not self._drag:  # a double tap
                 self.fit_view()
-        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         arrow = ARROWS.get(Qt.Key(event.key()))
