@@ -39,6 +39,8 @@ def hint(store: Store, canvas: Canvas) -> str:
     points = on_offer(store, canvas)
     if not has_choice_of_class(store):
         return ""
+    if points.roles.up is None:
+        return " A point's height chooses its class."
     if not points.is_multiclass:
         return " The right button adds the other class."
     other = one_line(class_name(points, canvas.other_label))

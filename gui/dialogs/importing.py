@@ -74,7 +74,7 @@ class ImportDialog(QDialog):
         kind = "Test Points from " if request.trained else ""
         self.setWindowTitle(f"Import {kind}{one_line(request.name)}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._form = QFormLayout(verticalSpacing=9, horizontalSpacing=14)
+        self._form = QFormLayout(verticalSpacing=6, horizontalSpacing=14)
         self._form.addRow(label("Table", "heading"))
         source = request.source
         folder = str(source.parent) if isinstance(source, Path) else ""

@@ -19,7 +19,7 @@ class InputList(QListWidget):
         self._columns: list[int] = []  # of the table, one for each row
         self._order: Sequence[int] = ()
         describe(self, "Ticked inputs", "Tick the columns to fit")
-        self.setFixedHeight(5 * self.fontMetrics().height() + 20)
+        self.setFixedHeight(5 * self.fontMetrics().height() + 10)
         self.itemChanged.connect(lambda _: changed())
 
     def offer(self, table: Table, ticked: Sequence[int]) -> None:

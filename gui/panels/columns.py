@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QRadioButton, QSizePolicy, QWidget
@@ -21,6 +22,7 @@ from marginlab.gui.widgets.numbers import NumberField, StepSlider
 from marginlab.solvers.arrays import Floats
 
 PAGE = 16  # columns that are listed at a time
+_UNEQUAL = 20  # as a ratio of the inputs' ranges
 _STOPS = 200  # of a slider, at most
 
 
@@ -29,6 +31,14 @@ def has_choice(points: Dataset) -> bool:
     return len(points.columns) > len(points.roles.plotted) or (
         len(points.columns) == 2 and (points.roles.across != 0 or points.roles.inputs is not None)
     )
+
+
+def _needs_standardising(document: Document) -> bool:
+    X = document.points.problem(document.model.task)[0]
+    if document.model.standardize or not len(X):
+        return False
+    ranges = np.ptp(X, axis=0)
+    return bool(ranges.max() > _UNEQUAL * ranges.min(where=ranges > 0, initial=np.inf))
 
 
 def stops(values: Floats) -> list[float]:
@@ -62,7 +72,8 @@ class _Radio(QRadioButton):
     """It has no words, and the panel keeps one of each axis checked."""
 
     def __init__(self) -> None:
-        super().__init__(autoExclusive=False)
+        super().__init__()
+        self.setAutoExclusive(False)
 
     def hitButton(self, position: QPoint) -> bool:
         return self.rect().contains(position)
@@ -154,12 +165,15 @@ class ColumnsPanel(Panel):
         self.at_medians.clicked.connect(lambda: store.set_layout(cuts={}))
         self.at_point.clicked.connect(self._cut_at_selection)
         self._slicing = holder(row(label("Slice at"), self.at_medians, self.at_point, None))
+        self.standardise = link("Standardise", "Or distances will mostly measure one of the inputs")
+        self.standardise.clicked.connect(lambda: edits.standardise(store, True))
+        self._unequal = holder(row(label("The scales differ.", "bad"), self.standardise, None))
         captions = (_axis_cell(label(each, "faint")) for each in ("Across", "Up"))
         heading = row(label("Input", "faint"), None, *captions, spacing=0)
         self._list = column(spacing=4)
         listing = column(heading, self._list, self._label_row, spacing=4)
         top = titled("Fit", self.inputs, 52)
-        self.setLayout(column(top, self.page, listing, self._slicing, spacing=5))
+        self.setLayout(column(top, self._unequal, self.page, listing, self._slicing, spacing=5))
 
     def _refresh(self) -> None:
         document, cuts = self._store.document, self._store.layout.cuts
@@ -170,6 +184,8 @@ class ColumnsPanel(Panel):
         if (shown := (names, points.roles, document.model.task, self._first)) != self._shown:
             self._shown = shown
             self._arrange(document)
+        if not self._store.gesture:  # the controls hold still during a drag
+            self._unequal.setVisible(_needs_standardising(document))
         if not self._slicing.isHidden():
             place = points.typical_row(cuts)
             for each in self.rows[: len(place) - self._first]:
@@ -210,7 +226,7 @@ class ColumnsPanel(Panel):
         new.across.clicked.connect(lambda: self._plot(new.index, upwards=False))
         new.up.clicked.connect(lambda: self._plot(new.index, upwards=True))
         self._list.addWidget(new)
-        last = self.rows[-1].field if self.rows else self.page
+        last: QWidget = self.rows[-1].field if self.rows else self.page
         for control in (new.fitted, new.across, new.up, new.slider, new.field):
             self.setTabOrder(last, control)
             last = control

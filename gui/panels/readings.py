@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from marginlab.analysis import Analysis, Scores
+from marginlab.document import Document
 from marginlab.evaluation import r_squared
 from marginlab.extras import Extras
 from marginlab.files.errors import counted
@@ -62,7 +63,7 @@ def detail_rows(analysis: Analysis, notation: Notation) -> list[Row]:
     rows += [[each] for each in class_readings.errors_by_class(analysis)]
     if isinstance(analysis.fit, Multiclass):
         return rows + [[each] for each in class_readings.details(analysis, analysis.fit)]
-    weights = () if solution.w is None else _weights(solution, solution.w)
+    weights = () if solution.w is None else _weights(solution, solution.w, document)
     return [
         *rows,
         *_explained(analysis),
@@ -148,12 +149,23 @@ def _margins(solution: Solution) -> Iterator[Row]:
         yield [Reading("Smallest margin, min y·f/‖w‖", number(margin and least * margin), help)]
 
 
-def _weights(solution: Solution, w: Floats) -> Iterator[Row]:
+def _weights(solution: Solution, w: Floats, document: Document) -> Iterator[Row]:
     help = "In the units of the points"
-    if solution.model.value(FEATURES) == 1:
+    roles, task, degree = document.points.roles, solution.model.task, solution.model.value(FEATURES)
+    inputs = [one_line(document.column_titles[k]) for k in roles.inputs_for(task)]
+    if degree == 1 and roles.is_slice(task):
+        yield from (
+            [Reading(f"w of {name[:24]}", number(weight), help)]
+            for name, weight in zip(inputs[:_MOST_WEIGHTS], w, strict=False)
+        )
+        if len(w) > _MOST_WEIGHTS:
+            yield [Reading("", f"and {len(w) - _MOST_WEIGHTS} more", "Copy Results has all")]
+    elif degree == 1:
         yield [Reading("w", ",  ".join(number(each) for each in w), help)]
     else:
-        names = monomials.names(solution.X.shape[1], solution.model.value(FEATURES))
+        names = monomials.names(len(inputs), degree)
+        if roles.is_slice(task):
+            help += f". x₁, x₂, … are the inputs in turn: {', '.join(inputs[:_MOST_WEIGHTS])}"
         shown = [
             Reading(f"w of {name}", number(weight), help)
             for name, weight in zip(names[:_MOST_WEIGHTS], w, strict=False)

@@ -37,6 +37,12 @@ _FILES = {
     "tiny.txt": "0 0 -1\n0 1e-6 -1\n2e-6 0 1\n",
     "curve.tsv": "t\tv\n0\t1\n1\t3\n1\t2\n2\t2\n4\t7\n",
     "wide.csv": "a,b,c,kind\n0,5,1,x\n1,6,2,y\n2,7,NA,z\n3,8,4,z\n",
+    "one.csv": "dose,lived\n1,yes\n2,yes\n3,no\n4,yes\n6,no\n",
+    "table.csv": "day,p,q,r,ok\n"
+    + "".join(
+        f"2024-01-{k + 1:02},{k * 7 % 11},{k * 5 % 13 / 9},{k * k % 7}.5,{'ny'[k % 3 > 0]}\n"
+        for k in range(14)
+    ),
     "slip.csv": "x,y,label\n0,0,-1\n1,0,-1\n2,1O.5,1\n3,1,1\n",
 }
 
@@ -62,6 +68,8 @@ class Monkey:
             self.command: 7,
             self.tend_classes: 4,
             self.open_file: 2,
+            self.open_table: 2,
+            self.use_columns: 10,
             self.open_scene: 1.5,
             self.open_view: 3,
             self.poke_chart: 3,
@@ -126,7 +134,8 @@ class Monkey:
         self.ui.drag(self._spot(), self._spot(), button, steps=3)
 
     def drag_point(self):
-        shown = self.ui.canvas.mapping.visible(self.ui.canvas.mapping.to_pixels(self.ui.xy))
+        mapping = self.ui.canvas.mapping
+        shown = mapping.visible(mapping.to_pixels(self.ui.document.points.plane))
         if len(shown):
             inside = QPoint(*(round(each) for each in shown[self.random.randrange(len(shown))]))
             if self.ui.canvas.frame.contains(inside):
@@ -218,6 +227,25 @@ class Monkey:
     def open_file(self):
         self.window.opening.open(self._folder / self.random.choice(list(_FILES)))
 
+    def open_table(self):
+        """One with other than two columns. It waits, so that the next moves meet it."""
+        self.window.opening.open(
+            self._folder / self.random.choice(["one.csv", "table.csv", "table.csv"])
+        )
+        self.ui.settle(queues=(self.ui.session.io_queue,))
+
+    def use_columns(self):
+        """Also where the panel is scrolled out of sight."""
+        panel = self.window.columns
+        controls = [*panel.findChildren(QAbstractButton), *panel.findChildren(StepSlider)]
+        if usable := [each for each in controls if each.isVisible() and each.isEnabled()]:
+            control = self.random.choice(usable)
+            self.log.append(control.accessibleName())
+            if isinstance(control, StepSlider):
+                control.setValue(self.random.randint(0, control.maximum()))
+            else:
+                control.click()
+
     def open_scene(self):
         if self.random.random() < 0.5:
             self.window.opening.example(self.random.choice(lessons.examples()))
@@ -289,7 +317,7 @@ def assert_shows_a_fresh_fit(ui):
     drawn = [
         m.xy for m in ui.canvas.figure.marks if isinstance(m, Markers) and m.points is not None
     ]
-    assert sorted(np.vstack(drawn).tolist()) == sorted(ui.xy.tolist())
+    assert sorted(np.vstack(drawn).tolist()) == sorted(ui.document.points.plane.tolist())
     if ui.sidebar.results.isVisible():
         assert ui.sidebar.results.numbers.rows == fit_rows(
             shown, ui.store.notation, ui.store.layout.focus
@@ -298,7 +326,7 @@ def assert_shows_a_fresh_fit(ui):
     if "inexact" in (ours.status, theirs.status):
         return  # near the limits of float64, one of the two may just reach the optimum
     assert ours.status == theirs.status
-    assert (ui.runner.frame.picture is not None) == theirs.has_fit
+    assert (ui.runner.frame.picture is not None) == fresh.fit.has_fit
     assert shown.guarantee_status.guarantee == fresh.guarantee_status.guarantee
     if not theirs.has_fit:
         return

@@ -113,6 +113,21 @@ def test_views_say_what_they_lack_and_the_others_run(ui):
     assert "only one is plotted" in VIEWS["lift"].needs.unmet(one_input)
 
 
+def test_weights_are_named_and_unequal_inputs_bring_an_offer(ui):
+    points = table()
+    ui.show(Scene(Document(replace(points, values=points.values * (1, 1, 1, 100)))))
+    panel = ui.window.columns
+    assert not panel.standardise.isVisible()
+    ui.choose(panel.inputs, "all")
+    assert panel.standardise.isVisible()
+    panel.standardise.click()
+    ui.settle()
+    assert ui.solution.model.standardize and not panel.standardise.isVisible()
+    assert float(ui.sidebar.results.details.value("w of c")) == pytest.approx(
+        ui.solution.w[2], 1e-3
+    )
+
+
 def test_dates_stay_with_their_column():
     points = replace(table(Roles(3, 0)), dated=(3,))
     assert [type(each) for each in scales_of(Document(points))] == [DateScale, Scale]
