@@ -10,7 +10,9 @@ from pathlib import Path
 
 PARTS = {
     "svm": "cold fits and refits of the SVM suite, beside SVC",
-    "family": "cold fits of svr, nu-svm and one-class, beside their peers",
+    "wide": "cold rbf SVMs on 20 to 64 columns, beside SVC",
+    "family": "cold fits of svr, nu-svm, one-class and several classes, beside their peers",
+    "live": "refits among 10,000 points, in the time of one SVC fit",
     "ridge": "rbf ridge, beside KernelRidge",
     "tuning": "the map over C and σ, beside GridSearchCV",
     "frames": "warm-started fits a second, for every method and kernel",

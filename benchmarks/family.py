@@ -1,10 +1,10 @@
-"""SVR, the ν-SVM and the one-class SVM beside scikit-learn's, with its looser default tolerance."""
+"""The rest of the SVM family beside scikit-learn's, which keeps its looser default tolerance."""
 
 from collections.abc import Iterator
 from statistics import geometric_mean
 
 import numpy as np
-from sklearn.svm import SVR, NuSVC, OneClassSVM
+from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
 
 from benchmarks.samples import moons, optimal_fit
 from benchmarks.svm import KERNELS
@@ -13,11 +13,13 @@ from benchmarks.timing import side_by_side
 from marginlab.solvers.arrays import Floats
 
 SIZE = 1000
+MULTICLASS = "svm, four classes"
 # For each method: its peer, the parameter that both take, and the values of it that are timed.
 PEERS = {
     "svr": (SVR, "C", (1, 10)),
     "nu-svm": (NuSVC, "nu", (0.4, 0.6)),
     "one-class": (OneClassSVM, "nu", (0.1, 0.5)),
+    MULTICLASS: (SVC, "C", (1, 1000)),
 }
 
 
@@ -53,7 +55,10 @@ def _measure(method: str) -> Iterator[tuple[str, str, float, float]]:
 
 def _times(method: str, kernel: str, value: float) -> tuple[float, float]:
     (X, y), (peer, name, _), (ours, theirs) = _points(method), PEERS[method], KERNELS[kernel]
-    keywords, reference = {"method": method, name: value, **ours}, peer(**{name: value}, **theirs)
+    keywords, reference = (
+        {"method": method.partition(",")[0], name: value, **ours},
+        peer(**{name: value}, **theirs),
+    )
     return side_by_side(
         lambda: optimal_fit(X, y, **keywords), lambda: reference.fit(X, y), budget=1
     )
@@ -65,4 +70,7 @@ def _points(method: str) -> tuple[Floats, Floats]:
         X = random.uniform(-1, 1, (SIZE, 1))
         return X, np.sin(3 * X[:, 0]) + 0.2 * random.normal(size=SIZE)
     X, y = moons(SIZE)
+    if method == MULTICLASS:  # a second pair of moons, which overlaps the first
+        second = np.arange(SIZE) % 2
+        return X + np.outer(second, [0.5, 1.5]), (y > 0) + 2.0 * second
     return X + 2 * (method == "one-class"), y  # with the origin among them, a linear w is 0

@@ -22,7 +22,11 @@ KERNELS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "rbf 30": ({"kernel": "rbf", "rbf_gamma": 30}, {"gamma": 30}),
 }
 SIZES = (200, 1000, 5000)
-COLD_TARGETS = {1000: (0.7, 2.0), 5000: (0.35, 1.5)}  # of the geometric mean, and of the worst
+COLD_TARGETS = {
+    200: (0.6, 1.5),
+    1000: (0.7, 2.0),
+    5000: (0.35, 1.5),
+}  # of the geometric mean, and of the worst
 REFIT_SIZE = 1000
 XS, YS = np.linspace(-2, 3, 256), np.linspace(-1.5, 2, 256)
 
@@ -86,7 +90,7 @@ def _drags(X: Floats, y: Floats, keywords: dict[str, Any]) -> Iterator[tuple[flo
 def _targets(cases: list[Case]) -> Iterator[tuple[str, ...]]:
     refits = [case for case in cases if case.n == REFIT_SIZE]
     for measure, target, speedups in (
-        ("Refit after dragging a support vector", 25, [c.svc / c.refit for c in refits]),
+        ("Refit after dragging a support vector", 40, [c.svc / c.refit for c in refits]),
         ("That refit and a 256² surface", 100, [c.svc_surface / c.surface for c in refits]),
     ):
         mean = geometric_mean(speedups)

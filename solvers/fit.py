@@ -48,31 +48,20 @@ def fit(
     start: Solution | None = None,
     progress: Progress = unwatched,
     weights: Floats | None = None,
+    space: Space | None = None,
 ) -> Solution:
     """Fit X (n, d) to the targets y (n,), which are ±1 for classification.
 
     `weights` (n,), all above 0, multiply the points' losses, and so do the model's class weights.
     `start` may be any earlier solution, and changes only the time taken. The solution keeps the
-    arrays, so they must not be changed afterwards.
+    arrays, so they must not be changed afterwards. Fits that share one σ and one standardising
+    are given their `space`, which holds the model.
     """
-    with np.errstate(all="ignore"):
-        space = Space.of(X, effective(model, len(X)))
-    return fit_in(space, X, y, start, progress, weights)
-
-
-def fit_in(
-    space: Space,
-    X: Floats,
-    y: Floats,
-    start: Solution | None,
-    progress: Progress,
-    weights: Floats | None,
-) -> Solution:
-    """Like `fit`, where σ and the standardising are settled already."""
-    method = METHODS[space.model.method]
+    method = METHODS[model.method]
     y = y if method.labelled else np.ones(len(X))
     # Overflow is caught by the certificate. Threads only slow down matrices this small.
     with np.errstate(all="ignore"), one_thread():
+        space = space or Space.of(X, effective(model, len(X)))
         used = _loss_weights(method, space.model, y, weights)
         try:
             problem = _posed(method, space, X, y, used, start, rising(progress))

@@ -16,7 +16,8 @@ import numpy as np
 
 from marginlab.solvers import messages, softmax
 from marginlab.solvers.arrays import Floats, Indices, Mask, Progress, subprogress, unwatched
-from marginlab.solvers.fit import METHODS, effective, fit_in
+from marginlab.solvers.fit import METHODS, effective
+from marginlab.solvers.fit import fit as fit_two
 from marginlab.solvers.logistic import LOGISTIC_REGRESSION
 from marginlab.solvers.losses import Hinge
 from marginlab.solvers.model import Model
@@ -176,8 +177,9 @@ def fit(
         rows = np.flatnonzero((y == positive) | (y == negative) | (negative is None))
         signs, warm = np.where(y[rows] == positive, 1.0, -1.0), earlier.get((positive, negative))
         stage = subprogress(progress, count / len(duels), (count + 1) / len(duels))
-        solution = fit_in(shared, X[rows], signs, warm, stage, weights[rows])
-        parts.append(Part(positive, negative, rows, solution))
+        if warm is None or not _is_same(warm, shared, X[rows], signs, weights[rows]):
+            warm = fit_two(X[rows], signs, shared.model, warm, stage, weights[rows], shared)
+        parts.append(Part(positive, negative, rows, warm))
     return _joined(whole, tuple(parts))
 
 
@@ -188,6 +190,13 @@ def _shared(space: Space, n: int) -> Space:
         reg_lambda = METHODS[model.method].to_lambda(REG_GAMMA.name, model.strength, n)
         model = replace(model, parametrisation=REG_LAMBDA.name, strength=reg_lambda or 0.0)
     return replace(space, model=model)
+
+
+def _is_same(earlier: Solution, space: Space, X: Floats, y: Floats, weights: Floats) -> bool:
+    """A drag leaves most pairs as they were."""
+    old = earlier.X, earlier.y, earlier.point_weights, earlier.space.centre, earlier.space.scale
+    new = X, y, weights, space.centre, space.scale
+    return earlier.model == space.model and all(map(np.array_equal, old, new))  # type: ignore[arg-type]
 
 
 def _joined(whole: Multiclass, parts: tuple[Part, ...]) -> Multiclass:

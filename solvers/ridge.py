@@ -26,7 +26,7 @@ from marginlab.solvers.engines import interpolation, linear, precise
 from marginlab.solvers.engines.kernel_system import KernelSystem
 from marginlab.solvers.losses import Squared
 from marginlab.solvers.parameters import CONSTRAINT, REG_GAMMA, REG_LAMBDA
-from marginlab.solvers.problem import Candidate, Dual, Method, Primal, Problem
+from marginlab.solvers.problem import Candidate, Method, Primal, Problem
 
 
 def ridge(problem: Problem) -> Candidate:
@@ -35,7 +35,7 @@ def ridge(problem: Problem) -> Candidate:
     if features := problem.features:  # (Φ'Φ + γI)w = Φ'y
         return Primal(problem, features, linear.solve(features, gamma, y, v, problem.progress))
     if gamma:  # (K + γI)c + b = y
-        return Dual(problem, *KernelSystem(problem).solve(gamma / v, y))
+        return KernelSystem(problem).solve(gamma / v, y)
     return interpolation.solve(problem)  # Kc + b = y
 
 

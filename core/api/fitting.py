@@ -9,7 +9,7 @@ from marginlab.api.arguments import Arguments
 from marginlab.api.result import Fit
 from marginlab.solvers import fit as two_class
 from marginlab.solvers import multiclass
-from marginlab.solvers.multiclass import Fitted, Multiclass
+from marginlab.solvers.multiclass import Multiclass
 from marginlab.solvers.solution import Solution
 
 # An editor offers the names. Any `str` is allowed, so that a loop over names passes a type check.
@@ -21,6 +21,8 @@ MethodName = (
 KernelName = Literal["linear", "poly", "rbf", "laplacian"] | str
 Strategy = Literal["one-vs-one", "one-vs-rest", "softmax"] | str
 ClassWeight = Literal["balanced"] | Mapping[Any, float]
+
+_NOT_OPTIONS = "X", "y", "weights", "start", "others"
 
 
 def fit(
@@ -76,17 +78,9 @@ def fit(
     given = Arguments.of(X, y, weights, keywords | others)
     if start is not None and not isinstance(start, Fit):
         raise ValueError(f"start must be an earlier Fit, not a {type(start).__name__}")
-    return Fit(_solved(given, start._solution if start else None), given)
-
-
-_NOT_OPTIONS = "X", "y", "weights", "start", "others"
-
-
-def _solved(given: Arguments, start: Fitted | None) -> Fitted:
-    X, y, model, weights = given.X, given.y, given.model, given.weights
+    earlier, data = start._solution if start else None, (given.X, given.y, given.model)
     if given.is_multiclass:
-        earlier = start if isinstance(start, Multiclass) else None
-        return multiclass.fit(X, y, model, earlier, weights=weights)
-    return two_class.fit(
-        X, y, model, start if isinstance(start, Solution) else None, weights=weights
-    )
+        several = earlier if isinstance(earlier, Multiclass) else None
+        return Fit(multiclass.fit(*data, several, weights=given.weights), given)
+    single = earlier if isinstance(earlier, Solution) else None
+    return Fit(two_class.fit(*data, single, weights=given.weights), given)

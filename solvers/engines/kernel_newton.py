@@ -9,13 +9,11 @@ import math
 import numpy as np
 
 from marginlab.solvers.arrays import EPS, Floats
-from marginlab.solvers.engines.kernel_system import KernelSystem
+from marginlab.solvers.engines.kernel_system import KernelSystem, State
 from marginlab.solvers.engines.line_search import derivatives, search
 from marginlab.solvers.problem import Dual, Problem
 
 _MAX_STEPS = 200
-
-State = tuple[Floats, Floats, float]  # c, Kc and b, or a step in them
 
 
 def solve(problem: Problem) -> Dual:
@@ -38,7 +36,7 @@ def solve(problem: Problem) -> Dual:
         if gain <= 8 * EPS and error > 0.9 * previous:
             break
         previous = error
-    return Dual(problem, c, system.times(c), b)
+    return system.fit(c, b)
 
 
 def _objective(problem: Problem, c: Floats, Kc: Floats, b: float) -> float:
@@ -55,10 +53,12 @@ def _advanced(problem: Problem, state: State, step: State, noise: float) -> tupl
 
 
 def _start(problem: Problem, system: KernelSystem) -> State:
-    """One Newton step from the earlier fit's values, unless a constant is better."""
+    """The earlier fit, or one Newton step from its values, unless a constant is better."""
     y, zeros = problem.y, np.zeros(len(problem.y))
     starts = [(zeros, zeros, 0.0), (zeros, zeros, float(y.mean()) * problem.offset)]
-    if problem.start and (values := problem.start.values) is not None:
+    if system.earlier:
+        starts.append(system.earlier)
+    elif problem.start and (values := problem.start.values) is not None:
         slopes, curvature = derivatives(problem, values)
         curvature = np.maximum(curvature, 1e-30)
         diagonal, targets = problem.reg_lambda / curvature, values + slopes / curvature

@@ -12,15 +12,20 @@ import numpy as np
 from marginlab.solvers import messages
 from marginlab.solvers.arrays import EPS, Floats
 from marginlab.solvers.numerics import gram, linalg, lowrank, sums
-from marginlab.solvers.problem import NoFit, Problem
+from marginlab.solvers.numerics.gram import CacheKey
+from marginlab.solvers.numerics.woodbury import Woodbury
+from marginlab.solvers.problem import Dual, NoFit, Problem
+from marginlab.solvers.warm_start import WarmStart
 
 MAX_DENSE = 8000  # points whose Gram matrix may be held
 _ALWAYS_DENSE = 300
+_MOST_DRAGGED = 16
 _FACTOR_ENTRIES = 25_000_000
 _TOLERANCE = 1e-9  # in f, relative to the targets
 _MAX_WORK = 1e10  # kernel values: a minute or two
 
 Inverse = Callable[[Floats], Floats]
+State = tuple[Floats, Floats, float]  # c, Kc and b, or a step in them
 
 
 class KernelSystem:
@@ -31,14 +36,28 @@ class KernelSystem:
         self._dense = (
             sums.symmetric(problem.space.kernel, problem.inputs) if n <= _ALWAYS_DENSE else None
         )
-        self._factor: tuple[Floats, Floats] | None = None
         self._is_dense = n <= _ALWAYS_DENSE
         self._inverse: tuple[Floats, Inverse] | None = None
+        self.earlier: State | None = None  # of the last fit, if only a few points have moved since
+        if (start := problem.start) and n > _ALWAYS_DENSE and _is_drag(problem, start):
+            self.earlier = self._resumed(start)
 
-    def solve(self, diagonal: Floats, y: Floats) -> tuple[Floats, Floats, float]:
-        """c, Kc and b. After the first step, each solves for what rounding left."""
-        c, Kc, b = np.zeros(len(y)), np.zeros(len(y)), float(y.mean()) * self._problem.offset
-        spread, previous = float(np.abs(y - b).max()), math.inf
+    def _resumed(self, start: WarmStart) -> State:
+        """The earlier c, with Kc patched for the points that have moved."""
+        fit, moved, inputs = start.fit, np.flatnonzero(~start.kept), self._problem.inputs
+        assert isinstance(fit.hint, CacheKey) and fit.coefficients is not None
+        self.gram.inherit(fit.hint, start.origin, start.kept)
+        c, kernel = fit.coefficients, self.gram.kernel
+        now, before = (kernel(X, inputs) for X in (inputs[moved], fit.space.inputs(fit.X[moved])))
+        Kc = fit.values - fit.fitted_b + c[moved] @ (now - before)
+        Kc[moved] = now @ c
+        return c, Kc, fit.fitted_b
+
+    def solve(self, diagonal: Floats, y: Floats) -> Dual:
+        """After the first step, each solves for what rounding left."""
+        level, zeros = float(y.mean()) * self._problem.offset, np.zeros(len(y))
+        c, Kc, b = self.earlier or (zeros, zeros, level)
+        spread, previous = float(np.abs(y - level).max()), math.inf
         for count in range(20):
             self._problem.progress(count / (count + 4))
             residual = y - Kc - b - diagonal * c
@@ -48,7 +67,11 @@ class KernelSystem:
             accuracy, previous = max(0.3 * goal / error, 1e-13), error
             step, moved, shift = self.step(diagonal, residual, c, accuracy)
             c, Kc, b = c + step, Kc + moved, b + shift
-        return c, self.times(c), b
+        return self.fit(c, b)
+
+    def fit(self, c: Floats, b: float) -> Dual:
+        """The candidate, with Kc summed afresh. The system must not be used again."""
+        return Dual(self._problem, c, self.times(c), b, hint=self.gram.shelve())
 
     def rounding(self, c: Floats, b: float) -> float:
         """Of Kc + b."""
@@ -92,18 +115,17 @@ class KernelSystem:
         return step, moved, shift
 
     def _preconditioner(self, diagonal: Floats) -> Inverse:
-        if self._inverse is not None:
-            ratios = diagonal / self._inverse[0]
-            if ratios.max() < 1.3 and ratios.min() > 1 / 1.3:
-                return self._inverse[1]
-        self._inverse = None
         # Below this the factors would be all rounding.
         safe = np.maximum(diagonal, 4 * EPS * len(diagonal) * self.gram.largest)
-        if not self._is_dense and self._factor is None:
+        if not self._is_dense and self.gram.woodbury is None:
             self._plan(safe)
-        inverse = self._dense_inverse(safe) if self._factor is None else self._woodbury(safe)
-        self._inverse = diagonal, inverse
-        return inverse
+        if woodbury := self.gram.woodbury:
+            woodbury.adapt(safe, self._problem.progress)
+            return woodbury
+        if self._inverse is None or np.abs(np.log(safe / self._inverse[0])).max() > 0.26:
+            self._inverse = None  # its memory is needed for the next
+            self._inverse = safe, self._dense_inverse(safe)
+        return self._inverse[1]
 
     def _plan(self, diagonal: Floats) -> None:
         """Find a low-rank factor, and keep it unless a dense one would be quicker."""
@@ -113,7 +135,7 @@ class KernelSystem:
         balanced = math.sqrt(200 * self.gram.product_cost * softness**0.25 / n)
         cap = int(min(n // 4, _FACTOR_ENTRIES // n, max(40.0, balanced)))
         L, rest = lowrank.factor(
-            problem.space.kernel, problem.inputs, cap, min(0.1, 2 / softness), problem.progress
+            problem.space.kernel, problem.inputs, cap, min(0.1, 0.02 / softness), problem.progress
         )
         # The remainder's largest eigenvalue is about its trace over the rank.
         condition = 1.0 + float(rest @ (1.0 / diagonal)) / max(L.shape[1], 1)
@@ -122,7 +144,8 @@ class KernelSystem:
         self._is_dense = n <= MAX_DENSE and n * n + n**3 / 500 < work
         if not self._is_dense and work > _MAX_WORK:
             raise NoFit("inexact", messages.too_large(n, problem.space))
-        self._factor = None if self._is_dense else (L, rest)
+        if not self._is_dense:
+            self.gram.woodbury = Woodbury(problem.space.kernel, problem.inputs, L, rest)
 
     def _dense_inverse(self, diagonal: Floats) -> Inverse:
         problem = self._problem
@@ -135,16 +158,12 @@ class KernelSystem:
             raise np.linalg.LinAlgError("the Gram matrix is not definite")
         return lambda right: linalg.solve(factor, right)
 
-    def _woodbury(self, diagonal: Floats) -> Inverse:
-        assert self._factor is not None
-        L, rest = self._factor
-        soft = 1.0 / (diagonal + rest)
-        core = np.eye(L.shape[1])
-        for block in sums.blocks(len(L), L.shape[1], 1_000_000):
-            self._problem.progress(0.0)
-            rows = L[block] * np.sqrt(soft[block, None])
-            core += rows.T @ rows
-        factor = linalg.cholesky(core)
-        if factor is None:
-            raise np.linalg.LinAlgError("the low-rank factor is not definite")
-        return lambda right: soft * (right - L @ linalg.solve(factor, (soft * right) @ L))
+
+def _is_drag(problem: Problem, start: WarmStart) -> bool:
+    """Whether it is the same problem but for the places of a few points, or their targets."""
+    earlier, n = start.fit, len(problem.y)
+    if not isinstance(earlier.hint, CacheKey) or len(earlier.y) != n or not start.same_kernel:
+        return False
+    same_model = earlier.model == problem.space.model and earlier.reg_lambda == problem.reg_lambda
+    in_order = bool((start.origin[start.kept] == np.flatnonzero(start.kept)).all())
+    return same_model and in_order and n - np.count_nonzero(start.kept) <= _MOST_DRAGGED

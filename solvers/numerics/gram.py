@@ -18,11 +18,14 @@ from marginlab.solvers.kernels import Kernel
 from marginlab.solvers.numerics import sums
 from marginlab.solvers.numerics.basis import Basis
 from marginlab.solvers.numerics.fast_sums import FastSum
+from marginlab.solvers.numerics.moved_sum import MovedSum
+from marginlab.solvers.numerics.woodbury import Woodbury
 
 ROUNDING = 4 * EPS  # of a sum of kernel values, relative to Σ|cᵢ| times the largest
 _CACHE_ENTRIES = 16_000_000
 _READ_COST = 0.04  # of a stored entry, in evaluations of the kernel
 _FEW_ROWS = 15  # no fast sum beats computing this many
+_LARGEST_KEPT = 20_000  # points whose fast sum is shelved
 _SHELF_SIZE = 2  # the window fits a model and a pinned one in turn
 
 
@@ -60,9 +63,10 @@ class KernelGram:
         self._rows, self._row_points = np.empty((0, n)), np.empty(0, dtype=np.intp)
         self._capacity = min(n, _CACHE_ENTRIES // n)
         self._slot = np.full(n, -1, dtype=np.intp)
+        self.woodbury: Woodbury | None = None  # a preconditioner, which is shelved with the rest
 
     @cached_property
-    def _fast_sum(self) -> FastSum | None:
+    def _fast_sum(self) -> FastSum | MovedSum | None:
         return sums.fast_sum(self.kernel, self.X) if len(self.X) > 300 else None
 
     @cached_property
@@ -78,7 +82,11 @@ class KernelGram:
 
     def shelve(self) -> CacheKey:
         """Leave the cached entries for the next fit. This object must not be used again."""
-        key, self._fast_sum, self._progress = CacheKey(), None, unwatched
+        key, self._progress = CacheKey(), unwatched
+        if len(self.X) > _LARGEST_KEPT or self._setup_share:  # too large to hold, or never set up
+            self._fast_sum = None
+        if self.woodbury and self.woodbury.L.size > _CACHE_ENTRIES // 2:
+            self.woodbury = None
         for old in list(_shelf)[: 1 - _SHELF_SIZE]:
             _shelf.pop(old, None)
         _shelf[key] = self
@@ -170,3 +178,10 @@ class KernelGram:
         if len(changed):
             columns = self.kernel(self.X[self._row_points], self.X[changed])
             self._rows[: len(columns), changed] = columns
+        if fast := earlier._fast_sum:
+            first = (fast.fast, fast.anchor) if isinstance(fast, MovedSum) else (fast, earlier.X)
+            if not (moved := MovedSum(*first, self.kernel, self.X)).is_worn:
+                self._fast_sum, self._setup_share = moved, 0.0
+        if earlier.woodbury:
+            self.woodbury = earlier.woodbury
+            self.woodbury.move(changed, self.X[changed])

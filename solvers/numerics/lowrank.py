@@ -51,10 +51,12 @@ def factor(
     return rows[:rank].T, remainder
 
 
-def rank(kernel: Kernel, X: Floats, tolerance: float) -> int:
-    """The numerical rank of the Gram matrix of a few points."""
-    K = sums.symmetric(kernel, X)
-    return int(scipy.linalg.lapack.dpstrf(K.T, tolerance * K.diagonal().max(), 1, overwrite_a=1)[2])
+def of_matrix(K: Floats, tolerance: float) -> Floats:
+    """L for the Gram matrix of a few points. Its width is the numerical rank."""
+    triangle, order, rank, _ = scipy.linalg.lapack.dpstrf(K.T, tolerance * K.diagonal().max(), 1)
+    L = np.empty((len(K), rank))
+    L[order - 1] = np.tril(triangle[:, :rank])
+    return L
 
 
 def _spread(weights: Floats, count: int) -> Indices:

@@ -1,8 +1,8 @@
 """The Gaussian kernel on many columns, through one matrix product.
 
-In units of √2·σ, the exponent is −‖x − z‖² = 2x·z − ‖x‖² − ‖z‖². Its rounding grows with ‖x‖² + ‖z‖²,
-so the points are centred first, and the few entries that would still lose digits, those of close
-pairs far from the centre, come from their differences.
+In units of √2·σ, the exponent is −‖x − z‖² = 2x·z − ‖x‖² − ‖z‖². Its rounding grows with
+‖x‖² + ‖z‖², so the points are centred first, and the few entries that would still lose digits,
+those of close pairs far from the centre, come from their differences.
 """
 
 import numpy as np

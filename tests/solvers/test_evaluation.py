@@ -82,7 +82,9 @@ def test_a_large_cholesky_factor_reports_progress():
 def test_elimination_gives_the_step_of_quadprog_alone(total, size, push):
     random, X = np.random.default_rng(1), moons(size)[0]
     H = references.gram(model_of(kernel="laplacian", sigma=0.5), X, X)
-    sub = step.Subproblem(H, push * random.normal(size=size), -np.ones(size), np.ones(size), total)
+    totals, limits = np.array([] if total is None else [total]), np.ones(size)
+    sums = np.ones((len(totals), size)), totals
+    sub = step.Subproblem(H, push * random.normal(size=size), -limits, limits, *sums)
     whole = step.best_step(sub)
     assert_allclose(
         elimination.step(sub, size - 10, unwatched), whole, atol=0.05 if size > 99 else 1e-9

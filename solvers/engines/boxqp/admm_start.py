@@ -78,7 +78,8 @@ def _solved(
         dtype=np.float64,
         out=np.empty((len(which),) * 2, np.float32),
     )
-    factor = linalg.cholesky(linalg.add_to_diagonal(matrix, rho), progress)
+    matrix /= np.float32(rho)
+    factor = linalg.cholesky(linalg.add_to_diagonal(matrix, 1.0), progress)
     if factor is None:
         return None
 
@@ -95,14 +96,15 @@ def _solved(
     membership, totals = (each.astype(np.float32) for each in sums)
     levels = np.array([inverse(row) for row in membership], np.float32).reshape(membership.shape)
     levels = np.linalg.solve(levels @ membership.T, levels)  # each moves one sum by 1
+    # `wanted` is the point in the box plus its scaled dual, and `step` the point without the box.
+    push = linear / np.float32(rho)
+    wanted = push * ((below == 0) & (linear < 0) | (above == 0) & (linear > 0))
     boxed = np.zeros_like(linear)
-    scaled_dual = linear / rho * ((below == 0) & (linear < 0) | (above == 0) & (linear > 0))
-    for _ in range(_STEPS if len(which) < len(iterate.c) else 2 * _STEPS):
+    for _ in range(_STEPS if len(which) < len(iterate.c) else 3 * _STEPS // 2):
         progress(0.0)
-        step = inverse(linear + rho * (boxed - scaled_dual))
+        step = inverse(push + 2 * boxed - wanted)
         step += (totals - membership @ step) @ levels
-        wanted = _RELAXATION * (step - boxed) + boxed + scaled_dual
+        wanted += _RELAXATION * (step - boxed)
         boxed = np.minimum(np.maximum(wanted, below), above)
-        scaled_dual = wanted - boxed
     target = np.where(boxed == below, low, np.where(boxed == above, high, c + boxed))
     return np.clip(target, low, high) if np.isfinite(target).all() else None

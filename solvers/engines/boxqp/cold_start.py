@@ -48,12 +48,20 @@ def on_kernel(qp: BoxQP, gram: KernelGram, progress: Progress) -> KernelIterate:
     # The error in f is about the remainder of K times the size of c.
     size = _TILTED_SIZE * qp.limit * gram.largest if qp.is_tilted else qp.size
     tolerance = min(max(0.1 * size / (qp.limit * gram.largest * n**0.5), 1e-13), 1e-3)
+    is_whole = admm_start.first_chunk(gram, n) == n
     count = _PROBE if gram.X.shape[1] < FEWEST_COLUMNS else _PROBE // 3
-    probe = gram.X[np.linspace(0, n - 1, min(n, count)).astype(np.intp)]
-    if lowrank.rank(gram.kernel, probe, tolerance) < 0.8 * len(probe):
-        is_hard = math.isinf(qp.limit)
-        return KernelIterate(qp, gram, c if is_hard else _on_factor(qp, gram, tolerance, progress))
-    if admm_start.first_chunk(gram, n) == n:
+    probe = np.linspace(0, n - 1, min(n, count)).astype(np.intp)
+    if n <= count:
+        gram.fill()
+    L = lowrank.of_matrix(gram.block(probe), tolerance)
+    if L.shape[1] < 0.8 * len(probe):
+        if math.isinf(qp.limit):
+            return KernelIterate(qp, gram, c)
+        if n > count:
+            cap = min(2 * _PROBE, _FACTOR_ENTRIES // len(qp.linear))
+            L = lowrank.factor(gram.kernel, gram.X, cap, tolerance, progress)[0]
+        return KernelIterate(qp, gram, _on_factor(qp, L, progress))
+    if is_whole and n > count:
         gram.fill()
     iterate = _corner(qp, gram)
     admm_start.improve(iterate, progress)
@@ -89,9 +97,7 @@ def _tilted(qp: BoxQP, F: Floats, costs: Floats, few: int, progress: Progress) -
     return huber_start.minimise(F, qp.hinges, l2_diagonal, few, progress, tilt)[1]
 
 
-def _on_factor(qp: BoxQP, gram: KernelGram, tolerance: float, progress: Progress) -> Floats:
-    cap = min(2 * _PROBE, _FACTOR_ENTRIES // len(qp.linear))
-    L = lowrank.factor(gram.kernel, gram.X, cap, tolerance, progress)[0]
+def _on_factor(qp: BoxQP, L: Floats, progress: Progress) -> Floats:
     few, l2_diagonal = L.shape[1] // 2 + 12, np.full(L.shape[1], 1 / qp.limit)
     if qp.is_tilted:
         shares = _tilted(qp, L, np.ones(L.shape[1]), few, progress)
