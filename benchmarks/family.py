@@ -59,9 +59,10 @@ def _times(method: str, kernel: str, value: float) -> tuple[float, float]:
         {"method": method.partition(",")[0], name: value, **ours},
         peer(**{name: value}, **theirs),
     )
-    return side_by_side(
+    our_time, their_time = side_by_side(
         lambda: optimal_fit(X, y, **keywords), lambda: reference.fit(X, y), budget=1
     )
+    return our_time, their_time
 
 
 def _points(method: str) -> tuple[Floats, Floats]:

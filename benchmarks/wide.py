@@ -16,7 +16,7 @@ from marginlab.solvers.arrays import Floats
 def run() -> None:
     optimal_fit(*moons(20))  # imports are not timed
     cases = [(name, C, *_times(X, y, C)) for name, X, y in _tables() for C in (1, 30)]
-    shares = [ours / theirs for *_, ours, theirs in cases]
+    shares = [ours / theirs for _, _, ours, theirs in cases]
     mean, worst = geometric_mean(shares), max(shares)
     print_table(
         "Cold rbf SVMs on many columns (ms; target: a geometric mean of 1, and none above 2)",
@@ -40,9 +40,10 @@ def _tables() -> Iterator[tuple[str, Floats, Floats]]:
     yield "`make_classification`, 4,000 × 20", scale(X), 2.0 * y - 1
 
 
-def _times(X: Floats, y: Floats, C: float) -> list[float]:
+def _times(X: Floats, y: Floats, C: float) -> tuple[float, float]:
     gamma = 1 / (X.shape[1] * X.var())
-    return side_by_side(
+    ours, theirs = side_by_side(
         lambda: optimal_fit(X, y, kernel="rbf", rbf_gamma=gamma, C=C),
         lambda: SVC(C=C, gamma=gamma).fit(X, y),
     )
+    return ours, theirs
