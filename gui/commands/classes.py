@@ -37,10 +37,10 @@ def on_offer(store: Store, canvas: Canvas) -> Dataset:
 def hint(store: Store, canvas: Canvas) -> str:
     """For the status bar, after what a tool that adds points does."""
     points = on_offer(store, canvas)
-    if not has_choice_of_class(store):
-        return ""
     if points.roles.up is None:
         return " A point's height chooses its class."
+    if not has_choice_of_class(store):
+        return ""
     if not points.is_multiclass:
         return " The right button adds the other class."
     other = one_line(class_name(points, canvas.other_label))
