@@ -15,6 +15,6 @@ echo Marginlab needs Python 3.11 or newer. Install it, or set PYTHON to its path
 exit /b 2
 
 :try
-%* -ISc "import sys; sys.exit(sys.hexversion < 0x30B0000)" >nul 2>nul
+call %* -ISc "import sys; sys.exit(sys.hexversion < 0x30B0000)" >nul 2>nul
 if "%errorlevel%"=="0" set found=%*
 exit /b 0

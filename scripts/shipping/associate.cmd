@@ -9,7 +9,7 @@ if not exist "%program%" goto unpacked
 
 reg add "%classes%\Marginlab.Scene" /ve /d "Marginlab scene" /f >nul
 reg add "%classes%\Marginlab.Scene\DefaultIcon" /ve /d "%program%,0" /f >nul
-rem The program is quoted as \"...\", which cmd.exe takes for the end of a quotation.
+rem Expanded late, since to cmd.exe the path below stands outside the quotation marks.
 setlocal EnableDelayedExpansion
 reg add "%classes%\Marginlab.Scene\shell\open\command" /ve /d "\"!program!\" \"%%1\"" /f >nul
 reg add "%classes%\.mlab" /ve /d "Marginlab.Scene" /f >nul

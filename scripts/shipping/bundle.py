@@ -44,9 +44,8 @@ def build() -> None:
     (BUNDLE / "_internal" / "licences").rename(BUNDLE / "licences")
     for file in ASSOCIATION[SYSTEM]:
         shutil.copy(file, BUNDLE)
-    if SYSTEM == "linux":  # Python's symbols alone: stripping breaks the libraries in wheels
-        python = *BUNDLE.glob("*/libpython*"), *BUNDLE.glob("*/python3*/lib-dynload/*.so")
-        subprocess.run(["strip", "--strip-debug", *python], check=True)
+    if SYSTEM == "linux":
+        _strip_python()
 
 
 def check_bundle() -> None:
@@ -69,6 +68,13 @@ def pack() -> None:
         kind = "zip" if SYSTEM == "windows" else "gztar"
         archive = shutil.make_archive(str(stem), kind, DIST, BUNDLE.name)
     say(f"{archive}: {_megabytes(Path(archive))} MB")
+
+
+def _strip_python() -> None:
+    """Only what has symbols to lose: stripping breaks libraries that were patched after linking."""
+    for library in (*BUNDLE.glob("*/libpython*"), *BUNDLE.glob("*/python3*/lib-dynload/*.so")):
+        if b".debug_info" in library.read_bytes():
+            subprocess.run(["strip", "--strip-debug", library], check=True)
 
 
 def _draw_icon(path: Path) -> None:

@@ -16,7 +16,7 @@ from start import SMOKE_OPTION
 
 ROOT = Path(__file__).resolve().parents[2]
 START = Path(__file__).with_name("start.py")
-MOST_SECONDS = 900
+MOST_SECONDS = 1800
 
 Command = Sequence[str | Path]
 

@@ -4,13 +4,14 @@ It runs inside the installation that is being checked, and leaves a report and p
 """
 
 import os
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from importlib.metadata import distribution
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QDialog, QLabel
 
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.launch import Application
@@ -18,6 +19,8 @@ from marginlab.gui.state.preferences import HOME_VARIABLE
 from marginlab.gui.window import Window
 from marginlab.lessons.markup import formulas_in
 from marginlab.typeset import INK
+
+PATIENCE_SECONDS = 300
 
 Waits = Iterator[Callable[[], object]]  # a step yields each condition that it waits for
 
@@ -65,6 +68,14 @@ def _status(window: Window) -> str:
     return analysis.solution.status if analysis else "no fit"
 
 
+def _refuse_dialogs(folder: Path) -> None:
+    """None is expected, so one that shows holds a refusal or a fault."""
+    for each in QApplication.topLevelWidgets():
+        if isinstance(each, QDialog) and each.isVisible():
+            each.grab().save(str(folder / "dialog.png"))
+            raise AssertionError([label.text() for label in each.findChildren(QLabel)])
+
+
 def _steps(folder: Path, report: list[str]) -> Waits:
     (window,) = (each for each in QApplication.topLevelWidgets() if isinstance(each, Window))
     report.append(f"window on {QApplication.platformName()}")
@@ -81,15 +92,16 @@ def main(folder: Path) -> int:
     report: list[str] = []
     steps = _steps(folder, report)
     condition: Callable[[], object] | None = None
+    since = time.monotonic()
 
     def advance() -> None:
-        nonlocal condition
+        nonlocal condition, since
         try:
-            if dialog := app.activeModalWidget():  # a refusal or a fault
-                dialog.grab().save(str(folder / "dialog.png"))
-                raise AssertionError([each.text() for each in dialog.findChildren(QLabel)])
+            _refuse_dialogs(folder)
             if condition is None or condition():
-                condition = next(steps)
+                condition, since = next(steps), time.monotonic()
+            elif time.monotonic() - since > PATIENCE_SECONDS:
+                raise TimeoutError("The next step did not finish.")
         except Exception as error:
             timer.stop()
             failed = not isinstance(error, StopIteration)
