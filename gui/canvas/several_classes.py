@@ -68,10 +68,10 @@ def remarks(frame: Frame) -> Iterator[str]:
             "commands and Python take them all."
         )
     if part and frame.focused and isinstance(fit, Multiclass):
-        name = part_name(points, part.positive, part.negative)
         if fit.strategy == SOFTMAX:
-            name = f"The chance of {points.class_titles[part.positive]}, with the boundary at 50%"
-        yield f"{name}. Rings and crosses are this fit's own." if fit.support is not None else name
+            yield f"The chance of {points.class_titles[part.positive]}, with the boundary at 50%."
+        else:
+            yield f"Only the fit of {part_name(points, part.positive, part.negative)} is marked."
 
 
 def _regions(context: Context, frame: Frame) -> Iterator[Mark]:

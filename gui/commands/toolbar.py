@@ -1,6 +1,6 @@
 """The toolbar, which repeats the commands that are used most."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
@@ -11,7 +11,6 @@ from marginlab.gui.formats import tip
 from marginlab.gui.state.store import Store
 
 _CLASSES = OF_TWO | OF_MORE
-_MOST_NAMED = 5  # more classes have room for their symbols alone
 _GROUPS = (
     ("Open", "Save", "Export Figure"),
     ("Undo", "Redo"),
@@ -26,6 +25,33 @@ _MENUS = (
 )
 
 
+class _Namer(QObject):
+    """Shows the names of three or more classes only while the toolbar has room for them."""
+
+    def __init__(self, toolbar: QToolBar, buttons: list[QToolButton]) -> None:
+        super().__init__(toolbar)
+        self._toolbar, self._buttons = toolbar, buttons
+        self._laid_out: object = None
+        toolbar.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.refresh()
+        return False
+
+    def refresh(self) -> None:
+        toolbar, styles = self._toolbar, Qt.ToolButtonStyle
+        names = [each.text() for each in self._buttons if each.defaultAction().isVisible()]
+        state = names, toolbar.width(), len(toolbar.actions())
+        if names and state != self._laid_out:
+            self._laid_out = state
+            for style in (styles.ToolButtonTextBesideIcon, styles.ToolButtonIconOnly):
+                for button in self._buttons:
+                    button.setToolButtonStyle(style)
+                if toolbar.sizeHint().width() <= toolbar.width():
+                    break
+
+
 def fill(toolbar: QToolBar, commands: Commands, store: Store) -> None:
     """Adds the buttons, once the menus have declared their commands."""
 
@@ -38,11 +64,7 @@ def fill(toolbar: QToolBar, commands: Commands, store: Store) -> None:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         return button
 
-    def make_room() -> None:
-        styles, crowded = Qt.ToolButtonStyle, commands[f"Class {_MOST_NAMED + 1}"].isVisible()
-        style = styles.ToolButtonIconOnly if crowded else styles.ToolButtonTextBesideIcon
-        for name in OF_MORE:
-            buttons[name].setToolButtonStyle(style)
+    def offer_weighing() -> None:
         if not (commands["Weigh"].isChecked() or store.document.points.is_weighted):
             toolbar.removeAction(commands["Weigh"])
         elif commands["Weigh"] not in toolbar.actions():
@@ -58,7 +80,8 @@ def fill(toolbar: QToolBar, commands: Commands, store: Store) -> None:
             toolbar.addSeparator()
         for name in group:
             buttons[name] = add(commands[name], worded=name in _CLASSES)
-    commands.rules.append(make_room)
+    namer = _Namer(toolbar, [buttons[name] for name in OF_MORE])
+    commands.rules += [offer_weighing, namer.refresh]
     spring = QWidget()
     spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
     toolbar.addWidget(spring)

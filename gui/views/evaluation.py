@@ -44,6 +44,8 @@ from marginlab.studies.threshold import boundary_at
 from marginlab.worker import Job
 
 _SOURCES = {"test": "Test points", "train": "Training points", "cv": "Cross-validation"}
+_STILL_0 = "Results and the bounds stay about threshold 0."
+_ALARMS = "To this method every point belongs inside, so its errors are false alarms."
 _MOST_WITH_RATES = 6  # classes; with more, the matrix has no room for precision and recall
 _MOST_STOPS, _MOST_DRAWN = 200, 2000
 
@@ -155,7 +157,7 @@ class EvaluationView(Demonstration[Paths]):
             Lines(result or (), Stroke(theme.paper, 4.5)),
             Lines(result or (), Stroke(theme.series[4], 2.6), name),
         ]
-        return Overlay(front=lines, remark="Results and the bounds are still about threshold 0.")
+        return Overlay(front=lines, remark=_STILL_0)
 
     @property
     def _sources(self) -> dict[str, str]:
@@ -181,8 +183,10 @@ class EvaluationView(Demonstration[Paths]):
         self.positive.offer(
             ((str(k), name, "") for k, name in enumerate(self._names)), str(self.label)
         )
+        self.positive.setMinimumContentsLength(min(14, max(map(len, self._names))))
         self._one_class.setVisible(self._has_many)
-        self._thresholds.setVisible(self.store.classifies and has_outcomes)
+        has_threshold = uses_labels(document.model) or bool(self.threshold)
+        self._thresholds.setVisible(has_outcomes and has_threshold)
         self.reset.setEnabled(bool(self.threshold))
         self.reading.clear()
         self._exported.setText(self._table_name().capitalize())
@@ -225,13 +229,14 @@ class EvaluationView(Demonstration[Paths]):
         title = f"Confusion matrix: {_SOURCES[self.on].lower()}{moved}"
         figures = {"matrix": _matrix(counts, names, title, theme)}
         if self._roc is None:
-            return Board(figures, note=f"An ROC curve needs points of {names[chosen]}, and others.")
+            note = f"An ROC curve needs points both of {names[chosen]} and of another class."
+            return Board(figures, note=note if uses_labels(self.store.document.model) else _ALARMS)
         rates = _rates(outcomes.confusion(chosen), chosen), _rates(counts, chosen)
         rest = " against the rest" if self._has_many else ""
         title = f"ROC of {names[chosen]}{rest}: area {self._roc.area:.3f}"
         figures["roc"] = _roc_figure(self._roc, *rates, threshold, title, theme)
         score = "the class's lead" if self._has_many else "f"
-        note = f"Drag along the curve to move the threshold on {score}. The bounds stay about 0."
+        note = f"Drag along the curve to move the threshold on {score}. {_STILL_0}"
         return Board(figures, note=f"{note} {self._about_the_points}".strip())
 
     def _of_targets(self, document: Document, outcomes: Outcomes, theme: Theme) -> Board:

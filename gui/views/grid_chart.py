@@ -116,7 +116,9 @@ def _colour_bar(box: Box, low: float, high: float, is_cut: bool, theme: Theme) -
         text = "≥" * (is_cut and share == 1) + number(
             low + share**2 * (high - low), 3 if high >= 100 else 2
         )
-        yield Text(((right + edge) / 2, bottom + share * (top - bottom)), text, theme.faint)
+        yield Text(
+            ((right + edge) / 2, bottom + share * (top - bottom)), text, theme.faint, plate=False
+        )
 
 
 @lru_cache(maxsize=4)

@@ -70,11 +70,11 @@ class TuningView(ChartView[Grid]):
         self.folds = Chooser("Folds", help, lambda key: self.set_option("folds", 0, int(key)))
         self.folds.setMinimumContentsLength(2)
         self.shuffle = button("Shuffle", "Deal the points into other folds", self._shuffle)
+        folds = label("Folds"), self.folds, self.shuffle
         self.controls = holder(
             column(
                 row(label("Vary"), self.across, label("and"), self.up, label("Grid"), self.detail),
-                row(label("By"), self.measure, grow=self.measure),
-                row(label("Folds"), self.folds, self.shuffle, None),
+                row(label("By"), self.measure, *folds, grow=self.measure),
             )
         )
         self.advice = label(wrap=True)
@@ -163,6 +163,11 @@ class TuningView(ChartView[Grid]):
 
     def press(self, context: Context, at: Pointer) -> None:
         self._adopt(self._cell_at(at.xy))
+
+    def lie_flat(self, flat: bool) -> None:
+        """Beside its controls the map would be too narrow to read."""
+        super().lie_flat(False)
+        self.charts[0].setMinimumHeight(220)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.MouseMove and isinstance(event, QMouseEvent):

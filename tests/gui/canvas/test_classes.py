@@ -100,6 +100,10 @@ def test_a_pair_with_no_fit_is_named_and_so_are_too_many_classes(ui):
     for text in (ui.canvas.figure.footnote, ui.sidebar.results.message.text()):
         assert text.startswith("<b>bee against cat: ")
     ui.show(Scene(Document(Dataset.of([(k, k * k) for k in range(12)], range(12)))))
+    ui.window.resize(1280, 720)
+    ui.settle()
+    toolbar = ui.window.toolbar
+    assert toolbar.widgetForAction(ui.window.commands["Shortcuts"]).isVisible()  # nothing spills
     assert "up to 10 classes, and these points have 12" in ui.canvas.figure.footnote
 
 

@@ -34,7 +34,8 @@ def test_tuning_from_the_model_panel_to_the_adopted_best(ui, windows, tmp_path):
     wait_until(lambda: view.grid and view.grid.done.ndim == 2 and view.grid.done.any())
     view.cancel.click()
     ui.settle()
-    assert 0 < (reached := view.grid.done.mean()) < 1
+    reached = view.grid.done.mean()
+    assert 0 < reached < 1
     view.resume.click()
     wait_until(lambda: view.grid.done.mean() != reached)
     assert view.grid.done.mean() > reached
