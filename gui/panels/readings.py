@@ -96,9 +96,7 @@ def scores(found: Scores, size: int, test_size: int) -> Iterator[Reading]:
     ):
         if count is not None:
             value = f"{count:,} of {total:,} ({percent(count / total)})"
-            yield Reading(
-                f"{name} errors", value, "Points that the fit gets wrong"
-            )
+            yield Reading(f"{name} errors", value, "Points that the fit gets wrong")
         elif mse is not None:
             yield Reading(f"{name} MSE", number(mse), "The mean of (y − f)²")
 
