@@ -166,4 +166,4 @@ def _is_drag(problem: Problem, start: WarmStart) -> bool:
         return False
     same_model = earlier.model == problem.space.model and earlier.reg_lambda == problem.reg_lambda
     in_order = bool((start.origin[start.kept] == np.flatnonzero(start.kept)).all())
-    return same_model and in_order and n - np.count_nonzero(start.kept) <= _MOST_DRAGGED
+    return same_model and in_order and int((~start.kept).sum()) <= _MOST_DRAGGED

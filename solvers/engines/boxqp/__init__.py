@@ -70,7 +70,7 @@ def _starts_on_features(
 
 def fit_of(iterate: Iterate | None, problem: Problem) -> Candidate | None:
     """The fit whose dual `solve` has solved, if it has. The one sum, if any, gives the offset."""
-    return iterate and as_fit(iterate, problem, b=sum(central_offsets(iterate)))
+    return as_fit(iterate, problem, b=sum(central_offsets(iterate))) if iterate else None
 
 
 def central_offsets(iterate: Iterate) -> list[float]:
