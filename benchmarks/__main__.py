@@ -21,6 +21,7 @@ PARTS = {
     "reading": "time and peak memory to read large files",
     "window": "the real window's frame and launch, beside SVC and bare pyqtgraph",
     "gestures": "frames a second in the real window, for every method",
+    "memory": "the memory of the window and its workers, with no view open",
     "thorough": "the tests that try random cases, with many more of them; only when named",
     "stress": "20,000 random steps in the window, and its memory; only when named",
 }

@@ -6,7 +6,7 @@ from statistics import geometric_mean
 import numpy as np
 from sklearn.svm import SVC, SVR, NuSVC, OneClassSVM
 
-from benchmarks.samples import moons, optimal_fit
+from benchmarks.samples import four_moons, moons, optimal_fit
 from benchmarks.svm import KERNELS
 from benchmarks.tables import figure, milliseconds, print_table, verdict
 from benchmarks.timing import side_by_side
@@ -70,8 +70,7 @@ def _points(method: str) -> tuple[Floats, Floats]:
         random = np.random.default_rng(0)
         X = random.uniform(-1, 1, (SIZE, 1))
         return X, np.sin(3 * X[:, 0]) + 0.2 * random.normal(size=SIZE)
+    if method == MULTICLASS:
+        return four_moons(SIZE)
     X, y = moons(SIZE)
-    if method == MULTICLASS:  # a second pair of moons, which overlaps the first
-        second = np.arange(SIZE) % 2
-        return X + np.outer(second, [0.5, 1.5]), (y > 0) + 2.0 * second
     return X + 2 * (method == "one-class"), y  # with the origin among them, a linear w is 0

@@ -1,6 +1,9 @@
 """Frames a second in the real window, each with a new fit and its bounds."""
 
+from collections.abc import Iterator
+
 from benchmarks.frames import SIZES, points_for
+from benchmarks.samples import four_moons
 from benchmarks.stage import Stage, stage
 from benchmarks.tables import figure, print_table
 from benchmarks.timing import median_and_95th
@@ -9,8 +12,10 @@ from marginlab.document import Document
 from marginlab.solvers.fit import METHODS
 from marginlab.solvers.kernels import FEATURES
 from marginlab.solvers.model import Model
-from marginlab.solvers.parameters import REG_LAMBDA
+from marginlab.solvers.parameters import NU, REG_LAMBDA
 from marginlab.solvers.problem import Method
+
+CASES = [*((method, False) for method in METHODS.values()), (METHODS["svm"], True)]
 
 
 def run() -> None:
@@ -18,42 +23,44 @@ def run() -> None:
     with stage() as shown:
         print_table(
             "Frames a second in the window: median / 95th-percentile frame",
-            ["Method", *gestures],
-            (
-                [_title(method), *(cell for n in SIZES for cell in _rates(shown, method, n))]
-                for method in METHODS.values()
-            ),
+            ["Method", f"Drag, {SIZES[0]}, second view", *gestures],
+            ([_title(*case), *_rates(shown, *case)] for case in CASES),
         )
+
+
+def document_for(method: Method, has_four_classes: bool, n: int) -> Document:
+    X, y = four_moons(n) if has_four_classes else points_for(n, method)
+    task = method.default_task
+    if task == "regress":
+        points = Dataset.of(list(zip(X[:, 0], y, strict=True)))
+    elif has_four_classes:
+        points = Dataset.of(X, y)
+    else:
+        points = Dataset.from_signs(X, y)
+    kernel = "rbf" if _has_kernel(method) else "linear"
+    return Document(points, model=Model(task, method.name, kernel, {"sigma": 0.7, "features": 3}))
 
 
 def _has_kernel(method: Method) -> bool:
     """An rbf kernel with no penalty is beyond float64."""
-    return method.takes_kernels and bool(method.parametrisations)
+    return method.takes_kernels and (bool(method.parametrisations) or NU in method.parameters)
 
 
-def _title(method: Method) -> str:
-    return f"`{method.name}`, {'rbf' if _has_kernel(method) else 'cubic features'}"
+def _title(method: Method, has_four_classes: bool) -> str:
+    space = "rbf" if _has_kernel(method) else "cubic features"
+    return f"`{method.name}`, {space}{', four classes' * has_four_classes}"
 
 
-def _rates(shown: Stage, method: Method, n: int) -> list[str]:
-    X, y = points_for(n, method)
-    task = method.default_task
-    points = (
-        Dataset.from_signs(X, y)
-        if task == "classify"
-        else Dataset.of(list(zip(X[:, 0], y, strict=True)))
-    )
-    kernel = "rbf" if _has_kernel(method) else "linear"
-    shown.show(
-        Document(points, model=Model(task, method.name, kernel, {"sigma": 0.7, "features": 3}))
-    )
-    assert shown.runner.analysis
-    support = shown.runner.analysis.solution.support
-    paths = (
-        shown.drag(0 if support is None else int(support[0])),
-        shown.slide(REG_LAMBDA if method.parametrisations else FEATURES),
-    )
-    return [_rate(shown.intervals(path)) for path in paths]
+def _rates(shown: Stage, method: Method, has_four_classes: bool) -> Iterator[str]:
+    slider = NU if NU in method.parameters else REG_LAMBDA if method.parametrisations else FEATURES
+    # Losses and Margins is for two classes or a target. Both views are drawn anew for each fit.
+    view = "evaluation" if has_four_classes else "losses" if method.labelled else "dual"
+    shown.show(document_for(method, has_four_classes, SIZES[0]), view)
+    yield _rate(shown.intervals(shown.drag_of_a_support_vector()))
+    for n in SIZES:
+        shown.show(document_for(method, has_four_classes, n))
+        for path in (shown.drag_of_a_support_vector(), shown.slide(slider)):
+            yield _rate(shown.intervals(path))
 
 
 def _rate(intervals: list[float]) -> str:

@@ -15,6 +15,12 @@ def moons(n: int) -> tuple[Floats, Floats]:
     return X, 2.0 * y - 1
 
 
+def four_moons(n: int) -> tuple[Floats, Floats]:
+    """Classes 0 to 3. The second pair of moons overlaps the first."""
+    (X, y), second = moons(n), np.arange(n) % 2
+    return X + np.outer(second, [0.5, 1.5]), (y > 0) + 2.0 * second
+
+
 def optimal_fit(X: Floats, y: Floats, **keywords: Any) -> marginlab.Fit:
     fit = marginlab.fit(X, y, **keywords)
     if fit.status != "optimal":

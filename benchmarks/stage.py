@@ -73,8 +73,10 @@ class Stage:
         self._last: object = None
         window.canvas.scene().sigPrepareForPaint.connect(self._note_paint)
 
-    def show(self, document: Document) -> None:
+    def show(self, document: Document, view: str = "") -> None:
         self.window.store.load("Open", Scene(document), Origin(document))
+        if view:
+            self.window.sidebar.host.open(view)
         self.settle()
 
     def settle(self) -> None:
@@ -86,6 +88,12 @@ class Stage:
         x, y = canvas.mapping.to_pixels(self.window.store.document.points.values[index])[0]
         start = canvas.mapTo(self.window, QPoint(round(x), round(y)))
         return [start + QPoint(3, 2) * step for step in _there_and_back(10)]
+
+    def drag_of_a_support_vector(self) -> list[QPoint]:
+        """Or of the first point, where all of them count."""
+        assert self.runner.analysis
+        support = self.runner.analysis.fit.support
+        return self.drag(0 if support is None else int(support[0]))
 
     def slide(self, parameter: Parameter) -> list[QPoint]:
         """Likewise for a slider, at about a position a step."""
