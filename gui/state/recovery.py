@@ -53,7 +53,9 @@ def newest_abandoned(folder: Path) -> AbandonedCopy | None:
                 found.append((path.stat().st_mtime, path))
     for written, path in sorted(found, reverse=True):
         if (lock := _lock_on(path)).tryLock(0):
-            return AbandonedCopy(path, datetime.fromtimestamp(written), lock)
+            if path.exists():  # its last holder may have removed it since it was listed
+                return AbandonedCopy(path, datetime.fromtimestamp(written), lock)
+            lock.unlock()
     return None
 
 

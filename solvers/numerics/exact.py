@@ -47,6 +47,8 @@ class ExactFeatures:
         """The slow part, once the caller has seen that it can be afforded. Call it in `context`."""
         X = as_typed(self._X)
         kept, dependent, mixing = dependent_columns(self._X, bool(self.first))
+        varies = np.ptp(self._X[:, dependent], axis=0) > 0  # a constant is exact as it stands
+        dependent, mixing = dependent[varies], mixing[:, varies]
         X[:, dependent] = X[:, kept] @ decimals(mixing[1:]) + decimals(mixing[0])
         self.phi = self.at(X)
         self.metric = decimals(np.zeros(len(self.used)))

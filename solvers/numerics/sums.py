@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
 
 import numpy as np
 
@@ -38,7 +37,8 @@ class Rows:
             assert isinstance(kernel, Gaussian)
             self._of, self._step = GaussianProducts(kernel.sigma, Z), max(32, 4 * _BLOCK // len(Z))
         else:
-            self._of = partial(kernel.__call__, Z=np.asfortranarray(Z))
+            by_column = np.asfortranarray(Z)
+            self._of = lambda X: kernel(X, by_column)
             self._step = max(1, _BLOCK // max(len(Z), 1))
 
     def blocks(self, X: Floats, progress: Progress) -> Iterator[tuple[slice, Floats]]:

@@ -94,7 +94,9 @@ def test_softmax_on_features_is_scikit_learns(reg_lambda, offset):
     C = 1 / (reg_lambda * math.log(2)) if reg_lambda else np.inf
     peer = LogisticRegression(C=C, fit_intercept=offset, solver="newton-cg", tol=1e-12)
     assert found.status == "optimal"
-    assert found.values == pytest.approx(peer.fit(X, y, v).decision_function(X), abs=1e-6)
+    theirs = peer.fit(X, y, v).decision_function(X)
+    theirs -= theirs.mean(axis=1, keepdims=True)  # a shift of every class's score changes nothing
+    assert found.values == pytest.approx(theirs, abs=1e-6)
 
 
 @pytest.mark.parametrize("offset", [True, False])

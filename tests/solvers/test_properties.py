@@ -180,3 +180,11 @@ def test_a_wide_kernel_does_not_stall_on_a_corner_of_the_box(upper):
     for seed in range(25):
         model = model_of(kernel="rbf", sigma=10.0, strength=1 / upper)
         assert fit(*moons(30, seed=seed), model).status == "optimal"
+
+
+def test_a_constant_column_far_from_the_origin_is_fitted_as_it_was_given():
+    X = np.column_stack([1e6 - np.array([0, 0, 0, 1, 2]), np.full(5, 1e6)])
+    model = Model(method="l1-svm", params={"features": 2}, strength=1e-6)
+    solution = fit(X, np.array([-1.0, 1, -1, -1, 1]), model)
+    assert solution.status == "optimal"
+    assert_allclose(solution.decision(X), [-1, -1, -1, -1, 1], atol=1e-9)

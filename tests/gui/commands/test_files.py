@@ -202,7 +202,7 @@ def test_work_left_by_a_dead_window_is_offered_back_but_a_live_ones_is_not(windo
 def test_recent_files_the_theme_and_the_layout_are_remembered(windows, write):
     first = windows.open(path := write(TWO))
     first.command("Dark")
-    first.push(first.window.sections[2].heading)
+    first.push(first.window.sections[-1].heading)
     first.window.splitter.moveSplitter(310, 1)
     first.window.close()
     second = windows.open()

@@ -208,7 +208,9 @@ def test_no_two_commands_share_a_key_and_the_overlay_lists_them_all(ui):
     ui.key("F1")
     listed = {what for rows in ui.window.shortcuts.groups.values() for _, what in rows}
     assert ui.window.shortcuts.isVisible()
-    assert {action.data() for action in actions if action.shortcuts()} <= listed
+    classes = {"Class +1", "Class −1", "Add Class"}  # their number keys share one line
+    assert {action.data() for action in actions if action.shortcuts()} - listed == classes
+    assert "Choose the class, or start a new one" in listed
 
 
 def test_presenting_leaves_the_canvas_one_slider_and_the_numbers(ui):
