@@ -10,13 +10,7 @@ from marginlab.box import Box
 from marginlab.gui.canvas import viewport
 from marginlab.gui.canvas.context import by_size, halo, point_size, uses_labels
 from marginlab.gui.canvas.hover import about_point, about_spot
-from marginlab.gui.canvas.pointing import (
-    GestureWatcher,
-    Panning,
-    SpaceWatcher,
-    cursor_of,
-    grid_lines,
-)
+from marginlab.gui.canvas.pointing import Panning, SpaceWatcher, cursor_of, grid_lines
 from marginlab.gui.canvas.tools import TOOLS, Tool, nudge, point_under
 from marginlab.gui.figure.marks import Mark
 from marginlab.gui.figure.plot import Plot
@@ -24,6 +18,7 @@ from marginlab.gui.state.pointer import Drag, Pointer, grid_steps
 from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import column, holder, label
 from marginlab.gui.widgets.crosshair import ARROWS, Crosshair
+from marginlab.gui.widgets.events import Listener
 
 _ZOOM_PER_NOTCH = 1.2
 _Button, _Shape = Qt.MouseButton, Qt.CursorShape
@@ -47,7 +42,7 @@ class Plane(Plot):
         super().__init__(self.store.theme, legend_inside=True)
         self.space = SpaceWatcher(self)
         self.space.changed.connect(self._hover)
-        GestureWatcher(self.viewport()).gestured.connect(self._follow_gesture)
+        Listener(self.viewport(), QEvent.Type.NativeGesture, self._follow_gesture)
         self.crosshair = Crosshair(self)
         self.facts = label()
         self._card = holder(column(self.facts, margin=7), "card")
@@ -184,7 +179,7 @@ class Plane(Plot):
             notches = float(np.clip(event.angleDelta().y() / 120, -5, 5))
             self.zoom(_ZOOM_PER_NOTCH**-notches, event.position())
 
-    def _follow_gesture(self, event: QNativeGestureEvent) -> None:
+    def _follow_gesture(self, event: QNativeGestureEvent) -> bool:
         match event.gestureType():
             case Qt.NativeGestureType.ZoomNativeGesture:  # a pinch
                 # Qt leaves a gesture's own position in the window's pixels.
@@ -194,6 +189,7 @@ class Plane(Plot):
                 self._slide(event.delta())
             case Qt.NativeGestureType.SmartZoomNativeGesture if not self._drag:  # a double tap
                 self.fit_view()
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         arrow = ARROWS.get(Qt.Key(event.key()))

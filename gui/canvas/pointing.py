@@ -57,25 +57,6 @@ class SpaceWatcher(QObject):
             self.changed.emit()
 
 
-class GestureWatcher(QObject):
-    """A trackpad's gestures on a widget.
-
-    Were they taken in `viewportEvent`, every mouse handler would run inside that override, and
-    PySide crashes on an exception there instead of reporting it.
-    """
-
-    gestured = Signal(object)  # the event
-
-    def __init__(self, widget: QWidget) -> None:
-        super().__init__(widget)
-        widget.installEventFilter(self)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if is_gesture := event.type() == QEvent.Type.NativeGesture:
-            self.gestured.emit(event)
-        return is_gesture
-
-
 @cache
 def cursor_of(tool: Tool, ink: str, ratio: float) -> QCursor:
     if not tool.radius:

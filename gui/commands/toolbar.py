@@ -9,6 +9,7 @@ from marginlab.gui.commands.classes import OF_MORE, OF_TWO
 from marginlab.gui.commands.registry import Commands
 from marginlab.gui.formats import tip
 from marginlab.gui.state.store import Store
+from marginlab.gui.widgets.events import Listener
 
 _CLASSES = OF_TWO | OF_MORE
 _GROUPS = (
@@ -32,12 +33,7 @@ class _Namer(QObject):
         super().__init__(toolbar)
         self._toolbar, self._buttons = toolbar, buttons
         self._laid_out: object = None
-        toolbar.installEventFilter(self)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self.refresh()
-        return False
+        Listener(toolbar, QEvent.Type.Resize, lambda _: self.refresh())
 
     def refresh(self) -> None:
         toolbar, styles = self._toolbar, Qt.ToolButtonStyle

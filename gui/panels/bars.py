@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from marginlab.gui.formats import tip
 from marginlab.gui.panels.ledger import ERROR, Entry
 from marginlab.gui.theme import LIGHT, Theme, translucent
+from marginlab.gui.widgets.events import Listener
 from marginlab.solvers.bounds import TERMS
 
 # Unclipped, or R̂ would lose its hat.
@@ -47,6 +48,7 @@ class BoundBars(QWidget):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Errors and bounds. Up and Down choose one to explain")
+        Listener(self, QEvent.Type.ToolTip, self._show_tip)
 
     def show_entries(
         self, entries: Sequence[Entry], full: float, true: float | None, theme: Theme
@@ -89,13 +91,6 @@ class BoundBars(QWidget):
         else:
             self.picked.emit(names[0])
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and (entry := self._entry_at(QPointF(event.pos()))):
-            row = self.row_of(entry.title).toRect()
-            QToolTip.showText(event.globalPos(), tip(entry.help), self, row)
-            return True
-        return super().event(event)
-
     def paintEvent(self, event: QPaintEvent) -> None:
         barred = [each for each in self.entries if each.bar]
         titles = [self._advance(each.title, bold=each.bold) for each in barred]
@@ -123,6 +118,12 @@ class BoundBars(QWidget):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
             self._measure_fonts()
+
+    def _show_tip(self, event: QHelpEvent) -> bool:
+        if entry := self._entry_at(QPointF(event.pos())):
+            row = self.row_of(entry.title).toRect()
+            QToolTip.showText(event.globalPos(), tip(entry.help), self, row)
+        return entry is not None
 
     def _measure_fonts(self) -> None:
         """Once, as this is painted at every frame."""

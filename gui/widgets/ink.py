@@ -2,12 +2,13 @@
 
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from marginlab.gui.state.store import Store
 from marginlab.gui.theme import translucent
+from marginlab.gui.widgets.events import Listener
 
 Mode = Literal["", "pointer", "pen"]
 _GLOW, _DOT, _LINE = 15, 5, 2.4  # pixels, before the theme's scale
@@ -26,7 +27,7 @@ class Ink(QWidget):
         self._at: QPointF | None = None
         self.setAccessibleName("Pointer and pen")
         self.setMouseTracking(True)
-        covered.installEventFilter(self)
+        Listener(covered, QEvent.Type.Resize, lambda _: self.wipe())  # what it marked has moved
         for signal in (store.replaced, store.turned):
             signal.connect(self.wipe)
         self._take_mode()
@@ -38,11 +39,6 @@ class Ink(QWidget):
     def wipe(self) -> None:
         self.strokes = []
         self._take_mode()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self.wipe()  # what the strokes pointed at has moved
-        return False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.RightButton:

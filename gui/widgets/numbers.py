@@ -4,11 +4,12 @@ import bisect
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle
 
 from marginlab.gui.formats import number, parsed
 from marginlab.gui.widgets.basic import describe
+from marginlab.gui.widgets.events import Listener
 
 _CHARACTERS = 8
 
@@ -25,6 +26,7 @@ class NumberField(QLineEdit):
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * _CHARACTERS) + 12)
         self.editingFinished.connect(self._commit)
+        Listener(self, QEvent.Type.ShortcutOverride, self._share_keys)
 
     def show_value(self, value: float | None) -> None:
         if value is None:
@@ -37,17 +39,20 @@ class NumberField(QLineEdit):
             if self.hasFocus():
                 self.selectAll()
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.FocusIn:
-            QTimer.singleShot(0, self, self.selectAll)  # after the click has placed the cursor
-        elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            if not self.isModified() and not _edits_a_number(event):
-                return False  # until a number is being typed, the window's keys go on working
-            if event.key() == Qt.Key.Key_Escape:
-                self.setText(self._shown)
-                event.accept()
-                return True
-        return super().event(event)
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        QTimer.singleShot(0, self, self.selectAll)  # after the click has placed the cursor
+        super().focusInEvent(event)
+
+    def _share_keys(self, event: QKeyEvent) -> bool:
+        """Accepting the event keeps a key from the window's shortcuts."""
+        if not self.isModified() and not _edits_a_number(event):
+            event.ignore()  # until a number is being typed, the window's keys go on working
+            return True
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._shown)
+            event.accept()
+            return True
+        return False
 
     def _commit(self) -> None:
         if not self.isModified():

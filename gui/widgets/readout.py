@@ -8,6 +8,7 @@ from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from marginlab.gui.formats import tip
+from marginlab.gui.widgets.events import Listener
 
 _GAP = 14
 
@@ -25,6 +26,7 @@ class Readout(QWidget):
         super().__init__()
         self.rows: Sequence[Sequence[Reading]] = ()
         self.setAccessibleName(name)
+        Listener(self, QEvent.Type.ToolTip, self._show_tip)
 
     def value(self, name: str) -> str | None:
         return next((each.value for line in self.rows for each in line if each.name == name), None)
@@ -53,14 +55,11 @@ class Readout(QWidget):
                 right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
                 painter.drawText(rect, right, value)
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            for rect, (name, value, help) in self._cells():
-                if rect.contains(event.pos()):
-                    text = tip(f"{name}: {value}\n{help}")
-                    QToolTip.showText(event.globalPos(), text, self, rect)
-            return True
-        return super().event(event)
+    def _show_tip(self, event: QHelpEvent) -> bool:
+        for rect, (name, value, help) in self._cells():
+            if rect.contains(event.pos()):
+                QToolTip.showText(event.globalPos(), tip(f"{name}: {value}\n{help}"), self, rect)
+        return True
 
     @property
     def _row_height(self) -> int:

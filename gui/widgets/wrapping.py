@@ -1,7 +1,10 @@
 """A row of controls that goes on in another line when it runs out of room."""
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
+
+from marginlab.gui.widgets.events import Listener
 
 _GAP = 6
 
@@ -12,14 +15,13 @@ class WrappingRow(QWidget):
         self._parts = parts
         for part in parts:
             part.setParent(self)
+        Listener(self, QEvent.Type.LayoutRequest, lambda _: self._lay_out())
 
     def minimumSizeHint(self) -> QSize:
         return QSize(max(part.sizeHint().width() for part in self._parts), 0)
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
-            self._lay_out()
-        return super().event(event)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
 
     def _lay_out(self) -> None:
         left = top = bottom = 0
