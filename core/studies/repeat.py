@@ -6,15 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from marginlab import populations, sliders
-from marginlab.analysis import bound_inputs, fitted, scored
+from marginlab.analysis import bound_inputs, fitted, leading_bound, scored
 from marginlab.document import Document
 from marginlab.extras import TrueError, error_on
 from marginlab.picture import Lattice, Paths
 from marginlab.solvers import bounds
 from marginlab.solvers.arrays import Floats, Progress, subprogress, unwatched
 from marginlab.solvers.bounds.witness import WITNESS
-from marginlab.solvers.bounds.witnesses import FEWEST_POINTS
-from marginlab.solvers.multiclass import single
 from marginlab.solvers.solution import Solution
 from marginlab.studies import stages
 from marginlab.studies.function_pictures import outline
@@ -93,7 +91,9 @@ def repeat(
     limits: list[list[float | None]] = []
     witnessed = witnessed if document.shows(WITNESS.name) else 0
     for sample, stage in zip(samples(document, times), stages(progress, times), strict=True):
-        solution = single(fitted(sample, sample.model, None, subprogress(stage, 0, 0.3)))
+        solution = fitted(sample, sample.model, None, subprogress(stage, 0, 0.3))
+        if not isinstance(solution, Solution):
+            raise ValueError("Repeating is for two classes, and this population has more.")
         if not solution.has_fit:
             continue
         scores = scored(solution, sample.test, subprogress(stage, 0.3, 0.4))
@@ -121,13 +121,16 @@ def repeat(
         precisions=precisions,
         tallies=tuple(each for each in tallies if each.applied),
         training=tally("train", title, np.array(training), true_errors, precisions),
-        leading=bounds.leading(document.model, spec.test_size > 0, spec.size >= FEWEST_POINTS),
+        leading=leading_bound(next(samples(document, 1))),
         line=float(np.mean(y**2)) if task == "regress" else 1.0,
     )
 
 
 def samples(document: Document, times: int) -> Iterator[Document]:
-    """The document with one fresh sample after another. Resample never shows any of them."""
+    """The document with one fresh sample after another. Resample never shows any of them.
+
+    Weights of classes carry over. Those of single points belong to the points, and do not.
+    """
     assert document.provenance is not None
     spec, document = document.provenance.spec, sliders.with_sigma(document)
     for index in range(times):

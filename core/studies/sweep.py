@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marginlab import guarantee, populations, sliders
-from marginlab.analysis import analyse, assess, bound_inputs, fitted, is_multiclass
+from marginlab.analysis import analyse, assess, bound_inputs, fitted
 from marginlab.document import Document
 from marginlab.extras import error_on
 from marginlab.solvers import messages, monomials
@@ -45,7 +45,7 @@ def parameters(document: Document) -> tuple[Parameter, ...]:
     model, found = document.model, tuning.tunable(document)
     if model.task == "regress":
         return (*found, populations.SIZE)
-    can_add_noise = document.provenance is not None and not is_multiclass(document.points, model)
+    can_add_noise = document.provenance is not None and not document.points.is_multiclass
     return (*found, THETA, populations.SIZE, *[NOISE_DIMENSIONS] * can_add_noise)
 
 

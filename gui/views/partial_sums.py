@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QTimer
 
-from marginlab.document import ViewState
+from marginlab.document import Document, ViewState
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, point_markers, point_size, shading
+from marginlab.gui.canvas.context import Context, point_markers, point_size, shading, uses_labels
 from marginlab.gui.figure.marks import Figure, Lines, Mark, Markers, Rule, Stroke, Symbol, Text
 from marginlab.gui.figure.shapes import arrows, away
 from marginlab.gui.state.overlay import Overlay
@@ -16,6 +16,7 @@ from marginlab.gui.theme import Theme, translucent
 from marginlab.gui.views.chart import box_around
 from marginlab.gui.views.demonstration import NO_AXIS, Board, Demonstration, whole
 from marginlab.gui.widgets.basic import Part, row
+from marginlab.solvers.arrays import Floats
 from marginlab.solvers.fit import METHODS
 from marginlab.solvers.parameters import REG_GAMMA
 from marginlab.studies.dual import subscript
@@ -78,8 +79,9 @@ class SumView(Demonstration[PartialSum]):
         theme, points, added = context.theme, found.document.points, found.order[: found.count]
         marks = list(_newest(found, theme))
         if found.chain is not None and not found.document.model.standardize:
+            signs = _signs(found.document)
             for i in added if len(found.order) <= _MOST_NAMED else added[-1:]:
-                colour, x = theme.of_class(points.signs[i]), points.plane[i]
+                colour, x = theme.of_class(signs[i]), points.plane[i]
                 marks.append(arrows((0, 0), x, Stroke(colour, 1.5)))
                 marks.append(Text(tuple(x), f"x{subscript(i + 1)}", colour, away(x, 24)))
         return Overlay(front=marks)
@@ -93,6 +95,11 @@ class SumView(Demonstration[PartialSum]):
                 self.put(terms=None, play=None)
 
 
+def _signs(document: Document) -> Floats:
+    """For the colours. Where the fit ignores the labels, all points look alike."""
+    return document.points.signs if uses_labels(document.model) else np.ones(len(document.points))
+
+
 def _newest(found: PartialSum, theme: Theme) -> Iterator[Mark]:
     if 0 < found.count < len(found.order):
         xy = found.document.points.plane[found.order[[found.count - 1]]]
@@ -101,7 +108,7 @@ def _newest(found: PartialSum, theme: Theme) -> Iterator[Mark]:
 
 def _chain(found: PartialSum, theme: Theme) -> Figure:
     assert found.chain is not None
-    chain, signs = found.chain, found.document.points.signs[found.order]
+    chain, signs = found.chain, _signs(found.document)[found.order]
     w, count, origin = chain[-1], found.count, np.zeros(2)
     marks: list[Mark] = [Rule(axis, 0, Stroke(theme.rule)) for axis in ("x", "y")]
     marks.append(Lines([chain[count:]], Stroke(theme.rule, 1.4, "dashed")))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from marginlab.box import Box
-from marginlab.document import ViewState
+from marginlab.document import Document, ViewState
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.needs import Needs
@@ -87,7 +87,8 @@ class RepeatView(ChartView[Repeats]):
         fitted = found is not None and len(found.true_errors) > 0
         chart = self.option("chart", "")
         tabled = fitted and chart not in ("errors", "bounds")
-        self.note.setText(f"{found.note} {_TOO_CLOSE * tabled}".strip() if found else "")
+        notes = [found.note, *_caveats(context.document), *[_TOO_CLOSE] * tabled] if found else []
+        self.note.setText(" ".join(notes))
         self.tallies.show_cells(_cells(found) if found and tabled else [], self.store.theme.ink)
         if found is None or not fitted:
             return [Figure(message="No sample admitted a fit.")] if found else []
@@ -126,6 +127,13 @@ class RepeatView(ChartView[Repeats]):
         title = "" if self.tallies.cells else f"Broken: {broken}; {training}"
         x, y = Scale("true error"), Scale("bound")
         return Figure(marks, x, y, Box(*across, *heights), title=title)
+
+
+def _caveats(document: Document) -> Iterator[str]:
+    if document.points.is_weighted:
+        yield "Fresh points have no weights of their own, so these fits differ from yours."
+    if document.model.standardize:
+        yield "With standardising only the held-out and witness bounds are proved."
 
 
 def _widened(lattice: Lattice) -> Lattice:

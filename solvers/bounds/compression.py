@@ -145,6 +145,9 @@ def _why_not_union(inputs: BoundInputs) -> str | None:
         return "With three or more classes it is proved for the soft and hard margin only."
     if fit.model.class_weights or fit.point_weights is not None:
         return "With three or more classes it is not proved for weights."
+    # Without an offset a whole class can lie outside the band, so an absent one's fits count too.
+    if not fit.model.offset and len(np.unique(fit.y)) < inputs.class_count:
+        return "With no offset it needs points of every class, and one class has none."
     return next(filter(None, (_why_not(part) for _, part in _parts(inputs))), None)
 
 
@@ -157,6 +160,13 @@ def _too_uncertain(inputs: BoundInputs) -> str | None:
         "Scale the points down, or lower C or the kernel's degree."
     )
 
+
+_COUNTING = (
+    "k counts every point on or inside the band, even one whose multiplier is 0.",
+    "To allow for rounding, k also counts points with y·f up to 1 + 2η. Large coordinates make "
+    "η large, and then k is well above the number of support vectors: scale the points down.",
+    "2η ≤ 1, so that every point that the fit gets wrong is in the exact optimum's band.",
+)
 
 COMPRESSION = Bound(
     name="compression",
@@ -176,10 +186,7 @@ COMPRESSION = Bound(
         IID,
         "The method is an SVM, with the kernel, C or ν, and any class weights fixed beforehand.",
         "With balanced weights each class gets δ/2, and n and k are those of the worse class.",
-        "k counts every point on or inside the band, even one whose multiplier is 0.",
-        "To allow for rounding, k also counts points with y·f up to 1 + 2η. Large coordinates make "
-        "η large, and then k is well above the number of support vectors: scale the points down.",
-        "2η ≤ 1, so that every point that the fit gets wrong is in the exact optimum's band.",
+        *_COUNTING,
     ),
     why="Only k of the n points, the support vectors, decide the fit: the others could be removed "
     "and nothing would change. So those others are much like a test that the fit has passed "
@@ -194,7 +201,10 @@ UNION_COMPRESSION = replace(
     why_not=_why_not_union,
     compute=union_bound,
     assumptions=(
-        *COMPRESSION.assumptions,
+        IID,
+        "The method is the soft or hard margin, with no weights, and the kernel and C are fixed "
+        "beforehand.",
+        *_COUNTING,
         "k counts a point once, if any of the two-class fits counts it.",
     ),
     why=f"{COMPRESSION.why} A point that every fit gets right is given its own class, so the "

@@ -198,6 +198,8 @@ def class_of(document: Document, name: str = "") -> FunctionClass:
     radius = document.bounds.norm_bound or 1.0
     if document.model.task == "regress":
         return Squared(radius)
+    if populations.class_count(document.provenance.spec) > 2:
+        raise ValueError("These losses are for two classes, and this population has more.")
     if name == "lines":
         reach = np.abs(populations.box(document.provenance.spec)).max()
         return Lines(32, tuple(np.linspace(-reach, reach, 17).tolist()))

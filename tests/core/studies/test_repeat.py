@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -44,3 +45,26 @@ def test_repeats_without_a_fit_are_counted():
 def test_it_can_be_cancelled():
     with pytest.raises(Cancelled):
         repeat(sampled(), LATTICE, cancel_after(5))
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "leading"),
+    [
+        ("moons", {"method": "nu-svm", "kernel": "rbf", "class_weights": (1, 3)}, "pac-bayes"),
+        ("three-blobs", {"method": "one-class", "kernel": "rbf"}, "compression"),
+    ],
+)
+def test_it_tallies_the_bounds_that_are_proved_for_a_fresh_sample(name, settings, leading):
+    weights = settings.pop("class_weights", ())
+    document = sampled(name, **settings)
+    document = replace(document, model=replace(document.model, class_weights=weights))
+    painted = replace(document, points=document.points.reweighted(np.arange(5), 4.0))
+    found, fresh = repeat(painted, times=2, witnessed=0), analyse(next(samples(painted, 1)))
+    proved = {name for name, bound in fresh.bounds.items() if bound.value is not None}
+    assert {each.name for each in found.tallies} == proved
+    assert found.leading == leading in proved
+
+
+def test_three_classes_are_refused_by_name():
+    with pytest.raises(ValueError, match="two classes"):
+        repeat(sampled("three-blobs"), times=1)

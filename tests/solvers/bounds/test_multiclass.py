@@ -94,3 +94,10 @@ def test_what_is_not_proved_gives_no_number(keywords, name, says):
 def test_the_margin_bound_needs_every_class():
     inputs = replace(gather(fit(*sample(30), method="logistic"), BoundSettings()), class_count=4)
     assert "no points" in bounds.evaluate_all(inputs, {})["margin-l2"].reason
+
+
+def test_with_no_offset_compression_needs_every_class():
+    # A lone point of the absent class could lie outside every band, and yet be misclassified.
+    for offset in (True, False):
+        inputs = replace(gather(fit(*sample(30), offset=offset), BoundSettings()), class_count=4)
+        assert (bounds.evaluate_all(inputs, {})["compression"].value is not None) == offset
