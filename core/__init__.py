@@ -3,6 +3,7 @@
 TYPE_CHECKING = False  # not imported: under python -m, the working folder is still on the path
 
 if TYPE_CHECKING:
+    from marginlab.api.data import load
     from marginlab.api.fitting import fit
     from marginlab.api.result import Fit
     from marginlab.api.tuning import Tuning, tune
@@ -10,9 +11,9 @@ if TYPE_CHECKING:
 
     __version__: str
 
-__all__ = ["Fit", "Tuning", "__version__", "draw", "fit", "show", "tune"]
+__all__ = ["Fit", "Tuning", "__version__", "draw", "fit", "load", "show", "tune"]
 _HOMES = {"Fit": "result", "fit": "fitting", "draw": "window", "show": "window"}
-_HOMES |= {"Tuning": "tuning", "tune": "tuning"}
+_HOMES |= {"Tuning": "tuning", "tune": "tuning", "load": "data"}
 
 if not TYPE_CHECKING:  # a module __getattr__ would hide misspelt imports from type checkers
 

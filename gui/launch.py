@@ -64,6 +64,8 @@ def open_window(
         scene = lessons.opening_scene()
         scene = replace(scene, document=window.store.seen.resample(scene.document))
         _begin_with(window, scene, scene.document.title)
+    elif not source.exists() and (built_in := lessons.data_set_called(source)):
+        _begin_with(window, built_in.scene(), built_in.title)
     else:
         window.opening.open(source)
     window.show()

@@ -61,7 +61,8 @@ def _open_window(arguments: list[str]) -> int:
     )
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     parser.epilog = "commands:\n" + "\n".join(f"  {k:<10}  {v}" for k, v in COMMANDS.items())
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="open it in the window")
+    text = "open it in the window; or a built-in data set, such as penguins"
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=text)
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     given, others = parser.parse_known_args(arguments)
     if given.version:
@@ -69,7 +70,13 @@ def _open_window(arguments: list[str]) -> int:
         return 0
     commands = ", ".join(COMMANDS)
     if given.file and not given.file.exists():
-        raise ValueError(f"{given.file}: There is no such file or command ({commands}).")
+        from marginlab.lessons import data_sets  # late: it loads numpy
+
+        if str(given.file) not in (known := data_sets()):
+            raise ValueError(
+                f"{given.file}: There is no such file or command ({commands}). "
+                f"The built-in data sets are {', '.join(known)}."
+            )
     if others:
         parser.error(f"{others[0]} needs a command first ({commands}); the window takes one file")
     if problem := system.window_problem():

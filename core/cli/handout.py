@@ -20,7 +20,9 @@ def run(given: argparse.Namespace) -> int:
     if problem := system.drawing_problem():
         raise ValueError(problem)
     source = given.source
-    if not source.exists():
+    if not source.exists() and (built_in := lessons.data_set_called(source)):
+        source = built_in.path
+    elif not source.exists():
         source = next((c.folder for c in lessons.courses() if c.folder.name == str(source)), source)
     scenes = []
     for entry in lessons.in_folder(source) if source.is_dir() else [lessons.Entry(source)]:

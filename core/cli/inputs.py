@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from marginlab import files, guarantee
+from marginlab import files, guarantee, lessons
 from marginlab.cli import columns, settings
 from marginlab.cli.console import warn
 from marginlab.document import Document, Scene
@@ -31,7 +31,7 @@ from marginlab.solvers.fit import METHODS
 from marginlab.solvers.model import Task
 
 STANDARD_INPUT = Path("-")
-FILE_HELP = "data or a scene, or - for standard input"
+FILE_HELP = "data, a scene, a built-in data set such as penguins, or - for standard input"
 
 _COLUMNS = ("x", "y", "label")
 _TRAINING_OPTIONS = ("labels", "where")
@@ -216,6 +216,8 @@ class _Reader:
             return files.filtered(table, where or [])
 
     def _content(self, path: Path, reading: Reading) -> Scene | Table:
+        if built_in := lessons.data_set_called(path):
+            return built_in.scene()
         if path != STANDARD_INPUT or not sys.stdin:
             return files.read_file(path, reading)
         if self._piped is None:

@@ -1,4 +1,4 @@
-"""The built-in examples and courses, and folders of a lecturer's own."""
+"""The built-in examples, data sets and courses, and folders of a lecturer's own."""
 
 import re
 from dataclasses import dataclass, replace
@@ -61,6 +61,16 @@ def examples() -> tuple[Entry, ...]:
     """The opening example first."""
     found = in_folder(_built_in("examples"))
     return tuple(sorted(found, key=lambda entry: entry.name != OPENING_EXAMPLE))
+
+
+def data_sets() -> dict[str, Entry]:
+    """The real ones, by name. The note of each gives its credit."""
+    return {entry.name: entry for entry in in_folder(_built_in("data"))}
+
+
+def data_set_called(path: Path) -> Entry | None:
+    """The one that a bare name stands for, unless there is a file of that name."""
+    return None if path.is_file() else data_sets().get(str(path))
 
 
 def courses() -> tuple[Course, ...]:

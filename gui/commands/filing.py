@@ -36,10 +36,15 @@ def file_menu(
         for entry in lessons.examples():
             into.addAction(menu_text(entry.title), partial(opening.example, entry))
 
+    def list_data_sets(into: QMenu) -> None:
+        for entry in lessons.data_sets().values():
+            into.addAction(menu_text(entry.title), partial(opening.example, entry))
+
     menu.add("&New", opening.new, Standard.New, icon="new")
     menu.add("&Open…", opening.choose, Standard.Open, icon="open", help="A scene, or a data file")
     menu.changing_submenu("Open &Recent", list_recent)
     menu.changing_submenu("Open E&xample", list_examples)
+    menu.changing_submenu("Open Rea&l Data", list_data_sets)
     menu.add("Open and &Choose Columns…", partial(opening.choose, ask=True), "Ctrl+Shift+O")
     menu.add("Open &Test Points…", partial(opening.choose, as_test=True))
     predicting = Predicting(session, opening, canvas)

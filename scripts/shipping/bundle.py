@@ -54,6 +54,7 @@ def check_bundle() -> None:
     paths = list(BUNDLE.rglob("*"))
     expect(f"without {', '.join(LEFT_OUT)}", {path.name for path in paths}.isdisjoint(LEFT_OUT))
     expect("licences", any(path.match("licences/marginlab/LICENSE") for path in paths))
+    expect("credit for the data", any(path.match("licences/data sets/*.txt") for path in paths))
     commands, window = PROGRAMS[SYSTEM]
     check(f"bundle-{SYSTEM}", [BUNDLE / commands], [BUNDLE / window])
     say(f"{BUNDLE}: {_megabytes(*paths)} MB")

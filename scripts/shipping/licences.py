@@ -31,7 +31,10 @@ def collect(folder: Path, bundled: Iterable[Path]) -> None:
     _copy(next(path for place in places for path in place.glob("LICENSE*.txt")), folder / "Python")
     lines.append(f"Python {sys.version.split()[0]}")
     for path in bundled:
-        if path.suffix == ".ttf":
+        if path.match("resources/data/LICENCES.txt"):
+            _copy(path, folder / "data sets")
+            lines.append("The data sets of File > Open Real Data")
+        elif path.suffix == ".ttf":
             lines.append(_font(folder, path))
         elif path.is_relative_to("/lib") or path.is_relative_to("/usr/lib"):
             lines += _system_library(folder, path)

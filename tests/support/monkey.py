@@ -247,8 +247,9 @@ class Monkey:
                 control.click()
 
     def open_scene(self):
+        built_in = [*lessons.examples(), *lessons.data_sets().values()]
         if self.random.random() < 0.5:
-            self.window.opening.example(self.random.choice(lessons.examples()))
+            self.window.opening.example(self.random.choice(built_in))
         else:
             files.save(self.ui.store.workspace.scene, self._folder / "again.mlab")
             self.window.opening.open(self._folder / "again.mlab")

@@ -25,7 +25,8 @@ def test_importing_loads_nothing_heavy(tmp_path):
 
 
 def test_the_public_names():
-    assert sorted(marginlab.__all__) == ["Fit", "__version__", "draw", "fit", "show"]
+    public = ["Fit", "Tuning", "__version__", "draw", "fit", "load", "show", "tune"]
+    assert sorted(marginlab.__all__) == public
     assert marginlab.__version__[0].isdigit()
     assert not hasattr(marginlab, "fits")
     assert " ".join(name for name in dir(marginlab.Fit) if name[0] != "_") == (
