@@ -48,6 +48,8 @@ class Document:
     note: str = ""
     lesson: "Lesson | None" = None
     place: int = 0  # of the lesson's step that is on show
+    # Whether the points that were opened have given way to others. Never stored.
+    started_over: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         """The test points always have the columns and classes of the training points.

@@ -38,8 +38,8 @@ def objective_form(solution: Solution, parametrisation: str) -> Form:
     if parametrisation == CONSTRAINT.name:
         return Form("constrained form", "", 0.0, "Σ loss", loss)
     if parametrisation == REG_C.name:
-        C = solution.strength_as(REG_C.name)
-        return Form("C form", norm, C * penalty, "C·Σ loss", C * loss)
+        factor = solution.strength_as(REG_C.name) * method.loss.unit
+        return Form("C form", norm, factor * penalty, "C·Σ loss", factor * loss)
     if parametrisation != REG_GAMMA.name:
         return Form("λ form", f"λ·{norm}", penalty, "Σ loss", loss)
     n, name = (len(solution.y), "mean loss") if method.averages_loss else (1, "Σ loss")

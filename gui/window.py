@@ -31,6 +31,7 @@ from marginlab.gui.panels.columns import ColumnsPanel, has_choice
 from marginlab.gui.panels.explanation import Explanation
 from marginlab.gui.panels.focus import FocusBar
 from marginlab.gui.panels.headline import Headline
+from marginlab.gui.panels.in_sklearn import SklearnPanel, differs
 from marginlab.gui.panels.model import ModelPanel
 from marginlab.gui.panels.note import NoteBanner
 from marginlab.gui.panels.parameter_slider import ParameterSlider
@@ -149,7 +150,9 @@ class Window(QMainWindow):
             Section("Bound settings", self.assumptions, unfolded=False),
         )
         self.columns_section = Section("Columns", self.columns)
-        listed = self.sections[0], self.columns_section, *self.sections[1:]
+        self.sklearn = SklearnPanel(session)
+        self.sklearn_section = Section("In scikit-learn", self.sklearn)
+        listed = self.sections[0], self.columns_section, self.sklearn_section, *self.sections[1:]
         self.controls = scrolling(holder(column(*listed, None, margin=10, spacing=8)))
         self.editor = StepEditor(session, self.course, self._preview)
         self._editor_page = scrolling(self.editor)
@@ -218,13 +221,14 @@ class Window(QMainWindow):
             signal.connect(self._arrange)
         for signal in (store.stepped, store.changed):
             signal.connect(self._veil_sliders)
-        store.changed.connect(self._offer_columns)
+        store.changed.connect(self._offer_sections)
         store.overlaid.connect(self._show_numbers)
         store.turned.connect(lambda: self.explanation.show_topic(None))
         results.explain.connect(self.explanation.toggle)
         self.explanation.topic_changed.connect(results.bars.select)
         self.explanation.topic_changed.connect(self._make_room)
         store.replaced.connect(lambda: self.explanation.show_topic(None))
+        self.sklearn.copy_wanted.connect(self.saving.copy_sklearn)
         self.classes.asked.connect(self._hand_to_canvas)
         results.weighed.connect(self._show_classes)
         self.session.notice.connect(self.toasts.say)
@@ -233,11 +237,12 @@ class Window(QMainWindow):
             queue.crashed.connect(self.report_fault)
         QShortcut(Qt.Key.Key_Escape, self).activated.connect(self._escape)
         self.commands.paint_icons(store.theme)
-        for refresh in (self._retitle, self._offer_columns, self._arrange, self.commands.refresh):
+        for refresh in (self._retitle, self._offer_sections, self._arrange, self.commands.refresh):
             refresh()
 
-    def _offer_columns(self) -> None:
+    def _offer_sections(self) -> None:
         self.columns_section.setVisible(has_choice(self.store.document.points))
+        self.sklearn_section.setVisible(differs(self.store))
 
     def _escape(self) -> None:
         """Backs out of the innermost thing."""
@@ -282,7 +287,7 @@ class Window(QMainWindow):
 
     def _retitle(self) -> None:
         workspace = self.store.workspace
-        name = one_line(workspace.origin.name).replace("[*]", "[*][*]")
+        name = one_line(workspace.name).replace("[*]", "[*][*]")
         self.setWindowTitle(f"{name}[*] – Marginlab")
         self.setWindowModified(workspace.unsaved)
 

@@ -13,7 +13,7 @@ from marginlab.solvers.engines import precise
 from marginlab.solvers.kernels import KERNELS, Bump, Linear
 from marginlab.solvers.model import Model
 from marginlab.solvers.numerics.linalg import one_thread
-from marginlab.solvers.parameters import PARAMETRISATIONS, REG_LAMBDA, Parameter
+from marginlab.solvers.parameters import PARAMETRISATIONS, REG_C, REG_LAMBDA, Parameter
 from marginlab.solvers.problem import Candidate, Exact, Method, NoFit, Problem
 from marginlab.solvers.solution import Solution
 from marginlab.solvers.space import Space
@@ -85,7 +85,8 @@ def effective(model: Model, n: int = 1) -> Model:
 def switched(model: Model, method: str, n: int) -> Model:
     """The model with another method, and a task and a strength that this method takes.
 
-    A parametrisation that it lacks becomes λ, and a strength that it cannot take becomes λ = 1.
+    A parametrisation that it lacks, or reads otherwise, becomes λ, and a strength that it cannot
+    take becomes λ = 1.
     """
     old, new = METHODS[model.method], METHODS[method]
     task = model.task if model.task in new.tasks else new.default_task
@@ -93,7 +94,8 @@ def switched(model: Model, method: str, n: int) -> Model:
         model = replace(model, method=method, task=task)
     takes_value = model.strength > 0 or new.allows_zero
     is_offered = PARAMETRISATIONS[model.parametrisation] in new.parametrisations
-    if not new.parametrisations or (takes_value and is_offered):
+    reads_alike = model.parametrisation != REG_C.name or old.loss.unit == new.loss.unit
+    if reads_alike and (not new.parametrisations or (takes_value and is_offered)):
         return model
     reg_lambda = old.to_lambda(model.parametrisation, model.strength, n)
     if reg_lambda is None or not takes_value:

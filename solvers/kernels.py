@@ -14,13 +14,13 @@ from marginlab.solvers.parameters import FINE, Parameter, ladder
 
 # fmt: off
 SIGMA = Parameter("sigma", "σ", "Width of the kernel, in the units of the points",
-                  ladder(0.01, 10, FINE), unit="input")
+                  ladder(0.01, 10, FINE), unit="input", word="width")
 DEGREE = Parameter("degree", "P", "Degree of the polynomial kernel",
-                   tuple(range(1, 13)), default=3, integer=True, maximum=30)
+                   tuple(range(1, 13)), default=3, integer=True, maximum=30, word="degree")
 COEF0 = Parameter("coef0", "A", "Constant of the polynomial kernel",
-                  (0.0, *ladder(0.1, 10)), default=1.0, allows_zero=True)
+                  (0.0, *ladder(0.1, 10)), default=1.0, allows_zero=True, word="constant")
 FEATURES = Parameter("features", "D", "Use the monomials of degree 1 to D as features",
-                     tuple(range(1, 16)), default=1, integer=True, maximum=30)
+                     tuple(range(1, 16)), default=1, integer=True, maximum=30, word="degree")
 # fmt: on
 
 

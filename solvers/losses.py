@@ -25,6 +25,9 @@ class Loss(ABC):
     formula: str  # LaTeX, for point i
     parameters: ClassVar[tuple[Parameter, ...]] = ()
     smooth: ClassVar[bool] = False
+    # scikit-learn's C multiplies `unit` times this loss, which is written as `beside_c`.
+    unit: ClassVar[float] = 1.0
+    beside_c: ClassVar[str | None] = None
     unattained: bool = False  # it falls for ever as y·f grows
 
     @abstractmethod
@@ -94,6 +97,7 @@ class Hinge(Loss):
 
 class Logistic(SmoothLoss):
     title, formula = "Logistic", r"\log_2(1 + e^{-y_i f(x_i)})"
+    unit, beside_c = _LN2, r"\ln(1 + e^{-y_i f(x_i)})"
     unattained = True
 
     def __call__(self, y: Floats, f: Floats) -> Floats:

@@ -125,6 +125,34 @@ def inexact(
     )
 
 
+def why_w_is_zero(solution: Solution) -> str:
+    """Nothing, unless the optimum is a constant, which looks like a fit that has failed."""
+    if solution.status != "optimal":
+        return ""
+    dust = 1e-9 * np.abs(solution.y).max()
+    if np.ptp(solution.values) > dust:
+        return ""
+    if solution.norm_w * np.sqrt(solution.space.diagonal(solution.X).max()) > dust:
+        return ""
+    classifies = solution.model.task == "classify"
+    if solution.method.penalty == "l1":
+        cause = "No feature lowers the loss by as much as its weight would cost: try a smaller λ"
+        cause += " or a higher degree."
+    elif classifies:
+        cause = (
+            "No boundary of this kind lowers the loss, as when one class surrounds or outnumbers "
+            "the other: try another kernel, a higher degree or class weights."
+        )
+    elif not np.ptp(solution.y):
+        cause = "All the points have the same y."
+    elif solution.method.has_support and solution.loss_term <= dust:
+        cause = "A flat tube holds every point: try a smaller ε."
+    else:
+        cause = "No slope lowers the loss: try another kernel or a higher degree."
+    result = "there is no boundary and no margin" if classifies else "the curve is flat"
+    return f"The optimum is w = 0, so f is the constant b, and {result}. {cause}"
+
+
 def to_blame(solution: Solution) -> str:
     """A sentence that names the point or column that has cost the digits, if one has."""
     columns = {f"column {place + 1}": each for place, each in enumerate(solution.X.T)}

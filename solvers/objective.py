@@ -39,7 +39,7 @@ class Objective:
     def to_lambda(self, parametrisation: str, value: float, n: int) -> float | None:
         """λ for n points. None for the constraint, whose λ only a fit can find."""
         if parametrisation == REG_C.name:
-            return 1.0 / value if value else math.inf
+            return 1.0 / (value * self.loss.unit) if value else math.inf
         if parametrisation == REG_GAMMA.name:
             return value * self._lambda_per_gamma(n)
         return None if parametrisation == CONSTRAINT.name else value
@@ -63,7 +63,7 @@ class Objective:
         mean = r"\frac{1}{n}" if self.averages_loss else ""
         forms = {
             REG_GAMMA: rf"\gamma \|w\|^2 + {mean}{total}",
-            REG_C: rf"{penalty} + C {total}",
+            REG_C: rf"{penalty} + C \sum_i {self.loss.beside_c or self.loss.formula}",
             CONSTRAINT: rf"{total} \quad \text{{subject to}} \quad \|w\|^2 \leq c",
         }
         for parameter in self.parametrisations:

@@ -25,6 +25,11 @@ class Parameter:
     allows_zero: bool = False
     integer: bool = False
     maximum: float = math.inf
+    word: str = ""  # what a slider says beside the symbol
+
+    @property
+    def title(self) -> str:
+        return f"{self.symbol} {self.word}".strip()
 
     @property
     def option(self) -> str:
@@ -56,14 +61,16 @@ def ladder(low: float, high: float, rungs: Positions = COARSE) -> Positions:
 
 
 # The one strength of the regularisation, in the four ways that texts write it.
-REG_LAMBDA = Parameter(
-    "reg_lambda", "λ", "Weight of the penalty on w", ladder(1e-5, 1e5), allows_zero=True
-)
-REG_GAMMA = Parameter(
-    "reg_gamma", "γ", "Weight of ‖w‖² beside the loss", ladder(1e-7, 1e4), allows_zero=True
-)
-REG_C = Parameter("C", "C", "Weight of the loss beside the penalty: 1/λ", ladder(1e-5, 1e5))
-CONSTRAINT = Parameter("constraint", "c", "Least squares subject to ‖w‖² ≤ c", ladder(1e-4, 1e6))
+# fmt: off
+REG_LAMBDA = Parameter("reg_lambda", "λ", "Weight of the penalty on w",
+                       ladder(1e-5, 1e5), allows_zero=True, word="penalty")
+REG_GAMMA = Parameter("reg_gamma", "γ", "Weight of ‖w‖² beside the loss; not scikit-learn's gamma",
+                      ladder(1e-7, 1e4), allows_zero=True, word="penalty")
+REG_C = Parameter("C", "C", "Weight of the loss: 1/λ, or 1/(λ ln 2) for logistic regression",
+                  ladder(1e-5, 1e5), word="cost")
+CONSTRAINT = Parameter("constraint", "c", "Least squares subject to ‖w‖² ≤ c",
+                       ladder(1e-4, 1e6), word="limit")
+# fmt: on
 
 NU = Parameter(
     "nu",
@@ -72,6 +79,7 @@ NU = Parameter(
     (0.01, 0.02, 0.03, 0.04, *(step / 20 for step in range(1, 20))),
     default=0.5,
     maximum=1.0,
+    word="share",
 )
 
 PARAMETRISATIONS = {each.name: each for each in (REG_LAMBDA, REG_GAMMA, REG_C, CONSTRAINT)}

@@ -29,6 +29,7 @@ EPSILON = Parameter(
     unit="target",
     default=0.1,
     allows_zero=True,
+    word="tube",
 )
 
 

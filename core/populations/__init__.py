@@ -23,9 +23,10 @@ _SIZES = tuple(int(size) for size in ladder(2, 100_000) if size.is_integer())
 
 # fmt: off
 NOISE = Parameter("noise", "noise", "Spread of the points", _NOISES, allows_zero=True, maximum=1)
-SIZE = Parameter("n", "n", "Number of points to draw", _SIZES, integer=True, maximum=1_000_000)
+SIZE = Parameter("n", "n", "Number of points to draw", _SIZES,
+                 integer=True, maximum=1_000_000, word="points")
 TEST_SIZE = Parameter("test_size", "m", "Number of test points", (0, *_SIZES[_SIZES.index(10):]),
-                      allows_zero=True, integer=True, maximum=1_000_000)
+                      allows_zero=True, integer=True, maximum=1_000_000, word="test")
 # fmt: on
 
 

@@ -68,6 +68,7 @@ def edit_menu(
     menu.add("Copy Teaching &View", copy_views, enabled=lambda: host.views)
     menu.add("Copy Resul&ts", saving.copy_results)
     menu.add("Copy as P&ython", saving.copy_python, "Ctrl+Shift+P")
+    menu.add("Copy as sci&kit-learn", saving.copy_sklearn, help="The call that makes the same fit")
     menu.separate()
     menu.add("Select &All", select_all, Standard.SelectAll)
     delete, clear = partial(edits.delete, store), partial(edits.clear, store)

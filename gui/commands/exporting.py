@@ -38,7 +38,7 @@ def ask_for_handout(parent: QWidget, session: Session, course: Course) -> None:
             raise ValueError(f"{entry.path.name}: {error}") from None
 
     def write() -> None:
-        name = Path(store.workspace.origin.name).stem
+        name = Path(store.workspace.name).stem
         scenes = [lessons.titled(store.workspace.scene, name)]
         if whole.isChecked():
             name, scenes = course.entries[0].path.parent.name, list(map(scene_of, course.entries))

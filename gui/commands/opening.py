@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
@@ -30,7 +29,6 @@ from marginlab.solvers.kernels import SIGMA
 from marginlab.worker import Job
 
 _PACKED = (".gz", ".bz2", ".xz", ".zip")
-_UNEQUAL_SPREAD = 20
 _CHOOSE = " If names look wrong, use File > Open and Choose Columns."
 _STANDARDISE = "The inputs have very different scales, so distances mostly measure one of them."
 
@@ -53,6 +51,7 @@ class Opening:
         self._offered: list[AbandonedCopy] = []  # their locks keep them from being offered again
         self._last_import: tuple[Imported, Origin] | None = None
         self._store.replaced.connect(lambda: toasts.dismiss(_STANDARDISE))
+        self._store.changed.connect(self._withdraw_stale_advice)
 
     def new(self) -> None:
         model = self._store.document.model
@@ -193,7 +192,8 @@ class Opening:
             if old.model.task == pasted.model.task
             else pasted.model
         )
-        self._store.edit("Paste", replace(pasted, model=model, title=old.title, note=old.note))
+        pasted = replace(pasted, model=model, title=old.title, note=old.note, started_over=True)
+        self._store.edit("Paste", pasted)
         self._store.set_layout(cuts={})
         self._canvas.fit_view()
 
@@ -201,10 +201,11 @@ class Opening:
         if data.skipped_rows:
             rows = counted(data.skipped_rows, "row")
             self._session.notice.emit(f"Skipped {rows} with a missing value.")
-        if is_test or not len(data.points) or data.model.task != "classify":
-            return
-        ranges = np.ptp(data.points.problem("classify")[0], axis=0)
-        narrow, wide = ranges.min(), ranges.max()
-        if wide > _UNEQUAL_SPREAD * narrow > 0 and not self._store.document.model.standardize:
+        if not is_test and edits.needs_standardising(self._store.document):
             standardise = partial(edits.standardise, self._store, True)
             self._toasts.say(_STANDARDISE, {"Standardise": standardise})
+
+    def _withdraw_stale_advice(self) -> None:
+        is_offered = _STANDARDISE in self._toasts.cards
+        if is_offered and not edits.needs_standardising(self._store.document):
+            self._toasts.dismiss(_STANDARDISE)

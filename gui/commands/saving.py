@@ -19,6 +19,7 @@ from marginlab.gui.state.session import Session
 from marginlab.gui.state.workspace import Origin, Workspace
 from marginlab.lessons import SUFFIX
 from marginlab.report.data import point_table, results_json
+from marginlab.report.in_sklearn import NoMatch, matching_call
 from marginlab.report.script import python_script
 from marginlab.report.text import results_text
 from marginlab.solvers.bounds.rademacher import Chain
@@ -48,12 +49,12 @@ class Saving:
         self._store.finish_gesture()
         workspace = workspace or self._store.workspace
         if not rename and workspace.origin.has_changed_on_disk():
-            answer = prompts.about_changed_file(self._parent, workspace.origin.name)
+            answer = prompts.about_changed_file(self._parent, workspace.name)
             if answer == "cancel":
                 return False
             rename = answer == "rename"
         path = None if rename else workspace.origin.path
-        path = path or self._ask("Save Scene", _titles(SUFFIX), workspace.origin, "")
+        path = path or self._ask("Save Scene", _titles(SUFFIX), workspace, "")
         scene = workspace.scene
         if not path or not self._attempt(
             lambda: files.write_text(path, files.scene_to_text(scene))
@@ -69,8 +70,8 @@ class Saving:
         left = [each for each in workspaces if each.unsaved]
         while left:
             workspace = left.pop(0)
-            others = [each.origin.name for each in left]
-            answer = prompts.about_unsaved(self._parent, workspace.origin.name, others)
+            others = [each.name for each in left]
+            answer = prompts.about_unsaved(self._parent, workspace.name, others)
             if answer == "discard all":
                 break
             if answer == "cancel" or (answer == "save" and not self.save(workspace)):
@@ -147,6 +148,13 @@ class Saving:
         if analysis := self._analysis():
             self._copy(python_script(analysis), "a Python script that reproduces the fit")
 
+    def copy_sklearn(self) -> None:
+        if analysis := self._analysis():
+            try:
+                self._copy(matching_call(analysis.fit).script, "the matching scikit-learn call")
+            except NoMatch as reason:
+                self._session.notice.emit(str(reason))
+
     def _export_table(self, what: str, table: tuple[list[str], list[list[Cell]]]) -> None:
         kinds = _titles(".csv", ".tsv")
         self._export(what, kinds, _ending(what), lambda path: files.save_table(path, *table))
@@ -178,14 +186,14 @@ class Saving:
     def _export(
         self, what: str, kinds: Mapping[str, str], ending: str, write: Callable[[Path], None]
     ) -> None:
-        path = self._ask(f"Export {what}", kinds, self._store.workspace.origin, ending)
+        path = self._ask(f"Export {what}", kinds, self._store.workspace, ending)
         if path and self._attempt(lambda: write(path)):
             self._session.preferences.put("folder", str(path.parent))
             self._session.done.emit(f"Exported {path.name}.")
 
-    def _ask(self, title: str, kinds: Mapping[str, str], origin: Origin, end: str) -> Path | None:
-        last = Path(self._session.preferences.text("folder"))
-        stem = (origin.path.parent if origin.path else last) / (Path(origin.name).stem + end)
+    def _ask(self, title: str, kinds: Mapping[str, str], work: Workspace, end: str) -> Path | None:
+        last, own = Path(self._session.preferences.text("folder")), work.origin.path
+        stem = (own.parent if own else last) / (Path(work.name).stem + end)
         return prompts.file_to_save(self._parent, title, stem, kinds)
 
     def _attempt(self, write: Callable[[], None]) -> bool:

@@ -46,7 +46,7 @@ class AssumptionsPanel(Panel):
         self.setLayout(column(*self.sliders.values(), *limits, hint, layers, spacing=5))
 
     def _fix_box(self, setting: Parameter) -> QCheckBox:
-        box = check_box(setting.symbol.replace("_", ""), setting.help, partial(self._fix, setting))
+        box = check_box(setting.title.replace("_", ""), setting.help, partial(self._fix, setting))
         box.setAccessibleName(f"Fix {setting.symbol}")
         return box
 

@@ -4,7 +4,6 @@ import math
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QRadioButton, QSizePolicy, QWidget
@@ -22,7 +21,6 @@ from marginlab.gui.widgets.numbers import NumberField, StepSlider
 from marginlab.solvers.arrays import Floats
 
 PAGE = 16  # columns that are listed at a time
-_UNEQUAL = 20  # as a ratio of the inputs' ranges
 _STOPS = 200  # of a slider, at most
 
 
@@ -31,14 +29,6 @@ def has_choice(points: Dataset) -> bool:
     return len(points.columns) > len(points.roles.plotted) or (
         len(points.columns) == 2 and (points.roles.across != 0 or points.roles.inputs is not None)
     )
-
-
-def _needs_standardising(document: Document) -> bool:
-    X = document.points.problem(document.model.task)[0]
-    if document.model.standardize or not len(X):
-        return False
-    ranges = np.ptp(X, axis=0)
-    return bool(ranges.max() > _UNEQUAL * ranges.min(where=ranges > 0, initial=np.inf))
 
 
 def stops(values: Floats) -> list[float]:
@@ -153,6 +143,7 @@ class ColumnsPanel(Panel):
             "::indicator { border: none; background: none; image: none }"
         )
         self._label_name.setEnabled(False)
+        self._label_name.setAccessibleName("The label")
         describe(self.label_up, "Plot the label upwards", "Show f as a curve over one input")
         self.label_up.clicked.connect(partial(self._plot, None, upwards=True))
         self._label_row = holder(
@@ -185,7 +176,7 @@ class ColumnsPanel(Panel):
             self._shown = shown
             self._arrange(document)
         if not self._store.gesture:  # the controls hold still during a drag
-            self._unequal.setVisible(_needs_standardising(document))
+            self._unequal.setVisible(edits.needs_standardising(document))
         if not self._slicing.isHidden():
             place = points.typical_row(cuts)
             for each in self.rows[: len(place) - self._first]:

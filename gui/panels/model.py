@@ -1,16 +1,16 @@
 """The controls of the model: task, method, kernel and their parameters."""
 
-import math
 from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from PySide6.QtWidgets import QRadioButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from marginlab.document import Document
 from marginlab.guarantee import for_task
 from marginlab.gui.panels.parameter_slider import ParameterSlider
-from marginlab.gui.state import edits, parameter_values
+from marginlab.gui.panels.spellings import GammaField, OtherStrengths
+from marginlab.gui.state import edits
 from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import (
     Chooser,
@@ -24,9 +24,9 @@ from marginlab.gui.widgets.basic import (
 )
 from marginlab.gui.widgets.formula import Formula
 from marginlab.solvers.fit import METHODS, all_parameters, parameters_of, switched
-from marginlab.solvers.kernels import FEATURES, KERNELS
+from marginlab.solvers.kernels import FEATURES, KERNELS, SIGMA
 from marginlab.solvers.model import Model, Task
-from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
+from marginlab.solvers.parameters import PARAMETRISATIONS
 
 TASKS = (
     ("classify", "Classification", "Tell the two classes apart in the plane"),
@@ -48,11 +48,11 @@ class ModelPanel(QWidget):
         self.formula.setMinimumHeight(62)
         card = holder(column(self.formula, margin=6), "card")
         describe(card, "What is minimised, and the kernel")
-        self.sliders = {each: ParameterSlider(session, each) for each in all_parameters().values()}
-        self.holds = {each: self._hold_button(each) for each in PARAMETRISATIONS.values()}
-        self.sliders |= {
-            each: ParameterSlider(session, each, hold) for each, hold in self.holds.items()
-        }
+        parameters = *all_parameters().values(), *PARAMETRISATIONS.values()
+        self.sliders = {each: ParameterSlider(session, each) for each in parameters}
+        self.gamma, self.strengths = GammaField(session), OtherStrengths(session)
+        numbers: list[QWidget] = [*self.sliders.values(), self.strengths]
+        numbers.insert(parameters.index(SIGMA) + 1, self.gamma)
         help = "Let f have a constant term, which is not penalised"
         self.offset = check_box("Offset b", help, lambda _: edits.toggle_offset(self._store))
         help = "Fit on z-scores, so that the units of the axes do not matter"
@@ -67,10 +67,11 @@ class ModelPanel(QWidget):
         self.evaluate = link("Evaluate", "The confusion matrix and the ROC curve, or the residuals")
         self.evaluate.clicked.connect(lambda: session.view_wanted.emit("evaluation"))
         views = row(self.tune, None, self.evaluate)
-        self.setLayout(column(*top, card, *self.sliders.values(), switches, views, spacing=5))
+        self.setLayout(column(*top, card, *numbers, switches, views, spacing=5))
         self._store.changed.connect(self._refresh)
         self._store.theme_changed.connect(self._refresh)
         self._store.layout_changed.connect(self._refresh)
+        self._store.stepped.connect(self._refresh_sliders)
         session.runner.fitted.connect(self._refresh_sliders)
         self._refresh()
 
@@ -82,15 +83,6 @@ class ModelPanel(QWidget):
     def _size(self) -> int:
         return len(self._store.document.points)
 
-    def _hold_button(self, parametrisation: Parameter) -> QRadioButton:
-        symbol = parametrisation.symbol
-        hold = QRadioButton(symbol)
-        hold.setAutoExclusive(False)
-        help = f"{parametrisation.help}. Hold {symbol} as points are added; the others follow."
-        describe(hold, f"Hold {symbol}", help)
-        hold.clicked.connect(partial(self._hold, parametrisation))
-        return hold
-
     def _choose_task(self, key: str) -> None:
         self._store.revise("Change Task", model=for_task(self._model, cast(Task, key), self._size))
 
@@ -99,15 +91,6 @@ class ModelPanel(QWidget):
 
     def _choose_kernel(self, name: str) -> None:
         self._store.revise("Change Kernel", model=replace(self._model, kernel=name))
-
-    def _hold(self, parametrisation: Parameter) -> None:
-        document = self._store.document
-        value = parameter_values.value_of(parametrisation, document, self._session.runner.analysis)
-        if value is None or not math.isfinite(value) or not (value or parametrisation.allows_zero):
-            value = 1.0
-        held = parameter_values.with_value(parametrisation, document, value)
-        self._store.edit(f"Hold {parametrisation.symbol}", held)
-        self.holds[parametrisation].setChecked(True)
 
     def _refresh(self) -> None:
         model = self._model  # a slider's step must not rearrange the panel
@@ -141,11 +124,9 @@ class ModelPanel(QWidget):
         objective = rf"\min \; {notation.written(form)}"
         lines = objective, FEATURES_FORMULA if has_features else kernel.formula
         self.formula.show_lines(lines, self._store.theme.ink)
-        used = {*parameters_of(model), *method.parametrisations}
+        used = parameters_of(model)
         for parameter, control in self.sliders.items():
             control.setVisible(parameter in used)
-        for parametrisation, hold in self.holds.items():
-            hold.setChecked(parametrisation.name == model.parametrisation)
         self.offset.setChecked(model.offset)
         self.standardize.setChecked(model.standardize)
 
@@ -153,3 +134,5 @@ class ModelPanel(QWidget):
         for control in self.sliders.values():
             if not control.isHidden():
                 control.refresh()
+        self.gamma.refresh()
+        self.strengths.refresh()

@@ -10,10 +10,10 @@ from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import Gesture
 from marginlab.gui.widgets.basic import label, row
 from marginlab.gui.widgets.numbers import NumberField, StepSlider
-from marginlab.populations import SIZE
+from marginlab.populations import SIZE, TEST_SIZE
 from marginlab.solvers.parameters import Parameter
 
-NAME_WIDTH = 42
+NAME_WIDTH = 64
 
 
 class ParameterSlider(QWidget):
@@ -25,7 +25,7 @@ class ParameterSlider(QWidget):
         symbol = parameter.symbol
         self.slider = StepSlider(f"{symbol} slider", parameter.help)
         self.field = NumberField(f"{symbol} value", parameter.help, self._set)
-        self.name = name or label(symbol)
+        self.name = name or label(parameter.title)
         self.name.setMinimumWidth(NAME_WIDTH)
         self.name.setToolTip(self.name.toolTip() or self.slider.toolTip())
         self.setLayout(row(self.name, self.slider, self.field, grow=self.slider))
@@ -33,7 +33,7 @@ class ParameterSlider(QWidget):
         self.slider.sliderPressed.connect(self._begin)
         self.slider.sliderReleased.connect(self._finish)
         self.slider.moved_to.connect(self._slide)
-        if parameter == SIZE:
+        if parameter in (SIZE, TEST_SIZE):
             session.store.layout_changed.connect(self._rename)
             self._rename()
 
@@ -51,8 +51,8 @@ class ParameterSlider(QWidget):
         return f"Change {self.parameter.symbol}"
 
     def _rename(self) -> None:
-        if isinstance(self.name, QLabel) and self.name.text() in ("n", "m"):
-            self.name.setText(self._session.store.notation.written(self.parameter.symbol))
+        if isinstance(self.name, QLabel):
+            self.name.setText(self._session.store.notation.written(self.parameter.title))
 
     def _begin(self) -> None:
         self._gesture = self._session.store.begin(self._step_name)

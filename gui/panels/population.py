@@ -11,7 +11,7 @@ from marginlab.gui.state import parameter_values
 from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import Chooser, button, column, holder, label, row
 from marginlab.gui.widgets.numbers import NumberField
-from marginlab.populations import DRAWING, POPULATIONS, TEST_SIZE
+from marginlab.populations import DRAWING, POPULATIONS
 from marginlab.populations.distributions import Population
 from marginlab.studies.edits import only_plotted
 
@@ -30,8 +30,7 @@ class PopulationPanel(QWidget):
         help = "Draw the points at random, so that the bounds become guarantees"
         self.chooser = Chooser("Population", help, self.choose)
         self.sliders = {
-            each: ParameterSlider(session, each, label("test") if each is TEST_SIZE else None)
-            for each in parameter_values.SPEC_FIELDS
+            each: ParameterSlider(session, each) for each in parameter_values.SPEC_FIELDS
         }
         self.seed = NumberField("Seed", "The same seed gives the same sample", self._set_seed)
         self.seed.refused.connect(session.notice)

@@ -23,7 +23,7 @@ class PresenterSlider(Panel):
         self._shown: object = None
         help = "The value that the slider sets"
         self.chooser = Chooser("Slider", help, lambda name: store.set_layout(slider=name))
-        self.chooser.setMinimumContentsLength(3)
+        self.chooser.setMinimumContentsLength(8)
         self.method = Chooser("Method", "How the fit is chosen", self._choose_method)
         self.kernel = Chooser("Kernel", "How alike two points count as", self._choose_kernel)
         self.offset = check_box("Offset b", "A constant term", lambda _: edits.toggle_offset(store))
@@ -67,7 +67,8 @@ class PresenterSlider(Panel):
         available = parameter_values.available(document)
         if step is None:
             shown = [self.control]
-            options = ((each.name, each.symbol, each.help) for each in available)
+            written = self._store.notation.written
+            options = ((each.name, written(each.title), each.help) for each in available)
             self.chooser.offer(options, self.control.parameter.name)
         else:
             usable = {*available, *METHODS[document.model.method].parametrisations}
@@ -84,7 +85,7 @@ class PresenterSlider(Panel):
         pixels = self._store.theme.font(13).pixelSize()
         self.setStyleSheet(f"QWidget {{ font-size: {pixels}px; }}")
         self.chooser.setVisible(names is None)
-        longest = max((len(each.parameter.symbol) for each in shown), default=0)
+        longest = max((len(each.parameter.title) for each in shown), default=0)
         for control in self.sliders.values():
             control.setVisible(control in shown)
             control.name.setVisible(names is not None)  # else the chooser names it

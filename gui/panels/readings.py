@@ -20,6 +20,7 @@ from marginlab.solvers.bounds import BoundValue, rounded_up
 from marginlab.solvers.bounds.margin import MARGIN_L2
 from marginlab.solvers.bounds.ridge import RIDGE
 from marginlab.solvers.kernels import FEATURES
+from marginlab.solvers.messages import why_w_is_zero
 from marginlab.solvers.multiclass import SOFTMAX, Multiclass
 from marginlab.solvers.solution import BOUNDED, FREE, Solution
 
@@ -32,6 +33,16 @@ Row = list[Reading]
 def completed(analysis: Analysis, extras: Extras | None) -> Analysis:
     """With the bound that follows the fit, once it has come."""
     return analysis.with_witness(extras.witness if extras else None)
+
+
+def flatness(analysis: Analysis) -> str:
+    """Why w = 0, if it is: of several fits, in the first that has it."""
+    if not isinstance(fit := analysis.fit, Multiclass):
+        return why_w_is_zero(fit)
+    for part in fit.parts if fit.strategy != SOFTMAX else ():
+        if why := why_w_is_zero(part.solution):
+            return f"{part_name(analysis.document.points, part.positive, part.negative)}: {why}"
+    return ""
 
 
 def fit_rows(analysis: Analysis, notation: Notation, focus: tuple[int, ...] = ()) -> list[Row]:

@@ -14,7 +14,7 @@ from marginlab.gui.formats import number, tip
 from marginlab.gui.panels import Panel, ledger
 from marginlab.gui.panels.bars import BoundBars
 from marginlab.gui.panels.class_readings import weighs_classes
-from marginlab.gui.panels.readings import completed, detail_rows, fit_rows
+from marginlab.gui.panels.readings import completed, detail_rows, fit_rows, flatness
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import CONCEALED
 from marginlab.gui.widgets.basic import Badge, check_box, column, holder, label, link, row
@@ -88,6 +88,8 @@ class ResultsPanel(Panel):
             self.status.say("no fit" if lost else solution.status.replace("-", " "), tone)
         plain = solution is None or solution.status == "optimal"
         flaw = runner.failure if plain or not analysis else message_of(analysis)
+        if analysis and not flaw:
+            flaw = flatness(analysis)
         self.message.setText(CONCEALED if concealed else flaw)
         self.message.setVisible(bool(self.message.text()))
         notation = self._store.notation

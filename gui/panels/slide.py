@@ -20,7 +20,7 @@ _SHARES = 1.0, 0.44, 0.34  # of the column's height, at most, beside 0, 1 and mo
 def titles_of(store: Store, course: Course) -> tuple[str, str]:
     """What is on show, and where that is in its lesson or course."""
     document = store.document
-    title = one_line(document.title or store.workspace.origin.name)
+    title = one_line(document.title or store.workspace.name)
     if document.lesson and document.step:
         count = f"{document.place + 1} of {len(document.lesson.steps)}"
         own = one_line(document.step.title)

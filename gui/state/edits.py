@@ -13,6 +13,7 @@ from marginlab.solvers.kernels import SIGMA
 from marginlab.studies.edits import only_plotted
 
 LARGEST_COORDINATE = 1e150  # its square is still a number
+_UNEQUAL = 20  # as a ratio of the inputs' ranges
 
 
 def coordinate(value: float) -> float:
@@ -71,6 +72,15 @@ def clear(store: Store) -> None:
 def toggle_offset(store: Store) -> None:
     model = store.document.model
     store.revise("Change Offset", model=replace(model, offset=not model.offset))
+
+
+def needs_standardising(document: Document) -> bool:
+    """Whether distances mostly measure one input. A constant one does not count."""
+    X = document.points.problem(document.model.task)[0]
+    if document.model.standardize or not len(X):
+        return False
+    ranges = np.ptp(X, axis=0)
+    return bool(ranges.max() > _UNEQUAL * ranges.min(where=ranges > 0, initial=np.inf))
 
 
 def standardise(store: Store, on: bool) -> None:

@@ -136,6 +136,8 @@ class Store(QObject):
         if document.lesson is None and self.document.lesson:  # as pasted points are
             document = replace(document, lesson=self.document.lesson, place=self.document.place)
         if document != self.document:
+            if self.workspace is self.own:  # a lesson keeps its name
+                document = self.own.followed(document)
             document = self.seen.after_edit(self.document, without_spare_classes(document))
             self._show(guarantee.track(self.document, _with_sigma_if_used(document)))
 

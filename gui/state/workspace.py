@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from marginlab.document import Document, Scene
+from marginlab.populations import POPULATIONS
 
 UNDO_LIMIT = 1000
 _MERGE_SECONDS = 0.8
@@ -52,9 +53,35 @@ class Workspace:
         return Scene(self.document, self.layout)
 
     @property
+    def name(self) -> str:
+        """That of its own file. Otherwise it says what the points are now."""
+        document = self.document
+        if self.origin.path or not document.started_over:
+            return self.origin.name
+        drawn = _population_of(document)
+        return document.title or (POPULATIONS[drawn].title if drawn else Origin.name)
+
+    def followed(self, document: Document) -> Document:
+        """The next document. Once the points of an example have gone, so do its title and note."""
+        old, opened = self.document, self.origin.document
+        is_emptied = len(old.points) and not len(document.points)
+        is_drawn_anew = _population_of(document) not in (None, _population_of(old))
+        if document.lesson or not (is_emptied or is_drawn_anew or document.started_over):
+            return document
+        if opened and not self.origin.path and not old.started_over:
+            title = "" if document.title == opened.title else document.title
+            note = "" if document.note == opened.note else document.note
+            document = replace(document, title=title, note=note)
+        return replace(document, started_over=True)
+
+    @property
     def unsaved(self) -> bool:
         saved = self.origin.document
         return saved is None or _work_in(self.document) != _work_in(saved)
+
+
+def _population_of(document: Document) -> str | None:
+    return document.provenance.spec.population if document.provenance else None
 
 
 def _work_in(document: Document) -> object:

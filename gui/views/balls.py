@@ -52,7 +52,7 @@ class BallsView(ProofView[int]):
     }
 
     def make_readings(self) -> Sequence[Part]:
-        self.dimensions = OptionSlider("d", "The number of features")
+        self.dimensions = OptionSlider("Features", "The number of features")
         self.dimensions.slider.moved_to.connect(lambda d: self.put(d=int(d)))
         return (self.dimensions,)
 
@@ -64,7 +64,7 @@ class BallsView(ProofView[int]):
 
     def show_controls(self) -> None:
         super().show_controls()
-        self.dimensions.show_value("d", self.d, _DIMENSIONS)
+        self.dimensions.show_value("d features", self.d, _DIMENSIONS)
 
     def formula_lines(self) -> Sequence[str]:
         return (_FORMULAS[self.chart],)

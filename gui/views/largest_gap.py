@@ -76,7 +76,7 @@ class LargestGapView(ClassView[LargestGap]):
     def show_controls(self) -> None:
         super().show_controls()
         own = min(max(len(self.store.document.points), 1), MOST_POINTS)
-        self.size_slider.show_value(self.n, self.sample_size, sorted({*_SIZES, own}))
+        self.size_slider.show_value(f"{self.n} points", self.sample_size, sorted({*_SIZES, own}))
         self.size_slider.setVisible(self.chart in _RESAMPLING and not self.failure)
 
     def job(self, frame: Frame, state: ViewState) -> Job:

@@ -252,7 +252,7 @@ def _form(found: Landscape, notation: Notation) -> tuple[float, str, str]:
         is_mean = solution.method.averages_loss
         return (1 / len(objective.y), r"\tfrac{1}{n}", r"\gamma") if is_mean else (1, "", r"\gamma")
     if held == REG_C.name and objective.reg_lambda:
-        return 1 / objective.reg_lambda, "C", half
+        return 1 / objective.reg_lambda, r"C \ln 2 \," if solution.loss.beside_c else "C", half
     return 1.0, "", rf"\lambda {half}"
 
 

@@ -21,9 +21,14 @@ def newest(stored: v1.Scene | v2.Scene) -> v2.Scene:
 def oldest(stored: v2.Scene) -> v1.Scene | v2.Scene:
     """The lowest version that holds the whole scene, so that older releases can open it."""
     models = stored.model, stored.pinned, stored.source.model if stored.source else None
-    is_known = all(m.method in _V1_METHODS and m.kernel in _V1_KERNELS for m in models if m)
+    is_known = all(_is_in_v1(each) for each in models if each)
     older = _v2_to_v1(stored)
     return older if is_known and _v1_to_v2(older) == stored else stored
+
+
+def _is_in_v1(model: v2.Model) -> bool:
+    is_logistic_by_c = model.method in ("logistic", "l1-logistic") and model.spelling == "C"
+    return model.method in _V1_METHODS and model.kernel in _V1_KERNELS and not is_logistic_by_c
 
 
 def _v1_to_v2(old: v1.Scene) -> v2.Scene:

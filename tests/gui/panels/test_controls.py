@@ -32,6 +32,7 @@ def test_ripleys_points(windows):
     model, results = ui.window.model, ui.sidebar.results
     ui.choose(model.kernel, "rbf")
     ui.type_in(model.sliders[SIGMA].field, "0.35355")
+    ui.push(model.strengths.holds[REG_C])
     ui.type_in(model.sliders[REG_C].field, "1")
     ui.settle()
     assert "synth.tr" in ui.window.windowTitle()
@@ -56,32 +57,35 @@ def test_the_numbers_of_a_worked_example(ui):
 
 def test_only_the_controls_that_apply_are_shown(ui):
     model = ui.window.model
-    assert visible_symbols(ui) == {"σ", "λ", "γ", "C"}
+    assert visible_symbols(ui) == {"σ", "C"}
     ui.choose(model.kernel, "poly")
     ui.choose(model.method, "hard-svm")
     assert visible_symbols(ui) == {"P", "A"}
     ui.choose(model.method, "l1-logistic")
     assert visible_symbols(ui) == {"D", "λ"} and not model.kernel.isEnabled()
     ui.choose(model.task, "regress")
-    assert visible_symbols(ui) == {"P", "A", "λ", "γ", "c"}
+    assert visible_symbols(ui) == {"P", "A", "λ"}
 
 
 def test_with_gamma_held_a_new_point_changes_c(ui):
     ui.load([(-1, 0), (1, 0)], [-1, 1], parametrisation="C", strength=2.0)
-    sliders = ui.window.model.sliders
-    assert [sliders[each].field.text() for each in (REG_LAMBDA, REG_GAMMA)] == ["0.5", "0.125"]
-    ui.push(ui.window.model.holds[REG_GAMMA])
+    holds = ui.window.model.strengths.holds
+    assert [holds[each].text() for each in (REG_LAMBDA, REG_GAMMA)] == ["λ = 0.5", "γ = 0.125"]
+    ui.push(holds[REG_GAMMA])
     ui.click((1, 1))
     ui.click((1, -1))
-    assert [sliders[each].field.text() for each in (REG_GAMMA, REG_C)] == ["0.125", "1"]
+    assert visible_symbols(ui) == {"D", "γ"} and holds[REG_C].text() == "C = 1"
+    assert ui.window.model.sliders[REG_GAMMA].field.text() == "0.125"
 
 
 def test_ridge_by_its_constraint(ui):
     ui.load([(-1, -1), (1, 1)], task="regress", method="ridge")
+    holds = ui.window.model.strengths.holds
+    ui.push(holds[CONSTRAINT])
     ui.type_in(ui.window.model.sliders[CONSTRAINT].field, "0.25")
     ui.settle()
     assert ui.solution.w == pytest.approx([0.5])
-    assert float(ui.window.model.sliders[REG_GAMMA].field.text()) == pytest.approx(2)
+    assert holds[REG_GAMMA].text() == "γ = 2"
 
 
 def test_a_slider_drag_is_one_step_and_stops_at_a_paid_position(ui):
@@ -95,9 +99,9 @@ def test_a_slider_drag_is_one_step_and_stops_at_a_paid_position(ui):
 
 @pytest.mark.parametrize("text", ["0", "-1", "1O", "1e999", "1,500"])
 def test_a_bad_typed_value_changes_nothing(ui, text):
-    field = ui.window.model.sliders[REG_LAMBDA].field
+    field = ui.window.model.sliders[REG_C].field
     ui.type_in(field, text)
-    assert (field.text(), ui.steps) == ("0.1", []) and len(ui.window.toasts.cards) == 1
+    assert (field.text(), ui.steps) == ("10", []) and len(ui.window.toasts.cards) == 1
 
 
 @pytest.mark.parametrize(

@@ -91,4 +91,4 @@ def test_the_window_follows_the_notation(ui):
     assert (
         results.numbers.value("Points, m") and results.details.value("Objective, λ form") == "1.5"
     )
-    assert ui.window.population.sliders[SIZE].name.text() == "m"
+    assert ui.window.population.sliders[SIZE].name.text() == "m points"
