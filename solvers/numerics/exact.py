@@ -47,9 +47,13 @@ class ExactFeatures:
         """The slow part, once the caller has seen that it can be afforded. Call it in `context`."""
         X = as_typed(self._X)
         kept, dependent, mixing = dependent_columns(self._X, bool(self.first))
-        varies = np.ptp(self._X[:, dependent], axis=0) > 0  # a constant is exact as it stands
-        dependent, mixing = dependent[varies], mixing[:, varies]
-        X[:, dependent] = X[:, kept] @ decimals(mixing[1:]) + decimals(mixing[0])
+        A = np.column_stack([decimals(np.ones((len(X), self.first))), X[:, kept]])
+        for column, shares in zip(dependent, mixing[1 - self.first :].T, strict=True):
+            missed = X[:, column] - A @ solve(A.T @ A, A.T @ X[:, column])
+            if np.abs(missed).max() > Decimal(10) ** (
+                -2 * self.decades
+            ):  # not exact as typed
+                X[:, column] = A @ decimals(shares)
         self.phi = self.at(X)
         self.metric = decimals(np.zeros(len(self.used)))
         self.metric[self.first :] = 1 / decimals(self._weights[self.first :])

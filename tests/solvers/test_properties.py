@@ -182,8 +182,9 @@ def test_a_wide_kernel_does_not_stall_on_a_corner_of_the_box(upper):
         assert fit(*moons(30, seed=seed), model).status == "optimal"
 
 
-def test_a_constant_column_far_from_the_origin_is_fitted_as_it_was_given():
-    X = np.column_stack([1e6 - np.array([0, 0, 0, 1, 2]), np.full(5, 1e6)])
+@pytest.mark.parametrize("slope", [0, 0.3])
+def test_points_on_a_line_far_from_the_origin_are_fitted_as_they_were_given(slope):
+    X = 1e6 + np.outer([0, 0, 0, 1, 2], [-1, slope])
     model = Model(method="l1-svm", params={"features": 2}, strength=1e-6)
     solution = fit(X, np.array([-1.0, 1, -1, -1, 1]), model)
     assert solution.status == "optimal"
