@@ -50,9 +50,7 @@ class ExactFeatures:
         A = np.column_stack([decimals(np.ones((len(X), self.first))), X[:, kept]])
         for column, shares in zip(dependent, mixing[1 - self.first :].T, strict=True):
             missed = X[:, column] - A @ solve(A.T @ A, A.T @ X[:, column])
-            if np.abs(missed).max() > Decimal(10) ** (
-                -2 * self.decades
-            ):  # not exact as typed
+            if np.abs(missed).max() > Decimal(10) ** (-2 * self.decades):  # not exact as typed
                 X[:, column] = A @ decimals(shares)
         self.phi = self.at(X)
         self.metric = decimals(np.zeros(len(self.used)))
