@@ -6,7 +6,7 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -35,6 +35,7 @@ from marginlab.gui.widgets.crosshair import Crosshair
 from marginlab.gui.widgets.formula import Formula
 from marginlab.solvers.arrays import Floats
 
+_FRAME_MILLISECONDS = 33
 _CONTROLS = QAbstractButton, QAbstractSlider, QComboBox
 _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
@@ -55,9 +56,16 @@ class Chart(Plot):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         store.hover_changed.connect(self._light_up)
 
+    @property
+    def is_held(self) -> bool:
+        """Whether something on it is being dragged."""
+        return self._drag is not None
+
     def present(self, figure: Figure) -> None:
-        """The range holds still during a drag."""
-        self.plain = replace(figure, box=self.plain.box) if self._drag else figure
+        """The range holds still during a drag on it, and as long as it can during any other."""
+        box = self.plain.box
+        holds = self.is_held or (self._store.gesture and _are_close(box, figure.box))
+        self.plain = replace(figure, box=box) if holds else figure
         if not figure.marks:
             self.plain = replace(self.plain, x=Scale(hidden=True), y=Scale(hidden=True))
         self._light_up()
@@ -128,6 +136,8 @@ class ChartView(View[Result], QWidget):
         QWidget.__init__(self)
         View.__init__(self, session, state)
         self.note = label(wrap=True)
+        self._next_frame = QTimer(self, singleShot=True, interval=_FRAME_MILLISECONDS)
+        self._next_frame.timeout.connect(self._draw)
         self.charts = [
             Chart(self.store, name, partial(self._press_on, place))
             for place, name in enumerate(self.chart_names)
@@ -165,6 +175,20 @@ class ChartView(View[Result], QWidget):
         return figures or [_saying(self.failure or self.runner.failure or "Working…")]
 
     def redraw(self) -> None:
+        """While something is dragged elsewhere, it skips frames, so that the canvas need not."""
+        is_behind = self.store.gesture and not self.runner.settled
+        if is_behind and not any(chart.is_held for chart in self.charts):
+            if not self._next_frame.isActive():
+                self._next_frame.start()
+        else:
+            self._draw()
+
+    def stop(self) -> None:
+        self._next_frame.stop()
+        super().stop()
+
+    def _draw(self) -> None:
+        self._next_frame.stop()
         figures = self.current_figures()
         for place, chart in enumerate(self.charts):
             chart.setVisible(place < len(figures))
@@ -220,6 +244,14 @@ class ChartView(View[Result], QWidget):
         if self._withheld:
             return None
         return self.press(self.context, replace(at, chart=chart))
+
+
+def _are_close(old: Box | None, new: Box | None) -> bool:
+    """No edge has moved by as much as the room that `span` leaves."""
+    if old is None or new is None:
+        return False
+    sizes = np.repeat([new.width, new.height], 2)
+    return bool((np.abs(np.subtract(old, new)) < 0.04 * sizes).all())
 
 
 def _is_put_away(widget: QWidget) -> bool:
