@@ -15,7 +15,9 @@ from marginlab.solvers.arrays import Floats, Indices, Progress, squared_lengths
 from marginlab.solvers.kernels import Kernel
 from marginlab.solvers.numerics import linalg, sums
 
-_DRIFT = 1.3  # the factor by which an entry of S may be out of date
+# The factor by which an entry of S may be out of date. At a low rank, bringing L'SL up to date
+# costs less than the products with K that it saves.
+_DRIFT, _DRIFT_AT_LOW_RANK, _LOW_RANK = 1.3, 1.001, 128
 _MOST_PATCHES = 200  # before L'SL is summed afresh, as taking terms out loses digits
 
 
@@ -36,7 +38,8 @@ class Woodbury:
     def adapt(self, diagonal: Floats, progress: Progress) -> None:
         """Make it the inverse for this D."""
         wanted = 1.0 / (diagonal + self._rest)
-        stale = np.flatnonzero((wanted > _DRIFT * self._soft) | (self._soft > _DRIFT * wanted))
+        drift = _DRIFT if self.L.shape[1] > _LOW_RANK else _DRIFT_AT_LOW_RANK
+        stale = np.flatnonzero((wanted > drift * self._soft) | (self._soft > drift * wanted))
         if not len(stale) and self._factor is not None:
             return
         if 4 * len(stale) < len(wanted) and self._patches < _MOST_PATCHES:
