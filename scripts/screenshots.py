@@ -13,17 +13,22 @@ from marginlab.gui import launch
 from marginlab.gui.state.preferences import HOME_VARIABLE
 from marginlab.gui.window import Window
 from marginlab.worker import Worker
+from scripts import animation
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 
 
-def capture(window: Window, name: str) -> None:
+def settle(window: Window) -> None:
     loop = QEventLoop()
     calm = 0
     while calm < 3:
         QTimer.singleShot(100, loop.quit)
         loop.exec()
         calm = calm + 1 if window.session.idle else 0
+
+
+def capture(window: Window, name: str) -> None:
+    settle(window)
     window.grab().save(str(IMAGES / f"{name}.png"))
 
 
@@ -36,6 +41,7 @@ def main() -> None:
     window.resize(1280, 720)
     window.appearance.choose("light")
     capture(window, "window")
+    animation.record(window, lambda: settle(window), IMAGES / "drag.gif")
     window.appearance.choose("dark")
     open_example(window, "hard-margin")
     window.store.set_layer("theta", True)
