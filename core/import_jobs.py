@@ -10,6 +10,7 @@ import numpy as np
 from marginlab import files
 from marginlab.document import Document, Scene
 from marginlab.files import Choice, Condition, FileError, Precedent, Reading, Remark, Table
+from marginlab.files.writing import point_header, weight_heading
 from marginlab.regions import MOST_CLASSES
 from marginlab.solvers.arrays import Progress
 from marginlab.solvers.model import Task
@@ -24,6 +25,7 @@ class ImportRequest:
     reading: Reading = field(default_factory=Reading)
     labels: Path | None = None  # a second file
     where: str = ""  # conditions, parted by semicolons
+    replaced: Document | None = None  # if these are pasted over its points
 
     @property
     def name(self) -> str:
@@ -85,6 +87,10 @@ def likely(table: Table, task: Task | None = None) -> Choice:
     if task != "regress" and choice.label is None and (task or has_words):
         with suppress(files.NeedsChoice):  # one input, beside three or more classes
             choice = files.settle_columns(table, Choice(multiclass=True))
+    return _with_all_classes(table, choice)
+
+
+def _with_all_classes(table: Table, choice: Choice) -> Choice:
     if choice.label is None or not 2 < len(files.classes_in(table, choice.label)) <= MOST_CLASSES:
         return choice
     return replace(choice, multiclass=True)
@@ -112,13 +118,36 @@ def _content(request: ImportRequest, progress: Progress) -> Scene | Table:
 def _first_choice(table: Table, request: ImportRequest) -> Choice:
     known, trained = request.precedent, request.trained
     if known is None or trained is None:
-        return Choice()
+        return _same_roles(table, request.replaced) or Choice()
     return files.carried_over(known.following(trained), table, chosen=False)
 
 
 def _guess(table: Table, request: ImportRequest) -> Choice:
     trained = request.trained
-    return files.guess_test(table, trained, request.precedent) if trained else likely(table)
+    if trained:
+        return files.guess_test(table, trained, request.precedent)
+    return _same_roles(table, request.replaced) or likely(table)
+
+
+def _same_roles(table: Table, old: Document | None) -> Choice | None:
+    """Those of the old points, if the table has the headings that a copy of them would have."""
+    if old is None:
+        return None
+    header, order = point_header(old)
+    names = [column.name for column in table.columns]
+    if names[: len(header)] != header or names[len(header) :] not in ([], [weight_heading(header)]):
+        return None
+    roles, task = old.points.roles, old.model.task
+    choice = Choice(
+        task,
+        order.index(roles.across),
+        None if roles.up is None else order.index(roles.up),
+        len(order) if len(header) > len(order) else None,
+        inputs=roles.inputs and tuple(map(order.index, roles.inputs_for(task))),
+        weights=len(header) if len(names) > len(header) else None,
+        labelled=len(header) > len(order) or task == "regress",
+    )
+    return _with_all_classes(table, choice)
 
 
 def _test_sheet(request: ImportRequest, first: Table, progress: Progress) -> Table:

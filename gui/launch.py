@@ -62,7 +62,8 @@ def open_window(
     elif source is None:
         # The example's settings were tuned on its own sample, so only a new one has a guarantee.
         scene = lessons.opening_scene()
-        scene = replace(scene, document=window.store.seen.resample(scene.document))
+        plain = replace(scene.layout, layers={"bayes": False})  # the first picture has one boundary
+        scene = Scene(window.store.seen.resample(scene.document), plain)
         _begin_with(window, scene, scene.document.title)
     elif not source.exists() and (built_in := lessons.data_set_called(source)):
         _begin_with(window, built_in.scene(), built_in.title)

@@ -166,6 +166,7 @@ class Window(QMainWindow):
         self.headline, self.presenter_slider = Headline(session), PresenterSlider(session)
         self.explanation = Explanation(session)
         self.sidebar = Sidebar(session)
+        self._remembered = *self.sections, self.sklearn_section, self.sidebar.results.more
         self._right = holder(column(self.slide, self.sidebar, spacing=0))
         self._right.setMinimumWidth(_SIDEBAR_WIDTHS[0])
         below = self.explanation, self.headline, self.presenter_slider
@@ -378,7 +379,7 @@ class Window(QMainWindow):
         self.preferences.put("geometry", self.saveGeometry())
         if not self.sidebar.room:
             self.preferences.put("columns", self.splitter.saveState())
-        for section in self.sections:
+        for section in self._remembered:
             self.preferences.put(f"unfolded/{section.title}", str(section.heading.isChecked()))
 
     def _restore_layout(self) -> None:
@@ -389,7 +390,7 @@ class Window(QMainWindow):
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         if not self.splitter.restoreState(self.preferences.blob("columns")):
             self._set_widths(0)
-        for section in self.sections:
+        for section in self._remembered:
             stored = self.preferences.text(f"unfolded/{section.title}")
             if stored in ("True", "False"):
                 section.heading.setChecked(stored == "True")

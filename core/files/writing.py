@@ -56,16 +56,25 @@ def point_columns(document: Document) -> tuple[list[str], list[Sequence[Cell]]]:
 
     What is predicted follows the other columns, and the weights come last if there are any.
     """
-    points, order = document.points, _column_order(document)
-    header = _headings(document, order)
+    points, (header, order) = document.points, point_header(document)
     columns: list[Sequence[Cell]] = [_column_cells(points, index) for index in order]
     if len(header) > len(order):
         texts = _class_texts(points)
         columns.append([texts[label] for label in points.labels.tolist()])
     if points.is_weighted:
-        header += distinct(["weight"], header)
+        header.append(weight_heading(header))
         columns.append(points.weights.tolist())
     return header, columns
+
+
+def point_header(document: Document) -> tuple[list[str], list[int]]:
+    """The headings up to the weights', and which column is under each but the label's."""
+    order = _column_order(document)
+    return _headings(document, order), order
+
+
+def weight_heading(header: Sequence[str]) -> str:
+    return distinct(["weight"], header)[0]
 
 
 def distinct(names: Sequence[str], taken: Sequence[str] = ()) -> list[str]:

@@ -90,7 +90,7 @@ class Opening:
             if len(paths) > 1:
                 self._session.notice.emit("One file can be open at a time, so the first was taken.")
         elif data and data.text().strip():
-            self.start(ImportRequest(data.text()))
+            self.start(ImportRequest(data.text(), replaced=self._store.document))
         else:
             self._session.notice.emit("There is no table to paste. Copy some cells or text first.")
 

@@ -1,7 +1,7 @@
 """What the bounds panel says, row by row: the errors, the lectures' bounds, and tighter ones."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from marginlab.analysis import Analysis, setting_of
@@ -28,6 +28,7 @@ from marginlab.studies.tuning import CV, title_of
 
 COMPLEXITY = "complexity"  # a topic beside the bounds' ids
 LECTURES, TIGHTER = "From the lectures", "Tighter bounds"
+BEST = "Best possible"
 ERROR = "error"  # the one piece of a bar that is no bound
 
 
@@ -79,7 +80,7 @@ def errors(analysis: Analysis, true: TrueError | None, floor: Floor | None) -> I
         best = floor.error if floor else None
         text = PENDING if best is None else number(round(best, 4) if classifies else best, 2)
         if analysis.fit.method.labelled:  # a boundary round everything raises no false alarm
-            yield Entry("Best possible", text, caption, bar={ERROR: best or 0.0})
+            yield Entry(BEST, text, caption, bar={ERROR: best or 0.0})
         yield Entry(
             f"True {noun}",
             true.text.partition(" ")[0] if true else PENDING,
@@ -95,7 +96,8 @@ def errors(analysis: Analysis, true: TrueError | None, floor: Floor | None) -> I
         ("Test", scores.test, scores.test_errors, len(document.test)),
     ):
         if value is not None:
-            help = f"{count:,} of {size:,} are wrong" if classifies else "The mean of (y − f)²"
+            wrong = "wrong" if analysis.fit.method.labelled else "outside the boundary"
+            help = f"{count:,} of {size:,} are {wrong}" if classifies else "The mean of (y − f)²"
             yield Entry(f"{name} {noun}", number(value, 3), bar={ERROR: value}, help=help)
             if name == "Training" and not document.provenance:
                 yield from _by_class(analysis, None)
@@ -144,6 +146,19 @@ def bounds(analysis: Analysis, shown: Document, notation: Notation) -> Iterator[
         yield from (Entry(LECTURES), *_ingredients(analysis, notation), *lectures)
     if tighter:
         yield from (Entry(TIGHTER), *tighter)
+
+
+def in_brief(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """This fit's errors, the lectures' bound with its ingredients, and the bound that is quoted."""
+    heading = None
+    for entry in entries:
+        if entry.is_heading:
+            heading = entry
+        elif entry.bold or entry.parts or not (entry.topic in BOUNDS or entry.title == BEST):
+            if heading:
+                yield heading
+            heading = None
+            yield replace(entry, parts=(), caption=entry.caption if entry.topic in BOUNDS else "")
 
 
 def _ingredients(analysis: Analysis, notation: Notation) -> Iterator[Entry]:

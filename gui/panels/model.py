@@ -66,8 +66,8 @@ class ModelPanel(QWidget):
         self.tune.clicked.connect(lambda: session.view_wanted.emit("tuning"))
         self.evaluate = link("Evaluate", "The confusion matrix and the ROC curve, or the residuals")
         self.evaluate.clicked.connect(lambda: session.view_wanted.emit("evaluation"))
-        views = row(self.tune, None, self.evaluate)
-        self.setLayout(column(*top, card, *numbers, switches, views, spacing=5))
+        self._judging = holder(row(self.tune, None, self.evaluate))
+        self.setLayout(column(*top, card, *numbers, switches, self._judging, spacing=5))
         self._store.changed.connect(self._refresh)
         self._store.theme_changed.connect(self._refresh)
         self._store.layout_changed.connect(self._refresh)
@@ -103,6 +103,7 @@ class ModelPanel(QWidget):
         if shown != self._shown:
             self._shown = shown
             self._arrange(self._store.document)
+        self._judging.setVisible(self._store.document.provenance is None)  # else the error is known
         self._refresh_sliders()
 
     def _arrange(self, document: Document) -> None:

@@ -27,6 +27,7 @@ from marginlab.solvers.solution import BOUNDED, FREE, Solution
 PENDING = "…"
 MARGIN = "Margin 1/‖w‖"
 _MOST_WEIGHTS = 10
+_OUTLIERS = "outliers", "Points outside the boundary"
 Row = list[Reading]
 
 
@@ -70,7 +71,8 @@ def detail_rows(analysis: Analysis, notation: Notation) -> list[Row]:
     solution, document = analysis.solution, analysis.document
     if not analysis.fit.has_fit:
         return []
-    rows = [[each] for each in scores(analysis.scores, len(document.points), len(document.test))]
+    sizes, labelled = (len(document.points), len(document.test)), analysis.fit.method.labelled
+    rows = [[each] for each in scores(analysis.scores, *sizes, labelled=labelled)]
     rows += [[each] for each in class_readings.errors_by_class(analysis)]
     if isinstance(analysis.fit, Multiclass):
         return rows + [[each] for each in class_readings.details(analysis, analysis.fit)]
@@ -100,14 +102,15 @@ def _explained(analysis: Analysis) -> Iterator[Row]:
             ]
 
 
-def scores(found: Scores, size: int, test_size: int) -> Iterator[Reading]:
+def scores(found: Scores, size: int, test_size: int, *, labelled: bool = True) -> Iterator[Reading]:
+    noun, help = ("errors", "Points that the fit gets wrong") if labelled else _OUTLIERS
     for name, count, mse, total in (
         ("Training", found.train_errors, found.train_mse, size),
         ("Test", found.test_errors, found.test_mse, test_size),
     ):
         if count is not None:
             value = f"{count:,} of {total:,} ({percent(count / total)})"
-            yield Reading(f"{name} errors", value, "Points that the fit gets wrong")
+            yield Reading(f"{name} {noun}", value, help)
         elif mse is not None:
             yield Reading(f"{name} MSE", number(mse), "The mean of (y − f)²")
 

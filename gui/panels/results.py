@@ -17,7 +17,7 @@ from marginlab.gui.panels.class_readings import weighs_classes
 from marginlab.gui.panels.readings import completed, detail_rows, fit_rows, flatness
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import CONCEALED
-from marginlab.gui.widgets.basic import Badge, check_box, column, holder, label, link, row
+from marginlab.gui.widgets.basic import Badge, Section, check_box, column, holder, label, link, row
 from marginlab.gui.widgets.readout import Readout
 from marginlab.populations import distribution
 from marginlab.populations.floor import Floor
@@ -28,6 +28,7 @@ _QUOTED = (
     "This bound is in bold below. The setting picks it, and not its value: the smallest of several "
     "bounds would not hold with the stated confidence."
 )
+_IN_FULL = "unfolded/All the bounds"
 _BALANCE = "A fit can gain by giving up on a rare class. Weights make its errors cost more"
 _TEXTBOOK = (
     "Fix B, R and θ or R_y at round values that hold this fit, take the whole δ, and show the "
@@ -59,11 +60,15 @@ class ResultsPanel(Panel):
         self.textbook.setParent(self.bars)
         help = "Choose one to see why it does not apply"
         self.absent = link("Bounds that do not apply", help, self._list_absent)
+        self._in_full = session.preferences.text(_IN_FULL) == "True"
+        self.detail = link("All the bounds", "The best possible error, and every bound")
+        self.detail.clicked.connect(self._toggle_detail)
         self._heading = label(role="heading")
         heading = row(self._heading, None, self.guarantee_status)
-        notes = self.key, self.reason, row(self.absent, None)
+        notes = self.key, self.reason, row(self.detail, None, self.absent)
         self._bounds = _part(column(heading, self.statement, self.bars, *notes, spacing=3))
-        self._more = _part(column(label("More about the fit", "heading"), self.details, spacing=3))
+        self.more = Section("More about the fit", self.details, unfolded=False)
+        self._more = _part(column(self.more))
         top = row(label("Fit", "heading"), None, self.status)
         parts = top, self.message, self.numbers, row(self.balance, None), self._bounds, self._more
         self.setLayout(column(*parts, None, margin=8, spacing=3))
@@ -106,6 +111,17 @@ class ResultsPanel(Panel):
             self._show_statement(analysis)
             self._show_bars(analysis)
 
+    @property
+    def _is_brief(self) -> bool:
+        """A lesson has its own choice of bounds, and the textbook needs its switch."""
+        document = self._store.document
+        return not (self._in_full or document.lesson or document.bounds.textbook)
+
+    def _toggle_detail(self) -> None:
+        self._in_full = not self._in_full
+        self._session.preferences.put(_IN_FULL, str(self._in_full))
+        self._refresh()
+
     def _balance(self) -> None:
         model = replace(self._store.document.model, class_weights="balanced")
         self._store.revise("Change Class Weights", model=model)
@@ -113,9 +129,11 @@ class ResultsPanel(Panel):
 
     def _show_statement(self, analysis: Analysis) -> None:
         theme, name = self._store.theme, ledger.quoted_bound(analysis, self._store.document)
-        self._heading.setText("Errors and bounds" if name else "Errors")
-        for part in (self.statement, self.reason, self.key, self.guarantee_status):
+        errors = "Errors" if analysis.fit.method.labelled else "False alarms"
+        self._heading.setText(f"{errors} and bounds" if name else errors)
+        for part in (self.statement, self.reason, self.guarantee_status):
             part.setVisible(name is not None)
+        self.key.setVisible(name is not None and not self._is_brief)
         if name:
             status = analysis.guarantee_status.of(name)
             self.guarantee_status.say(
@@ -142,6 +160,7 @@ class ResultsPanel(Panel):
                 ledger.cross_validated(analysis, runner.cross_validated, runner.validated)
             )
         entries = [*errors, *ledger.bounds(analysis, self._store.document, self._store.notation)]
+        entries = [*ledger.in_brief(entries)] if self._is_brief else entries
         full = analysis.vacuous_from
         self.bars.show_entries(entries, full, true.value if true else None, self._store.theme)
         scale = "1," if self._store.classifies else f"{number(full, 2)}, the MSE of predicting 0,"
@@ -154,12 +173,16 @@ class ResultsPanel(Panel):
         self._place_textbook()
         count = len(self._absent())
         self.absent.setText(f"{count} {'bound does' if count == 1 else 'bounds do'} not apply")
-        self.absent.setVisible(count > 0)
+        self.absent.setVisible(count > 0 and not self._is_brief)
+        self.detail.setText("Fewer bounds" if self._in_full else "All the bounds")
+        self.detail.setVisible(not (self._store.document.lesson or document.bounds.textbook))
 
     def _place_textbook(self) -> None:
         """On the right of the lectures' heading."""
         document = self._store.document
-        is_offered = document.shows(textbook.THEOREMS[document.model.task].name)
+        is_offered = not self._is_brief and document.shows(
+            textbook.THEOREMS[document.model.task].name
+        )
         if document.model.task == "classify":  # the lectures' theorem is for two classes
             is_offered &= uses_labels(document.model) and not document.points.is_multiclass
         self.textbook.setVisible(is_offered and self.bars.entry(ledger.LECTURES) is not None)

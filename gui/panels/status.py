@@ -24,7 +24,7 @@ class StatusBar(QStatusBar):
         self.busy = holder(row(self.task, self.bar, self.cancel))
         self.busy.hide()
         self.setContentsMargins(8, 0, 8, 0)
-        self.addWidget(self.hint, 1)
+        self.addWidget(self.hint, 2)
         self.addWidget(self.spot, 1)
         self.addPermanentWidget(self.busy)
         self.setFixedHeight(self.fontMetrics().height() + 13)

@@ -10,7 +10,6 @@ from marginlab.files.errors import counted
 from marginlab.gui.state import classes
 from marginlab.gui.state.store import Store
 from marginlab.solvers.kernels import SIGMA
-from marginlab.studies.edits import only_plotted
 
 LARGEST_COORDINATE = 1e150  # its square is still a number
 _UNEQUAL = 20  # as a ratio of the inputs' ranges
@@ -64,8 +63,8 @@ def reset_weights(store: Store) -> None:
 
 
 def clear(store: Store) -> None:
-    """Points that are placed next would have no values for the columns that are not plotted."""
-    points = only_plotted(store.document).points.emptied()
+    """The columns and their roles stay, for the points that come next."""
+    points = store.document.points.emptied()
     store.revise("Clear", points=points, test=Dataset(), provenance=None, skipped_rows=0)
 
 

@@ -90,7 +90,7 @@ class Recovery(QObject):
             self._writer.submit(self._remove, self._copies.pop(workspace))
         for workspace in wanted:
             if workspace not in self._copies:
-                name = re.sub(r"[^\w. -]", "_", workspace.origin.name)[:40]
+                name = re.sub(r"[^\w. -]", "_", workspace.name)[:40]
                 path = self.folder / f"{uuid.uuid4().hex}-{name}.mlab"
                 self._copies[workspace] = _Copy(path, _lock_on(path))
             copy = self._copies[workspace]

@@ -1,5 +1,6 @@
 """What a newcomer meets: real data, named sliders, other spellings, and nothing stale."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,9 @@ from PySide6.QtGui import QGuiApplication
 from sklearn.metrics.pairwise import laplacian_kernel, rbf_kernel
 
 from marginlab import lessons
+from marginlab.dataset import Roles
 from marginlab.gui.panels.parameter_slider import ParameterSlider
+from marginlab.solvers.model import Model
 from marginlab.solvers.parameters import REG_C
 
 XOR = [(1, 1), (-1, -1), (1, -1), (-1, 1)]
@@ -113,3 +116,44 @@ def test_w_of_zero_is_explained(ui):
         assert message.isVisible() and "w = 0" in message.text() and advice in message.text()
     ui.load(XOR, [1, 1, -1, -1], method="one-class", kernel="rbf")  # f is level, but w is not 0
     assert not message.isVisible()
+    assert ui.sidebar.results.details.value("Training outliers").startswith("0 of 4")
+
+
+def test_the_first_screen_is_brief_until_more_is_asked_for(windows):
+    ui = windows.open()
+    results = ui.sidebar.results
+    assert [each.topic for each in results.bars.entries if each.verdict] == [
+        "margin-l2",
+        "compression",
+    ]
+    tucked = results.key, results.textbook, results.details, results.absent, ui.window.model.tune
+    assert not any(each.isVisible() for each in tucked)
+    assert not any(
+        each.verticalScrollBar().maximum() for each in (ui.window.controls, ui.sidebar.widget(0))
+    )
+    ui.push(results.detail)
+    results.more.heading.click()
+    assert results.bars.entry("witness") and results.bars.entry("Best possible")
+    ui.window.close()
+    results = windows.open().sidebar.results
+    assert results.bars.entry("witness") and results.details.isVisible()
+
+
+def test_points_that_are_copied_and_pasted_keep_their_roles_and_weights(ui):
+    open_real_data(ui, "Iris")
+    points = ui.document.points.reweighted(np.arange(5), 3.0)
+    for task, method in (("classify", "svm"), ("regress", "ridge")):
+        before = replace(points, roles=Roles(3, 1, (0, 2, 3)))
+        ui.store.revise("Edit", points=before, model=Model(task, method))
+        ui.command("Copy Points")
+        ui.command("Clear")
+        assert (ui.document.points.columns, ui.document.points.roles) == (
+            before.columns,
+            before.roles,
+        )
+        ui.command("Paste Points")
+        ui.settle()
+        after = ui.document.points
+        assert np.array_equal(after.plane, before.plane) and ui.document.model.method == method
+        assert all(map(np.array_equal, after.problem(task), before.problem(task)))
+        assert np.array_equal(after.weights, before.weights)

@@ -278,6 +278,8 @@ class Monkey:
         self.random.choice([self.window.model.tune, self.window.model.evaluate]).click()
 
     def explain(self):
+        if self.random.random() < 0.3:
+            self.ui.sidebar.results.detail.click()
         self.ui.sidebar.results.explain.emit(self.random.choice([*BOUNDS, "complexity"]))
 
     def cancel(self):

@@ -75,7 +75,8 @@ def test_a_slice_follows_its_sliders_and_keeps_the_whole_fits_support_vectors(ui
     ui.drag(ui.xy[0, :2], (-2, 2))
     assert ui.xy[0] == pytest.approx([-2, 2, *table().values[0, 2:]], abs=0.03)
     ui.command("Clear")
-    assert ui.document.points.columns == ("a", "b") and not ui.store.layout.cuts
+    ui.click((1, 1))
+    assert ui.document.points.columns == tuple("abcd") and ui.xy[0, 2:].tolist() == held
 
 
 def test_one_input_shows_the_chance_of_plus_one_and_heights_choose_classes(ui):

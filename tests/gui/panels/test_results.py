@@ -14,6 +14,7 @@ from support.scenes import sampled
 def test_the_panel_reads_from_the_best_possible_to_the_tighter_bounds(ui):
     ui.show(Scene(sampled("overlapping-blobs", 50)))
     results, bars = ui.sidebar.results, ui.sidebar.results.bars
+    ui.push(results.detail)
     assert [each.title for each in bars.entries] == [
         *("Best possible", "True error", "Training error", "Cross-validated error"),
         *(LECTURES, "Margin 1/‖w‖", "Rademacher complexity Rad", "Margin bound", "Margin, l1"),
@@ -58,6 +59,7 @@ def test_the_panel_reads_from_the_best_possible_to_the_tighter_bounds(ui):
 def test_one_click_gives_the_textbooks_sum(ui):
     ui.show(Scene(sampled("blobs", 500, offset=False)))
     results, drawer = ui.sidebar.results, ui.window.explanation
+    ui.push(results.detail)
     ui.push(results.textbook)
     ui.settle()
     row, cells = results.bars.entry("margin-l2-textbook"), drawer.working_page.sum.cells
