@@ -10,6 +10,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "windows" if sys.platform == "win32" el
 # Set before numpy loads. Idle BLAS threads spin, on the cores that the other tests need.
 for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
+pytest.register_assert_rewrite("support.invariants")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,35 +1,54 @@
-"""A seeded random user of the real window, and the checks that must hold whenever it rests."""
+"""A seeded random user of the real window. Whenever it rests, it checks the invariants."""
 
+import csv
 import random
 
-import numpy as np
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QAbstractButton, QDialog, QMenu, QTabBar, QToolButton
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QCheckBox,
+    QDialog,
+    QLineEdit,
+    QMenu,
+    QTabBar,
+    QToolTip,
+)
 
 from marginlab import files, lessons
-from marginlab.analysis import analyse
-from marginlab.frames import draw
+from marginlab.gui.canvas.tools import TOOLS
 from marginlab.gui.dialogs.crash import CrashDialog
-from marginlab.gui.figure.marks import Markers
-from marginlab.gui.panels.readings import fit_rows
+from marginlab.gui.dialogs.manual import ManualWindow
 from marginlab.gui.views.host import MOST_VIEWS, VIEWS
 from marginlab.gui.widgets.basic import Chooser
 from marginlab.gui.widgets.numbers import NumberField, StepSlider
 from marginlab.populations import SIZE, TEST_SIZE
 from marginlab.solvers.bounds import BOUNDS
-from marginlab.solvers.multiclass import Multiclass
+from support import invariants
 from support.driver import LEFT, MIDDLE, RIGHT, spin, wait_until
 
 MOST_POINTS = 400  # large fits are the benchmarks' business, and would slow this down
+_STEPS_BETWEEN_RESTS = 25
 _KEYS = [
     *["Ctrl+Z"] * 5,
     *["Ctrl+Shift+Z"] * 3,
     *"AAAABESGXRRLKFTP[][]HH12333450",
-    *["Ctrl+Up", "Ctrl+Down"],
+    *["Ctrl+Up", "Ctrl+Down", "O", "N", "Return", "Return", "Shift+PgDown"],
     *["Del", "Esc", "Esc", "Ctrl+A", "Left", "Up", "PgDown", "PgDown", "PgUp", "Home", "F5"],
 ]
 _NOT_TRIGGERED = {"Quit", "About Marginlab", "Shortcuts"}
+_FILLED = [
+    "Open Recent",
+    "Open Example",
+    "Open Real Data",
+    "Relabel As",
+    "Add a View",
+    "Go to Lesson",
+    "Go to Step",
+]
 _TYPED = ["0", "1", "0.3", "2,5", "7", "1e-6", "40", "1e6", "-1", "abc", ""]
+_WORDS = [*_TYPED, "<b>A", "B", r"$\frac{1}{2} \|w\|^2$", "$x^", "**kernel** margin"]
 _FILES = {
     "plain.csv": "x,y,label\n0,0,-1\n1,2,-1\n2,0,1\n3,1,1\n1.5,1,1\n",
     "salaries.csv": "age;salary;bought\n20;30000;no\n25;80000;no\n45;40000;yes\n50;90000;yes\n",
@@ -51,7 +70,7 @@ class Monkey:
     def __init__(self, ui, windows, folder, seed):
         self.ui, self.window, self._windows, self._folder = ui, ui.window, windows, folder
         self.random = random.Random(seed)
-        self.log, self.checks = [], 0
+        self.log, self.checks, self._decks = [], 0, {}
         for name, text in _FILES.items():
             (folder / name).write_text(text)
         self._moves = {
@@ -66,22 +85,34 @@ class Monkey:
             self.choose: 10,
             self.push: 6,
             self.command: 7,
+            self.use_menu: 3,
+            self.choose_model: 6,
+            self.use_tool: 3,
             self.tend_classes: 4,
             self.open_file: 2,
             self.open_table: 2,
             self.use_columns: 10,
             self.open_scene: 1.5,
-            self.open_view: 3,
+            self.paste: 0.5,
+            self.edit_cell: 1,
+            self.predict: 1.5,
+            self.open_step: 3,
+            self.write_step: 1.5,
+            self.read_manual: 0.4,
+            self.open_view: 4,
+            self.work_view: 6,
             self.poke_chart: 3,
             self.hover_chart: 1,
-            self.judge: 1,
+            self.ask_for_tip: 1,
+            self.tune: 1,
+            self.move_threshold: 1,
             self.explain: 1.5,
             self.cancel: 1.5,
             self.resize: 0.3,
         }
 
     def run(self, steps):
-        for _ in range(steps):
+        for step in range(1, steps + 1):
             (move,) = self.random.choices(list(self._moves), list(self._moves.values()))
             self.log = [*self.log[-30:], move.__name__]
             move()
@@ -89,7 +120,7 @@ class Monkey:
             self._answer_dialogs()
             if len(self.ui.xy) + len(self.ui.document.test) > MOST_POINTS:
                 self.ui.command("Clear")
-            if self.random.random() < 0.04:
+            if step % _STEPS_BETWEEN_RESTS == 0:
                 self.rest()
         self.rest()
 
@@ -107,13 +138,46 @@ class Monkey:
                 break
             ui.runner.refit()
         assert not self._windows.faults, self._windows.faults[0]
-        assert_shows_a_fresh_fit(ui)
-        assert_the_matrix_is_the_fits(ui)
+        invariants.assert_shows_a_fresh_fit(ui)
+        invariants.assert_the_matrix_is_the_fits(ui)
+        invariants.assert_no_bound_is_unproved(ui)
         self.checks += 1
+
+    def _deal(self, deck, every):
+        """One of `every()`, and none again before all the others: a long run misses nothing."""
+        if not self._decks.get(deck):
+            cards = list(every())
+            self._decks[deck] = self.random.sample(cards, len(cards))
+        self.log.append(card := self._decks[deck].pop())
+        return card
+
+    def _use(self, control):
+        """Also where it is scrolled out of sight."""
+        self.log.append(name := control.accessibleName())
+        if isinstance(control, StepSlider):
+            control.setValue(self.random.randint(0, control.maximum()))
+        elif isinstance(control, Chooser):
+            self.log.append(key := control.itemData(self.random.randrange(control.count())))
+            self.ui.choose(control, key)
+        elif isinstance(control, QLineEdit):
+            control.setText(self.random.choice(_TYPED))
+        else:
+            self._windows.pick(self._folder / ("out.svg" if "figure" in name else "out.csv"))
+            control.click()
+
+    def _use_any(self, within, kinds=(QAbstractButton, StepSlider, Chooser)):
+        controls = (each for kind in kinds for each in within.findChildren(kind))
+        if usable := [each for each in controls if _is_usable(each)]:
+            self._use(self.random.choice(usable))
 
     def _spot(self, widget=None):
         across, down = (self.random.uniform(0.01, 0.99) for _ in "xy")
-        return self.ui.spot_in(widget or self.ui.canvas, across, down)
+        return self._in_window(self.ui.spot_in(widget or self.ui.canvas, across, down))
+
+    def _in_window(self, spot):
+        """A scrolling area may hide part of a widget."""
+        right, bottom = self.window.rect().bottomRight().toTuple()
+        return QPoint(min(max(spot.x(), 0), right), min(max(spot.y(), 0), bottom))
 
     def _any(self, kind, allowed=lambda widget: True):
         found = [
@@ -162,7 +226,7 @@ class Monkey:
             ends = [
                 self.ui.spot_in(slider, 0.02 + 0.96 * reach * self.random.random()) for _ in "ab"
             ]
-            self.ui.drag(*ends, steps=3)
+            self.ui.drag(*map(self._in_window, ends), steps=3)
 
     def type_number(self):
         if field := self._any(NumberField):
@@ -172,25 +236,19 @@ class Monkey:
             )
 
     def choose(self):
-        if chooser := self._any(Chooser, lambda each: each.count()):
-            self.log.append(key := chooser.itemData(self.random.randrange(chooser.count())))
-            self.ui.choose(chooser, key)
+        if chooser := self._any(Chooser, _is_usable):
+            self._use(chooser)
 
     def push(self):
-        def opens_no_menu(button):
-            return not (isinstance(button, QToolButton) and button.menu())
-
         if self.random.random() < 0.15 and (tabs := self._any(QTabBar)):
             shown = [place for place in range(tabs.count()) if tabs.isTabVisible(place)]
             tabs.setCurrentIndex(self.random.choice(shown))
-        elif button := self._any(QAbstractButton, opens_no_menu):
-            self.log.append(name := button.accessibleName())
-            self._windows.pick(self._folder / ("out.svg" if "figure" in name else "out.csv"))
-            button.click()
+        elif button := self._any(QAbstractButton, _is_usable):
+            self._use(button)
 
     def command(self):
         actions = self.window.commands.actions
-        name = self.random.choice([n for n in actions if n not in _NOT_TRIGGERED])
+        name = self._deal("commands", lambda: (n for n in actions if n not in _NOT_TRIGGERED))
         suffix = (
             ".svg"
             if "Figure" in name or "View" in name
@@ -207,22 +265,46 @@ class Monkey:
             if "Open" in name
             else self._folder / f"out{suffix}"
         )
-        self.log.append(name)
         if actions[name].isEnabled():
             self.ui.command(name)
+
+    def use_menu(self):
+        """One of those that are filled as they open, whose entries are no commands."""
+        buttons = filter(_has_menu, self.window.splitter.findChildren(QAbstractButton))
+        menus = [each.menu() for each in buttons if each.isVisible() and each.isEnabled()]
+        menu = self.random.choice([*menus, *(self.window.commands.menus[n] for n in _FILLED)])
+        while menu:
+            menu.aboutToShow.emit()
+            entries = [each for each in menu.actions() if each.isEnabled() and each.text()]
+            if not entries:
+                return
+            entry = self.random.choice(entries)
+            self.log.append(entry.text())
+            menu = next((m for m in menu.findChildren(QMenu) if m.menuAction() is entry), None)
+        entry.trigger()
+
+    def choose_model(self):
+        window = self.window
+        model, others = window.model, [window.population.chooser, window.focus_bar.strategy]
+        chooser = self.random.choice([model.task, model.kernel, *[model.method] * 3, *others])
+        if _is_usable(chooser):
+            self._use(chooser)
+
+    def use_tool(self):
+        self.ui.command(self._deal("tools", lambda: (tool.title for tool in TOOLS.values())))
+        self.random.choice([self.drag, self.drag_point])()
 
     def tend_classes(self):
         """Their section starts folded, and is often below the fold."""
         panel = self.window.classes
         panel.parent().heading.setChecked(True)
         if rows := [each for each in panel.rows if each.isVisible()]:
-            row, text = self.random.choice(rows), self.random.choice([*_TYPED, "<b>A", "B"])
+            row, text = self.random.choice(rows), self.random.choice(_WORDS)
             if row.remove.isVisible() and self.random.random() < 0.2:
                 row.remove.click()
             else:
                 self.ui.type_in(self.random.choice([row.name, row.weight]), text)
-        if (focus := self.window.focus_bar.focus).isVisible():
-            self.ui.choose(focus, focus.itemData(self.random.randrange(focus.count())))
+        self._use_any(self.random.choice([panel, self.window.focus_bar]), [Chooser])
 
     def open_file(self):
         self.window.opening.open(self._folder / self.random.choice(list(_FILES)))
@@ -235,16 +317,69 @@ class Monkey:
         self.ui.settle(queues=(self.ui.session.io_queue,))
 
     def use_columns(self):
-        """Also where the panel is scrolled out of sight."""
-        panel = self.window.columns
-        controls = [*panel.findChildren(QAbstractButton), *panel.findChildren(StepSlider)]
-        if usable := [each for each in controls if each.isVisible() and each.isEnabled()]:
-            control = self.random.choice(usable)
-            self.log.append(control.accessibleName())
-            if isinstance(control, StepSlider):
-                control.setValue(self.random.randint(0, control.maximum()))
-            else:
-                control.click()
+        self._use_any(self.window.columns)
+
+    def paste(self):
+        data = QMimeData()
+        data.setText(self.random.choice([*_FILES.values(), *_WORDS]))
+        self.window.opening.take(data)
+
+    def edit_cell(self):
+        table = self.ui.sidebar.points
+        if not table.isVisible():
+            self.ui.sidebar.toggle_points()
+        if table.isVisible() and (rows := table.model.rowCount()):
+            row, column = (self.random.randrange(n) for n in (rows, table.model.columnCount()))
+            if table.model.flags(cell := table.model.index(row, column)) & Qt.ItemIsEditable:
+                table.model.setData(cell, self.random.choice(_WORDS), Qt.EditRole)
+
+    def predict(self):
+        """Rows with the scene's own columns: another file would seldom be accepted."""
+        points, path = self.ui.document.points, self._folder / "new.csv"
+        with path.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([points.titles, *(1.1 * points.values[:9]).tolist()])
+        self._windows.pick(path)
+        self.ui.command("Open Points to Predict")
+        self.ui.settle(queues=(self.ui.session.io_queue, self.ui.session.fit_queue))
+        if self.window.commands["Export Predictions"].isEnabled():
+            self._windows.pick(self._folder / "out.csv")
+            self.ui.command("Export Predictions")
+
+    def open_step(self):
+        """Any step of any built-in lesson, which it then often presents or reveals."""
+
+        def every_step():
+            for entries in (course.entries for course in lessons.courses()):
+                for place, entry in enumerate(entries):
+                    for step in range(len(entry.scene().document.lesson.steps)):
+                        yield place, entries, step
+
+        place, entries, step = self._deal("steps", every_step)
+        self.log[-1] = entries[place].name, step
+        self.window.course.open(place, entries, step)
+        self.ui.settle(queues=(self.ui.session.fit_queue, self.ui.session.view_queue))
+        self.ui.command(self.random.choice(["Forward", "Present", "Fit Again"]))
+
+    def write_step(self):
+        editor = self.window.editor
+        self.ui.command("Edit Steps" if self.ui.document.lesson else "Add Step")
+        if self.ui.document.step:
+            field = self.random.choice(list(editor.fields.values()))
+            field.setPlainText(self.random.choice(_WORDS))
+        self._use_any(editor)
+        self.window.left.setCurrentIndex(0)
+
+    def read_manual(self):
+        """By its search and its contents. A link in a page might start a browser."""
+        self.ui.command("Manual")
+        manual = self.window.findChild(ManualWindow)
+        manual.query.setText(self.random.choice(_WORDS))
+        if count := manual.contents.topLevelItemCount():
+            item = manual.contents.topLevelItem(self.random.randrange(count))
+            manual.contents.setCurrentItem(item)
+        self.random.choice([manual.back, manual.forward]).click()
+        spin()
+        manual.close()
 
     def open_scene(self):
         built_in = [*lessons.examples(), *lessons.data_sets().values()]
@@ -256,10 +391,16 @@ class Monkey:
 
     def open_view(self):
         host = self.ui.host
-        if kind := self.random.choice([None, *VIEWS]):
+        if kind := self._deal("views", lambda: [None, *VIEWS]):
             host.open(kind, beside=len(host.views) < MOST_VIEWS and self.random.random() < 0.5)
         else:
             self.ui.store.set_layout(views=())
+
+    def work_view(self):
+        """It waits for the quick views, which have little to offer before their first result."""
+        self.ui.settle(queues=(self.ui.session.fit_queue, self.ui.session.view_queue))
+        if views := self.ui.host.views:
+            self._use_any(self.random.choice(views))
 
     def _any_chart(self):
         shown = (each for view in self.ui.host.views for each in view.charts)
@@ -274,8 +415,33 @@ class Monkey:
         if chart := self._any_chart():
             self.ui.move(self._spot(chart))
 
-    def judge(self):
-        self.random.choice([self.window.model.tune, self.window.model.evaluate]).click()
+    def ask_for_tip(self):
+        if widget := self.window.childAt(spot := self._spot(self.window)):
+            inside, on_screen = widget.mapFrom(self.window, spot), self.window.mapToGlobal(spot)
+            QApplication.sendEvent(widget, QHelpEvent(QEvent.ToolTip, inside, on_screen))
+            QToolTip.hideText()
+
+    def tune(self):
+        """It adopts a cell as soon as a line of the map is in, unless other studies come first."""
+
+        def has_no_more_to_wait_for():
+            is_running = queue.running and queue.running.key == view.state.id
+            return not is_running or (view.grid and view.grid.done.any())
+
+        self.window.model.tune.click()
+        queue, view = self.ui.session.study_queue, self.ui.host.view_of("tuning")
+        self.ui.settle(queues=(self.ui.session.fit_queue,))
+        if view and view.isVisible():
+            wait_until(has_no_more_to_wait_for)
+            self.ui.click(self._spot(view.charts[0]))
+            view.adopt_best.click()
+
+    def move_threshold(self):
+        self.window.model.evaluate.click()
+        self.ui.settle(queues=(self.ui.session.fit_queue,))
+        view = self.ui.host.view_of("evaluation")
+        if view and not (roc := view.charts[1]).viewport().visibleRegion().isEmpty():
+            self.ui.drag(self._spot(roc), self._spot(roc), steps=3)
 
     def explain(self):
         if self.random.random() < 0.3:
@@ -294,6 +460,9 @@ class Monkey:
         assert not [each for each in self.window.findChildren(QMenu) if each.isVisible()]
         dialogs = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
         for dialog in dialogs:
+            # The handout of a whole course would keep the studies' worker to itself.
+            if self.random.random() < 0.5 and dialog.windowTitle() != "Export Handout":
+                self._use_any(dialog, [Chooser, QCheckBox, QLineEdit])
             if hasattr(dialog, "ok"):
                 self.ui.settle(queues=(self.ui.session.io_queue,))
                 dialog.ok.click()
@@ -304,46 +473,11 @@ class Monkey:
         return bool(dialogs)
 
 
-def assert_the_matrix_is_the_fits(ui):
-    view = ui.host.view_of("evaluation")
-    if view and view.on == "train" and ui.store.classifies and (found := view.outcomes()):
-        analysis, outcomes = found
-        counts = outcomes.confusion(view.label)
-        undecided = np.count_nonzero(analysis.fit.values == 0)  # an error for either class
-        assert counts.sum() == len(ui.document.points)
-        assert 0 <= analysis.scores.train_errors - (counts.sum() - counts.trace()) <= undecided
+def _has_menu(control):
+    return hasattr(control, "menu") and control.menu() is not None
 
 
-def assert_shows_a_fresh_fit(ui):
-    shown, fresh = ui.runner.analysis, analyse(ui.document)
-    assert shown.document == ui.document
-    drawn = [
-        m.xy for m in ui.canvas.figure.marks if isinstance(m, Markers) and m.points is not None
-    ]
-    assert sorted(np.vstack(drawn).tolist()) == sorted(ui.document.points.plane.tolist())
-    if ui.sidebar.results.isVisible():
-        assert ui.sidebar.results.numbers.rows == fit_rows(
-            shown, ui.store.notation, ui.store.layout.focus
-        )
-    ours, theirs = shown.fit, fresh.fit
-    if "inexact" in (ours.status, theirs.status):
-        return  # near the limits of float64, one of the two may just reach the optimum
-    assert ours.status == theirs.status
-    assert (ui.runner.frame.picture is not None) == fresh.fit.has_fit
-    assert shown.guarantee_status.guarantee == fresh.guarantee_status.guarantee
-    if not theirs.has_fit:
-        return
-    floor = 1e-9 * float(theirs.y @ theirs.y)
-    assert abs(ours.objective - theirs.objective) <= 1e-6 * theirs.objective + floor
-    picture_request = ui.canvas.picture_request
-    assert ui.runner.frame.picture.lattice == picture_request.lattice
-    if theirs.method.penalty == "l1":
-        return  # the weights can tie
-    assert np.abs(ours.values - theirs.values).max() <= 1e-3 * max(
-        np.abs(theirs.y).max(), np.abs(theirs.values).max()
-    )
-    if isinstance(theirs, Multiclass):  # where two functions tie, rounding picks the class
-        assert (ui.runner.frame.part is not None) == bool(ui.store.layout.focus)
-    elif (shades := ui.runner.frame.picture.shades) is not None:
-        expected = draw(fresh, picture_request).picture.shades
-        assert expected is None or (np.abs(shades.astype(int) - expected) > 2).mean() < 0.01
+def _is_usable(control):
+    """A button's menu would wait for the mouse, so `use_menu` takes those."""
+    is_empty = isinstance(control, Chooser) and not control.count()
+    return control.isVisible() and control.isEnabled() and not (is_empty or _has_menu(control))
