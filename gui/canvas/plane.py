@@ -14,6 +14,7 @@ from marginlab.gui.canvas.pointing import Panning, SpaceWatcher, cursor_of, grid
 from marginlab.gui.canvas.tools import TOOLS, Tool, nudge, point_under
 from marginlab.gui.figure.marks import Mark
 from marginlab.gui.figure.plot import Plot
+from marginlab.gui.state.pacer import Pacer
 from marginlab.gui.state.pointer import Drag, Pointer, grid_steps
 from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import column, holder, label
@@ -55,8 +56,8 @@ class Plane(Plot):
         self.setAccessibleDescription(
             "The points and the fit. Enter brings up a crosshair. The Points tab lists the points."
         )
-        for signal in (self.runner.fitted, self.store.stepped):
-            signal.connect(self._hover)
+        self.runner.fitted.connect(Pacer(session, self._hover, self).ask)
+        self.store.stepped.connect(self._hover)
         for signal in (self.store.replaced, self.store.turned):
             signal.connect(self._end_drag)
         self.store.hover_changed.connect(self._follow_hover)

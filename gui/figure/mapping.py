@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyqtgraph as pg
@@ -80,11 +81,11 @@ class Mapping:
         best = int(distances.argmin())
         return len(xy) - 1 - best if distances[best] <= reach else None
 
-    @property
+    @cached_property
     def _gain(self) -> tuple[float, float]:
         return self.frame.width() / self.box.width, -self.frame.height() / self.box.height
 
-    @property
+    @cached_property
     def _reach(self) -> tuple[Floats, Floats]:
         frame = self.frame
         low, high = (frame.left(), frame.top()), (frame.right(), frame.bottom())

@@ -3,6 +3,7 @@
 from PySide6.QtCore import SignalInstance
 from PySide6.QtWidgets import QFrame
 
+from marginlab.gui.state.pacer import Pacer
 from marginlab.gui.state.session import Session
 
 
@@ -12,7 +13,8 @@ class Panel(QFrame):
     def __init__(self, session: Session, *signals: SignalInstance) -> None:
         super().__init__()
         self._session, self._store, self._runner = session, session.store, session.runner
-        for signal in (session.runner.fitted, *signals):
+        session.runner.fitted.connect(Pacer(session, self._refresh_if_visible, self).ask)
+        for signal in signals:
             signal.connect(self._refresh_if_visible)
 
     def showEvent(self, event: object) -> None:

@@ -11,6 +11,7 @@ from marginlab.guarantee import for_task
 from marginlab.gui.panels.parameter_slider import ParameterSlider
 from marginlab.gui.panels.spellings import GammaField, OtherStrengths
 from marginlab.gui.state import edits
+from marginlab.gui.state.pacer import Pacer
 from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import (
     Chooser,
@@ -68,11 +69,12 @@ class ModelPanel(QWidget):
         self.evaluate.clicked.connect(lambda: session.view_wanted.emit("evaluation"))
         self._judging = holder(row(self.tune, None, self.evaluate))
         self.setLayout(column(*top, card, *numbers, switches, self._judging, spacing=5))
-        self._store.changed.connect(self._refresh)
+        self._pacer, self._shown_model = Pacer(session, self._refresh, self), self._model
+        self._store.changed.connect(self._follow_document)
         self._store.theme_changed.connect(self._refresh)
         self._store.layout_changed.connect(self._refresh)
         self._store.stepped.connect(self._refresh_sliders)
-        session.runner.fitted.connect(self._refresh_sliders)
+        session.runner.fitted.connect(self._pacer.ask)
         self._refresh()
 
     @property
@@ -92,8 +94,15 @@ class ModelPanel(QWidget):
     def _choose_kernel(self, name: str) -> None:
         self._store.revise("Change Kernel", model=replace(self._model, kernel=name))
 
+    def _follow_document(self) -> None:
+        """A slider in the hand is shown at once. Moving points only change the sliders' ranges."""
+        if self._model is self._shown_model:
+            self._pacer.ask()
+        else:
+            self._pacer.draw_now()
+
     def _refresh(self) -> None:
-        model = self._model  # a slider's step must not rearrange the panel
+        model = self._shown_model = self._model  # a slider's step must not rearrange the panel
         shown = (
             replace(model, strength=1.0, params={}),
             model.value(FEATURES) > 1,

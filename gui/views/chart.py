@@ -6,7 +6,7 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -25,6 +25,7 @@ from marginlab.gui.canvas.context import Context, halo, point_markers
 from marginlab.gui.canvas.tools import GRAB_PIXELS
 from marginlab.gui.figure.marks import Figure, Lines, Mark, Markers, Rule, Scale, Stroke
 from marginlab.gui.figure.plot import Plot
+from marginlab.gui.state.pacer import Pacer
 from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import CONCEALED, NOTHING, Store
@@ -35,7 +36,6 @@ from marginlab.gui.widgets.crosshair import Crosshair
 from marginlab.gui.widgets.formula import Formula
 from marginlab.solvers.arrays import Floats
 
-_FRAME_MILLISECONDS = 33
 _CONTROLS = QAbstractButton, QAbstractSlider, QComboBox
 _DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
@@ -136,8 +136,7 @@ class ChartView(View[Result], QWidget):
         QWidget.__init__(self)
         View.__init__(self, session, state)
         self.note = label(wrap=True)
-        self._next_frame = QTimer(self, singleShot=True, interval=_FRAME_MILLISECONDS)
-        self._next_frame.timeout.connect(self._draw)
+        self._pacer = Pacer(session, self._draw, self)
         self.charts = [
             Chart(self.store, name, partial(self._press_on, place))
             for place, name in enumerate(self.chart_names)
@@ -175,20 +174,16 @@ class ChartView(View[Result], QWidget):
         return figures or [_saying(self.failure or self.runner.failure or "Working…")]
 
     def redraw(self) -> None:
-        """While something is dragged elsewhere, it skips frames, so that the canvas need not."""
-        is_behind = self.store.gesture and not self.runner.settled
-        if is_behind and not any(chart.is_held for chart in self.charts):
-            if not self._next_frame.isActive():
-                self._next_frame.start()
+        if any(chart.is_held for chart in self.charts):
+            self._pacer.draw_now()
         else:
-            self._draw()
+            self._pacer.ask()
 
     def stop(self) -> None:
-        self._next_frame.stop()
+        self._pacer.stop()
         super().stop()
 
     def _draw(self) -> None:
-        self._next_frame.stop()
         figures = self.current_figures()
         for place, chart in enumerate(self.charts):
             chart.setVisible(place < len(figures))
