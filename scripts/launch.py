@@ -55,7 +55,7 @@ def benchmark(arguments: list[str]) -> NoReturn:
 
 
 def screenshots(arguments: list[str]) -> NoReturn:
-    run_tool(["-m", "scripts.screenshots", *arguments], "pictures")
+    run_tool(["scripts/screenshots.py", *arguments], "pictures")
 
 
 def bundle(arguments: list[str]) -> NoReturn:

@@ -5,6 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
+import animation
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -13,7 +14,6 @@ from marginlab.gui import launch
 from marginlab.gui.state.preferences import HOME_VARIABLE
 from marginlab.gui.window import Window
 from marginlab.worker import Worker
-from scripts import animation
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
 
