@@ -11,10 +11,10 @@ import numpy as np
 from marginlab.dataset import Dataset, Roles
 from marginlab.document import Document
 from marginlab.files import Choice, FileError, Table
+from marginlab.files.column import NumberColumn
 from marginlab.files.coordinates import weights_in
 from marginlab.files.errors import quoted, unheard
 from marginlab.files.numerals import Decimal
-from marginlab.files.table import NumberColumn
 from marginlab.solvers.fit import METHODS
 from marginlab.solvers.model import Task
 

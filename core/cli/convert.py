@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from marginlab import files
-from marginlab.cli import console, inputs
+from marginlab.cli import console, data_options, inputs
 from marginlab.document import Scene
 from marginlab.files.writing import left_out, only_test_points, unwritten
 
@@ -12,11 +12,11 @@ USAGE = "%(prog)s IN OUT [options]"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    kind = inputs.output_type(files.WRITERS)
-    parser.add_argument("input", type=Path, metavar="IN", help=inputs.FILE_HELP)
+    kind = data_options.output_type(files.WRITERS)
+    parser.add_argument("input", type=Path, metavar="IN", help=data_options.FILE_HELP)
     parser.add_argument("output", type=kind, metavar="OUT", help=", ".join(files.WRITERS))
     parser.add_argument("--test-output", type=kind, metavar="OUT", help="write the test points")
-    inputs.add_options(parser)
+    data_options.add_options(parser)
     parser.epilog = f"It reads: {'; '.join(each.title for each in files.FORMATS)}."
 
 

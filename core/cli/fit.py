@@ -10,7 +10,7 @@ from pathlib import Path
 
 from marginlab import extras, report
 from marginlab.analysis import Analysis, analyse
-from marginlab.cli import console, inputs
+from marginlab.cli import console, data_options, inputs
 from marginlab.dataset import Dataset
 from marginlab.files.errors import printable
 from marginlab.report.data import message_of
@@ -26,9 +26,9 @@ _WIDTHS = (13, 7, 7, 11, 11, 9, 9, 0)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help=inputs.FILE_HELP)
+    parser.add_argument("files", nargs="+", metavar="FILE", help=data_options.FILE_HELP)
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each file")
-    inputs.add_options(parser)
+    data_options.add_options(parser)
 
 
 def run(given: argparse.Namespace) -> int:

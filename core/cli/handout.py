@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from marginlab import files, lessons
-from marginlab.cli import console, inputs, system
+from marginlab.cli import console, data_options, inputs, system
 
 USAGE = "%(prog)s SCENE_OR_FOLDER -o OUT.pdf [--answers]"
 
@@ -12,7 +12,7 @@ USAGE = "%(prog)s SCENE_OR_FOLDER -o OUT.pdf [--answers]"
 def configure(parser: argparse.ArgumentParser) -> None:
     text = "a lesson, a folder of them, or the name of a built-in course"
     parser.add_argument("source", type=Path, metavar="SCENE_OR_FOLDER", help=text)
-    inputs.add_output(parser, (".pdf",))
+    data_options.add_output(parser, (".pdf",))
     parser.add_argument("--answers", action="store_true", help="show all that the steps hide")
 
 

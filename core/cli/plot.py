@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from marginlab import guarantee
 from marginlab.analysis import analyse
-from marginlab.cli import fit, inputs, settings, system
+from marginlab.cli import data_options, fit, inputs, settings, system
 from marginlab.document import Scene
 from marginlab.lessons import stepping
 
@@ -18,7 +18,7 @@ SMALLEST_TYPE, LARGEST_TYPE = 4, 72
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    inputs.add_file_and_output(parser, EXTENSIONS)
+    data_options.add_file_and_output(parser, EXTENSIONS)
     parser.add_argument(
         "--size", type=_size, default="800x600", metavar="WxH", help="default: 800x600"
     )
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--font-size", type=_points, default=9, metavar="PT", help="default: 9")
     parser.add_argument("--no-legend", action="store_true", help="leave out the legend")
     parser.add_argument("--point-numbers", action="store_true", help="number the points")
-    inputs.add_options(parser)
+    data_options.add_options(parser)
 
 
 def run(given: argparse.Namespace) -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from marginlab import files
 from marginlab.analysis import fitted
-from marginlab.cli import console, fit, inputs
+from marginlab.cli import console, data_options, fit, inputs
 from marginlab.files.errors import counted
 from marginlab.report.predictions import inputs_of, prediction_table
 
@@ -14,10 +14,10 @@ USAGE = "%(prog)s FILE POINTS -o OUT [options]"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    inputs.add_file_and_output(parser, (".csv", ".tsv"))
+    data_options.add_file_and_output(parser, (".csv", ".tsv"))
     parser.add_argument("points", type=Path, metavar="POINTS", help="they need no labels")
     parser.add_argument("--points-sheet", metavar="NAME", help="like --sheet, for POINTS")
-    inputs.add_options(parser)
+    data_options.add_options(parser)
 
 
 def run(given: argparse.Namespace) -> int:

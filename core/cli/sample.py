@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 
 from marginlab import files, guarantee, populations
-from marginlab.cli import convert, inputs, settings
+from marginlab.cli import convert, data_options, settings
 from marginlab.document import Document, SampleSpec, Scene
 from marginlab.populations import DRAWING, NOISE, POPULATIONS, SIZE, TEST_SIZE
 from marginlab.solvers.kernels import SIGMA
@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     settings.add_number(parser, NOISE)
     settings.add_number(parser, TEST_SIZE, default=0)
-    inputs.add_output(parser, files.WRITERS)
+    data_options.add_output(parser, files.WRITERS)
     settings.add_options(parser)
 
 

@@ -5,7 +5,7 @@ import argparse
 import numpy as np
 
 from marginlab import files
-from marginlab.cli import console, grids, inputs
+from marginlab.cli import console, data_options, grids, inputs
 from marginlab.document import Document
 from marginlab.files.errors import quoted
 from marginlab.solvers.bounds import BOUNDS
@@ -16,7 +16,7 @@ USAGE = "%(prog)s FILE --over NAME[,NAME] -o OUT [options]"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    inputs.add_file_and_output(parser, (".csv", ".tsv"))
+    data_options.add_file_and_output(parser, (".csv", ".tsv"))
     parser.add_argument(
         "--over",
         required=True,
@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="an option, such as C, sigma or theta, or n; or two of the model's, such as C,sigma",
     )
     grids.add_options(parser)
-    inputs.add_options(parser)
+    data_options.add_options(parser)
 
 
 def run(given: argparse.Namespace) -> int:

@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from marginlab.cli import console, grids, inputs
+from marginlab.cli import console, data_options, grids, inputs
 from marginlab.studies import tuning
 from marginlab.studies.cross_validation import MOST_FOR_ALL_FOLDS
 
@@ -12,7 +12,7 @@ USAGE = "%(prog)s FILE --over NAME,NAME [--folds 5] [--json] [options]"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help=inputs.FILE_HELP)
+    parser.add_argument("file", type=Path, metavar="FILE", help=data_options.FILE_HELP)
     parser.add_argument(
         "--over", required=True, metavar="NAME,NAME", help="one option or two, such as C,sigma"
     )
@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     grids.add_options(parser)
-    inputs.add_options(parser)
+    data_options.add_options(parser)
 
 
 def run(given: argparse.Namespace) -> int:

@@ -11,9 +11,10 @@ from itertools import compress
 import numpy as np
 
 from marginlab.files import numerals
+from marginlab.files.column import Column
 from marginlab.files.errors import FileError, NeedsChoice, counted, listed, quoted
 from marginlab.files.numerals import unguard_cell
-from marginlab.files.table import Column, Table
+from marginlab.files.table import Table
 from marginlab.solvers.arrays import Indices
 
 # Exports add these to names whose sorted order would give them the wrong signs.

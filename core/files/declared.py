@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 from marginlab.files import limits
+from marginlab.files.column import Role
 from marginlab.files.content import Content, Format
 from marginlab.files.delimited import split
 from marginlab.files.errors import FileError, Remark, counted, quoted
 from marginlab.files.layout import Comment
 from marginlab.files.numerals import is_number, parse
-from marginlab.files.table import Heading, Role, Row, Table, table_of
+from marginlab.files.table import Heading, Row, Table, table_of
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from marginlab.files.classes import key_of, labels_of
+from marginlab.files.column import Column
 from marginlab.files.errors import Listener, Remark, quoted
-from marginlab.files.table import Column, Table
+from marginlab.files.table import Table
 
 MOST_CLASSES = 20
 GUESS_ROWS = 2000

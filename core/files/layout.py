@@ -8,6 +8,7 @@ from itertools import chain, islice
 import numpy as np
 
 from marginlab.files import limits
+from marginlab.files.column import Column, Role
 from marginlab.files.content import AS_IT_SHOWS, Reading
 from marginlab.files.errors import FileError, Remark, counted, quoted
 from marginlab.files.first_row import could_be_names, must_be_names
@@ -20,7 +21,7 @@ from marginlab.files.numerals import (
     unguard_heading,
 )
 from marginlab.files.shape import RowShape, shape_of
-from marginlab.files.table import Column, Heading, Role, Row, Table, table_of
+from marginlab.files.table import Heading, Row, Table, table_of
 from marginlab.files.totals import without_totals
 
 HEAD_ROWS, HEAD_CELLS = 5000, 100_000  # the header is looked for this far

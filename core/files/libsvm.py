@@ -8,9 +8,10 @@ from itertools import islice, pairwise
 import numpy as np
 
 from marginlab.files import limits
+from marginlab.files.column import Column, SparseColumn, TextColumn, join
 from marginlab.files.content import Content, Format
 from marginlab.files.errors import FileError, quoted
-from marginlab.files.table import Column, SparseColumn, Table, TextColumn, join
+from marginlab.files.table import Table
 from marginlab.solvers.arrays import Floats, Indices
 
 CHUNK_LINES = 200

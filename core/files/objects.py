@@ -11,8 +11,10 @@ import numpy as np
 
 from marginlab.files import limits
 from marginlab.files.arrays import dense
+from marginlab.files.column import Column, TextColumn
+from marginlab.files.decimal_marks import with_marks
 from marginlab.files.errors import Remark, listed, quoted
-from marginlab.files.table import Column, Table, TextColumn, with_marks
+from marginlab.files.table import Table
 from marginlab.files.variables import Array, Unread, Variable, column_of
 
 

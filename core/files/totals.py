@@ -8,8 +8,9 @@ from itertools import islice
 import numpy as np
 
 from marginlab.files import numerals
+from marginlab.files.column import JOINT, Column, TextColumn
 from marginlab.files.errors import Listener, Remark, quoted
-from marginlab.files.table import JOINT, Column, Table, TextColumn
+from marginlab.files.table import Table
 from marginlab.solvers.arrays import Mask
 
 MOST = 20  # such rows that are looked at in a column

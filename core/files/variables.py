@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marginlab.files import limits
+from marginlab.files.column import Column, NumberColumn, TextColumn, join
 from marginlab.files.content import Content
 from marginlab.files.errors import FileError, Remark, listed, printable, quoted
-from marginlab.files.table import Column, NumberColumn, Table, TextColumn, join
+from marginlab.files.table import Table
 
 Array = NDArray[Any]
 Arrays = dict[str, Array]

@@ -9,9 +9,9 @@ from marginlab.analysis import Analysis, Scores
 from marginlab.document import Document
 from marginlab.extras import Extras, TrueError
 from marginlab.gui.canvas.context import Context
-from marginlab.gui.canvas.layers import is_straight
 from marginlab.gui.canvas.model_names import settings_of, told_apart
 from marginlab.gui.canvas.needs import Needs
+from marginlab.gui.canvas.straight_boundary import is_straight
 from marginlab.gui.formats import MISSING, number
 from marginlab.gui.panels.readings import PENDING, scores
 from marginlab.gui.views.chart import against

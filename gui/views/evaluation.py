@@ -3,40 +3,35 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from marginlab.analysis import Analysis
-from marginlab.box import Box
 from marginlab.document import Document, ViewState
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, point_size, uses_labels
+from marginlab.gui.canvas.context import Context, uses_labels
 from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.canvas.tools import GRAB_PIXELS
-from marginlab.gui.figure.axis import NamedScale
 from marginlab.gui.figure.marks import (
-    Figure,
     Lines,
-    Mark,
-    Markers,
-    Rule,
-    Scale,
     Stroke,
-    Symbol,
-    Text,
 )
-from marginlab.gui.formats import MISSING, number, percent
+from marginlab.gui.formats import number, percent
 from marginlab.gui.state.overlay import Overlay
 from marginlab.gui.state.pointer import Drag, Pointer
-from marginlab.gui.theme import Theme, translucent
-from marginlab.gui.views.chart import span
+from marginlab.gui.theme import Theme
 from marginlab.gui.views.demonstration import Board, Demonstration, Follow
 from marginlab.gui.views.exports import export_buttons
-from marginlab.gui.views.matrices import heat_map
+from marginlab.gui.views.outcome_charts import (
+    confusion_figure,
+    rate_text,
+    residual_figures,
+    roc_figure,
+    roc_point,
+)
 from marginlab.gui.widgets.basic import Chooser, Part, button, holder, label, row
 from marginlab.picture import Paths
-from marginlab.solvers.arrays import Floats, Indices, Progress
+from marginlab.solvers.arrays import Progress
 from marginlab.studies import evenly
 from marginlab.studies.cross_validation import USUAL_FOLDS, cross_validated
 from marginlab.studies.outcomes import Outcomes, Roc, precision_and_recall
@@ -46,8 +41,7 @@ from marginlab.worker import Job
 _SOURCES = {"test": "Test points", "train": "Training points", "cv": "Cross-validation"}
 _STILL_0 = "Results and the bounds stay about threshold 0."
 _ALARMS = "To this method every point belongs inside, so its errors are false alarms."
-_MOST_WITH_RATES = 6  # classes; with more, the matrix has no room for precision and recall
-_MOST_STOPS, _MOST_DRAWN = 200, 2000
+_MOST_STOPS = 200  # of the slider
 
 
 class EvaluationView(Demonstration[Paths]):
@@ -211,7 +205,9 @@ class EvaluationView(Demonstration[Paths]):
             corners = np.column_stack([roc.false_rates, roc.true_rates])
             nearest = to.mapping.nearest(corners, to.position, np.inf) or 0
             found = self.outcomes()
-            own = _rates(found[1].confusion(self.label), self.label) if found else np.empty((0, 2))
+            own = (
+                roc_point(found[1].confusion(self.label), self.label) if found else np.empty((0, 2))
+            )
             is_home = to.mapping.nearest(own, to.position, GRAB_PIXELS / 2) is not None
             is_home |= bool((corners[nearest] == own).all())
             self.put(threshold=None if is_home else float(roc.thresholds[nearest]))
@@ -223,18 +219,18 @@ class EvaluationView(Demonstration[Paths]):
         size, wrong = int(counts.sum()), int(counts.sum() - counts.trace())
         self.reading.setText(
             f"{wrong:,} of {size:,} wrong ({percent(wrong / size)})\n"
-            f"{names[chosen]}: precision {_share(precision)}, recall {_share(recall)}"
+            f"{names[chosen]}: precision {rate_text(precision)}, recall {rate_text(recall)}"
         )
         moved = f", threshold {number(threshold, 3)}" if threshold else ""
         title = f"Confusion matrix: {_SOURCES[self.on].lower()}{moved}"
-        figures = {"matrix": _matrix(counts, names, title, theme)}
+        figures = {"matrix": confusion_figure(counts, names, title, theme)}
         if self._roc is None:
             note = f"An ROC curve needs points both of {names[chosen]} and of another class."
             return Board(figures, note=note if uses_labels(self.store.document.model) else _ALARMS)
-        rates = _rates(outcomes.confusion(chosen), chosen), _rates(counts, chosen)
+        rates = roc_point(outcomes.confusion(chosen), chosen), roc_point(counts, chosen)
         rest = " against the rest" if self._has_many else ""
         title = f"ROC of {names[chosen]}{rest}: area {self._roc.area:.3f}"
-        figures["roc"] = _roc_figure(self._roc, *rates, threshold, title, theme)
+        figures["roc"] = roc_figure(self._roc, *rates, threshold, title, theme)
         score = "the class's lead" if self._has_many else "f"
         note = f"Drag along the curve to move the threshold on {score}. {_STILL_0}"
         return Board(figures, note=f"{note} {self._about_the_points}".strip())
@@ -243,26 +239,10 @@ class EvaluationView(Demonstration[Paths]):
         y, f, name = outcomes.truth, outcomes.values, document.axis_titles[1]
         r_squared, mse = number(outcomes.r_squared, 3), outcomes.error
         self.reading.setText(f"R² {r_squared}, MSE {number(mse)}, its root {number(mse**0.5)}")
-        symbol = Symbol("circle", point_size(len(y)) - 2, translucent(theme.positive, 0.8))
-        dots = partial(Markers, symbol=symbol, points=None if self.on == "test" else outcomes.rows)
-        (low, high), guide = span([y, f]), Stroke(theme.faint, 1, "dashed")
-        diagonal, predicted = np.array([(low, low), (high, high)]), Scale(f"predicted {name}")
-        against = Figure(
-            [Lines([diagonal], guide), dots(np.column_stack([f, y]))],
-            predicted,
-            Scale(name),
-            Box(low, high, low, high),
-            title=f"{_SOURCES[self.on]}: R² = {r_squared}",
-        )
-        residuals = Figure(
-            [Rule("y", 0, guide), dots(np.column_stack([f, y - f]))],
-            predicted,
-            Scale("y − f"),
-            Box(low, high, *span([y - f, 0.0])),
-            title="Residuals",
-        )
+        title, rows = f"{_SOURCES[self.on]}: R² = {r_squared}", outcomes.rows
+        figures = residual_figures(y, f, None if self.on == "test" else rows, name, title, theme)
         note = f"R² is 1 for a perfect fit, and 0 for the mean of y. {self._about_the_points}"
-        return Board({"predictions": against, "residuals": residuals}, note=note.strip())
+        return Board(figures, note=note.strip())
 
     @property
     def _about_the_points(self) -> str:
@@ -295,51 +275,3 @@ class EvaluationView(Demonstration[Paths]):
 def _kind(document: Document) -> object:
     """What must be the same for an older fit's outcomes to be shown under the document's names."""
     return document.model.task, uses_labels(document.model), document.points.classes
-
-
-def _share(value: float) -> str:
-    return MISSING if np.isnan(value) else percent(value)
-
-
-def _rates(counts: Indices, chosen: int) -> Floats:
-    """The false and the true positive rate of a class, (1, 2)."""
-    hits, own = counts[chosen, chosen], counts[chosen].sum()
-    return np.array([[(counts[:, chosen].sum() - hits) / (counts.sum() - own), hits / own]])
-
-
-def _matrix(counts: Indices, names: tuple[str, ...], title: str, theme: Theme) -> Figure:
-    """A cell's tint is its share of its true class. The rates stand in a last column and row."""
-    size, extra = len(names), int(len(names) <= _MOST_WITH_RATES)
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    tints = (0.12 * (counts > 0) + 0.5 * shares) * (2 * np.eye(size) - 1)
-    cells = Box(-0.5, size - 0.5, extra - 0.5, size + extra - 0.5)
-    marks: list[Mark] = [heat_map(tints, cells, theme, full=1.0)]
-    heights = range(extra, size + extra)[::-1]
-    for (true, said), count in np.ndenumerate(counts):
-        ink = theme.ink if count else theme.faint
-        marks.append(Text((said, heights[true]), f"{count:,}", ink, plate=False))
-    if extra:
-        for k, (precision, recall) in enumerate(zip(*precision_and_recall(counts), strict=True)):
-            marks.append(Text((k, 0), _share(precision), theme.faint, plate=False))
-            marks.append(Text((size, heights[k]), _share(recall), theme.faint, plate=False))
-        marks += [Rule("x", cells.right, Stroke(theme.rule)), Rule("y", 0.5, Stroke(theme.rule))]
-    across = NamedScale("predicted", names=names + ("recall",) * extra, every=True)
-    up = NamedScale("true", names=("precision",) * extra + names[::-1], every=True)
-    return Figure(marks, across, up, Box(-0.5, cells.top, -0.5, cells.top), title=title)
-
-
-def _roc_figure(
-    roc: Roc, own: Floats, now: Floats, threshold: float, title: str, theme: Theme
-) -> Figure:
-    corners = np.column_stack([roc.false_rates, roc.true_rates])
-    colour, name = theme.series[4], f"Threshold {number(threshold, 3)}"
-    marks: list[Mark] = [
-        Lines([np.array([(0.0, 0.0), (1.0, 1.0)])], Stroke(theme.faint, 1, "dashed"), "Guessing"),
-        Lines([corners[evenly(len(corners), _MOST_DRAWN)]], Stroke(theme.accent, 2)),
-        Markers(now, Symbol("circle", 20, translucent(colour, 0.2), Stroke(colour)), hint=True),
-        Markers(own, Symbol("circle", 8, theme.ink), "Threshold 0"),
-    ]
-    if threshold:
-        marks.append(Markers(now, Symbol("circle", 9, colour), name))
-    axes = Scale("false positive rate"), Scale("true positive rate")
-    return Figure(marks, *axes, Box(-0.04, 1.04, -0.08, 1.08), title=title)

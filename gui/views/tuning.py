@@ -5,12 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QProgressBar
 
 from marginlab import sliders
-from marginlab.analysis import setting_of
 from marginlab.document import Document, ViewState
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context, uses_labels
@@ -23,13 +22,22 @@ from marginlab.gui.state.pointer import Pointer
 from marginlab.gui.views.chart import ChartView
 from marginlab.gui.views.exports import export_buttons
 from marginlab.gui.views.grid_chart import grid_figure
+from marginlab.gui.views.tuning_choices import (
+    called,
+    ceiling,
+    has_unequal_scales,
+    measures_for,
+    partners,
+    usual_first,
+)
 from marginlab.gui.widgets.basic import Chooser, Part, button, column, describe, holder, label, row
+from marginlab.gui.widgets.events import Listener
 from marginlab.gui.widgets.wrapping import WrappingRow
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.bounds import BOUNDS, bounds_for, rounded_up
+from marginlab.solvers.bounds import BOUNDS, rounded_up
 from marginlab.solvers.fit import METHODS
 from marginlab.solvers.kernels import FEATURES, KERNELS, Gaussian
-from marginlab.solvers.parameters import PARAMETRISATIONS, REG_C, Parameter
+from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 from marginlab.studies import tuning
 from marginlab.studies.cross_validation import MOST_FOR_ALL_FOLDS, USUAL_FOLDS, Folds
 from marginlab.studies.tuning import BALANCED, CV, Cell, Grid, Plan
@@ -42,7 +50,6 @@ _DETAILS = (
     ("fine", "Fine", "About 50 positions of each slider"),
     ("full", "Full", "Every position of each slider"),
 )
-_UNEQUAL_SPREAD = 5  # of the inputs' standard deviations: then one counts 25 times in a distance
 _FLATTERS = "As the least of many, the best value flatters the fit."
 _CAVEATS = {
     CV: _FLATTERS,
@@ -91,7 +98,8 @@ class TuningView(ChartView[Grid]):
             "Adopt the best", "Set the sliders to the ringed cell", self._adopt_best
         )
         self.exports = export_buttons(self, lambda: "Tuning Map", self._table)
-        self.charts[0].viewport().installEventFilter(self)
+        Listener(self.charts[0].viewport(), QEvent.Type.MouseMove, self._follow_mouse)
+        Listener(self.charts[0].viewport(), QEvent.Type.Leave, lambda _: self._hover(None))
         self.queue.ticked.connect(self._catch_up)
         buttons = WrappingRow(self.adopt_best, *self.exports)
         return (self.controls, self._advised), (self.reading, self._running, buttons, self.note)
@@ -99,16 +107,16 @@ class TuningView(ChartView[Grid]):
     @property
     def plan(self) -> Plan:
         document, wanted = self.store.document, self.option("measure", CV)
-        first = _pick(tuning.tunable(document), self.option("across", "")) or _usual_first(document)
-        others = _partners(document, first)
-        second = _pick(others, self.option("up", ""))
+        first = called(tuning.tunable(document), self.option("across", "")) or usual_first(document)
+        others = partners(document, first)
+        second = called(others, self.option("up", ""))
         if second is None and self.option("up", "") != _NOTHING:
             second = next((each for each in others if each != FEATURES), None)
         count = max(2, self.option("folds", USUAL_FOLDS.count))
         detail = self.option("detail", "")
         return Plan(
             (first, second) if second else (first,),
-            (wanted if wanted in _measures(document) else CV,),
+            (wanted if wanted in measures_for(document) else CV,),
             Folds(count, self.option("seed", 0)),
             detail if detail in tuning.DETAILS else "coarse",
         )
@@ -152,7 +160,7 @@ class TuningView(ChartView[Grid]):
             grid,
             [self._symbol(each) for each in over],
             tuning.title_of(measure, grid.task),
-            _ceiling(document, measure),
+            ceiling(document, measure),
             [np.nan if each is None else each for each in now],
             self._hovered_in(grid),
             context.theme,
@@ -169,14 +177,10 @@ class TuningView(ChartView[Grid]):
         super().lie_flat(False)
         self.charts[0].setMinimumHeight(220)
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.MouseMove and isinstance(event, QMouseEvent):
-            chart = self.charts[0]
-            inside = chart.frame.contains(event.position())
-            self._hover(self._cell_at(chart.mapping.to_data(event.position())) if inside else None)
-        elif event.type() == QEvent.Type.Leave:
-            self._hover(None)
-        return False
+    def _follow_mouse(self, event: QMouseEvent) -> None:
+        chart = self.charts[0]
+        inside = chart.frame.contains(event.position())
+        self._hover(self._cell_at(chart.mapping.to_data(event.position())) if inside else None)
 
     def _chooser(self, option: str, name: str, help: str) -> Chooser:
         chooser = Chooser(name, help, partial(self.set_option, option, ""))
@@ -237,7 +241,7 @@ class TuningView(ChartView[Grid]):
         return grid.table() if (grid := self.grid) else ([], [])
 
     def _remedy(self) -> None:
-        if _has_unequal_scales(self.store.document):
+        if has_unequal_scales(self.store.document):
             edits.standardise(self.store, True)
         else:
             model = replace(self.store.document.model, kernel=Gaussian.name)
@@ -251,10 +255,11 @@ class TuningView(ChartView[Grid]):
             return [(each.name, self._symbol(each), each.help) for each in parameters]
 
         self.across.offer(offered(tuning.tunable(document)), first.name)
-        others = [(_NOTHING, "none", "Vary the first alone"), *offered(_partners(document, first))]
+        others = [(_NOTHING, "none", "Vary the first alone"), *offered(partners(document, first))]
         self.up.offer(others, plan.over[-1].name)
         titles = (
-            (key, tuning.title_of(key, task), _CAVEATS.get(key, "")) for key in _measures(document)
+            (key, tuning.title_of(key, task), _CAVEATS.get(key, ""))
+            for key in measures_for(document)
         )
         self.measure.offer(titles, measure)
         self.detail.offer(_DETAILS, plan.detail)
@@ -276,7 +281,7 @@ class TuningView(ChartView[Grid]):
 
     def _show_advice(self, document: Document, plan: Plan) -> None:
         model, advice, remedy = document.model, "", ""
-        if _has_unequal_scales(document):
+        if has_unequal_scales(document):
             advice = "The inputs have very different scales, so one of them decides the fit."
             remedy = "Standardise"
         elif (
@@ -338,50 +343,3 @@ class TuningView(ChartView[Grid]):
         if analysis and measure in BOUNDS:
             return analysis.bounds[measure].reason or "This bound has no value at any setting."
         return tuning.NO_FOLD_FITS
-
-
-def _pick(choices: Sequence[Parameter], name: str) -> Parameter | None:
-    return next((each for each in choices if each.name == name), None)
-
-
-def _usual_first(document: Document) -> Parameter:
-    """C, unless a guarantee is at stake: that pays only for the strength that is held."""
-    choices = tuning.tunable(document)
-    if document.provenance is None and REG_C in choices:
-        return REG_C
-    return _pick(choices, document.model.parametrisation) or choices[0]
-
-
-def _partners(document: Document, first: Parameter) -> list[Parameter]:
-    """Those that can go with it, the usual one first."""
-    others = (each for each in tuning.tunable(document) if not tuning.are_one(each, first))
-    return sorted(others, key=lambda each: each != _usual_first(document))
-
-
-def _measures(document: Document) -> list[str]:
-    has = {
-        CV: True,
-        BALANCED: uses_labels(document.model),
-        "test": len(document.test) > 0,
-        "true": document.provenance is not None,
-        "train": True,
-    }
-    bounds = filter(document.shows, bounds_for(setting_of(document)))
-    return [*(key for key, exists in has.items() if exists), *bounds]
-
-
-def _ceiling(document: Document, measure: str) -> float:
-    """What a fit that had learnt nothing would score."""
-    if document.model.task == "classify" or not len(document.points):
-        return 1.0
-    y = document.points.problem("regress")[1]
-    with np.errstate(over="ignore"):
-        return float(np.mean(y**2) if measure in BOUNDS else y.var())
-
-
-def _has_unequal_scales(document: Document) -> bool:
-    if document.model.standardize or document.provenance or len(document.points) < 2:
-        return False
-    with np.errstate(all="ignore"):
-        spreads = document.points.problem(document.model.task)[0].std(axis=0)
-    return bool(spreads.max() > _UNEQUAL_SPREAD * spreads[spreads > 0].min(initial=np.inf))
