@@ -18,7 +18,7 @@ from marginlab.solvers.bounds.margin import MARGIN_L2
 from marginlab.solvers.bounds.rademacher import Ball, Chain, ball_of, l2_forms
 from marginlab.solvers.bounds.witness import WITNESS
 from marginlab.solvers.bounds.witnesses import FEWEST_POINTS
-from marginlab.solvers.fit import METHODS, fit
+from marginlab.solvers.fit import METHODS, fit, uses_labels
 from marginlab.solvers.model import Model
 from marginlab.solvers.multiclass import Fitted, Multiclass, single
 from marginlab.solvers.solution import Solution
@@ -116,7 +116,7 @@ def analyse(
 
 def is_multiclass(points: Dataset, model: Model) -> bool:
     """Whether the model's fit to these points is a `Multiclass`."""
-    return points.is_multiclass and model.task == "classify" and METHODS[model.method].labelled
+    return points.is_multiclass and uses_labels(model)
 
 
 def setting_of(document: Document) -> Setting:

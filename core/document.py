@@ -8,6 +8,7 @@ from marginlab.box import Box
 from marginlab.dataset import Dataset, Roles
 from marginlab.solvers.bounds.settings import BoundSettings
 from marginlab.solvers.model import Model
+from marginlab.solvers.monomials import subscript
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,8 @@ class Document:
         """All the columns' names on screen. In a classification y is the label, so no axis is y."""
         if self.model.task != "classify":
             return self.points.titles
-        lowered = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
         columns = enumerate(self.points.columns, 1)
-        return tuple(name or f"x{place}".translate(lowered) for place, name in columns)
+        return tuple(name or f"x{subscript(place)}" for place, name in columns)
 
     @property
     def axis_titles(self) -> tuple[str, str]:

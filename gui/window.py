@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QApplication,
     QGraphicsOpacityEffect,
     QMainWindow,
-    QSplitter,
     QToolBar,
 )
 
@@ -40,6 +39,7 @@ from marginlab.gui.panels.presenter_slider import PresenterSlider
 from marginlab.gui.panels.slide import Slide, TitleBar
 from marginlab.gui.panels.status import StatusBar
 from marginlab.gui.panels.step_editor import StepEditor
+from marginlab.gui.panes import Panes
 from marginlab.gui.sidebar import Sidebar
 from marginlab.gui.state import parameter_values
 from marginlab.gui.state.appearance import Appearance
@@ -57,9 +57,6 @@ from marginlab.worker import Worker
 
 _FIRST_SIZE, _TITLE_BAR = QSize(1280, 720), 60
 _SMALLEST = QSize(1024, 560)
-_SIDEBAR_WIDTHS = 330, 440, 560  # for each `Sidebar.room`
-_SIDEBAR_SHARES = 0.36, 0.36, 0.44  # of the window, at most
-_CANVAS_SHARES = 0.56, 0.5  # of the screen when presenting: beside words alone, and beside views
 _NESTED_LAYOUTS = 5  # round a section's body: each passes a new size outwards in turn
 _OF_THE_FIT = "Copy Results", "Export Results", "Export Per-Point Table"
 
@@ -83,7 +80,6 @@ class Window(QMainWindow):
         self._crash: CrashDialog | None = None
         self._closed = False
         self._state_before_presenting = self.windowState()
-        self._widths_before_presenting: list[int] = []
         self.setAcceptDrops(True)
         self.setMinimumSize(_SMALLEST.boundedTo(self.screen().availableSize()))
         self._connect()
@@ -168,21 +164,15 @@ class Window(QMainWindow):
         self.sidebar = Sidebar(session)
         self._remembered = *self.sections, self.sklearn_section, self.sidebar.results.more
         self._right = holder(column(self.slide, self.sidebar, spacing=0))
-        self._right.setMinimumWidth(_SIDEBAR_WIDTHS[0])
         below = self.explanation, self.headline, self.presenter_slider
         middle = column(self.note, self.focus_bar, self.canvas, *below, spacing=0, grow=self.canvas)
-        self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for part in (self.left, holder(middle), self._right):
-            self.splitter.addWidget(part)
-        self.splitter.setStretchFactor(1, 1)
+        self.splitter = Panes(self.left, holder(middle), self._right)
         stage = holder(column(self.splitter))
         self.ink = Ink(self.store, stage)
         self.setCentralWidget(holder(column(self.title_bar, stage, spacing=0, grow=stage)))
         self.toolbar, self.status = QToolBar("Toolbar"), StatusBar(session)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
-        self._sidebar_widths = list(_SIDEBAR_WIDTHS)
-        self._room = 0
         self._veiled = False
 
     def _make_menus(self) -> None:
@@ -227,7 +217,7 @@ class Window(QMainWindow):
         store.turned.connect(lambda: self.explanation.show_topic(None))
         results.explain.connect(self.explanation.toggle)
         self.explanation.topic_changed.connect(results.bars.select)
-        self.explanation.topic_changed.connect(self._make_room)
+        self.explanation.topic_changed.connect(self._allow_note)
         store.replaced.connect(lambda: self.explanation.show_topic(None))
         self.sklearn.copy_wanted.connect(self.saving.copy_sklearn)
         self.classes.asked.connect(self._hand_to_canvas)
@@ -326,8 +316,8 @@ class Window(QMainWindow):
 
     def _arrange(self) -> None:
         presenting = self.appearance.presenting
-        if presenting and not self._widths_before_presenting:
-            self._widths_before_presenting = self.splitter.sizes()
+        if presenting:
+            self.splitter.keep_widths()
         self.left.setMinimumWidth(
             22 * QFontMetrics(QApplication.font()).horizontalAdvance("M") + 50
         )
@@ -343,35 +333,22 @@ class Window(QMainWindow):
         if results_hidden or self.store.concealed:
             self.explanation.show_topic(None)
         self._share_room()
-        if not presenting and self._widths_before_presenting:
-            self.splitter.setSizes(self._widths_before_presenting)
-            self._widths_before_presenting = []
-        if not presenting and self.sidebar.room != self._room:
-            left, _, right = self.splitter.sizes()
-            if self.isVisible() and right:
-                self._sidebar_widths[self._room] = right
-            self._room = self.sidebar.room
-            self._set_widths(left)
+        if not presenting:
+            self.splitter.make_room(self.sidebar.room)
 
     def _show_numbers(self) -> None:
         presenting = self.appearance.presenting
         self.headline.setVisible(self.headline.wanted if presenting else self.sidebar.room > 0)
 
     def _share_room(self) -> None:
-        self._make_room()
+        self._allow_note()
         if self.appearance.presenting:
             views = len(self.sidebar.host.views)
-            canvas = round(_CANVAS_SHARES[bool(views)] * self.width())
-            self.splitter.setSizes([0, canvas, self.width() - canvas - 1])
+            self.splitter.present(has_views=views > 0)
             self.slide.share(self.height() - self.title_bar.sizeHint().height(), views)
 
-    def _make_room(self) -> None:
+    def _allow_note(self) -> None:
         self.note.allow(not self.appearance.presenting and self.explanation.topic is None)
-
-    def _set_widths(self, left: int) -> None:
-        left, right = max(left, self.left.minimumWidth()), self._sidebar_widths[self._room]
-        right = min(right, round(_SIDEBAR_SHARES[self._room] * self.width()))
-        self.splitter.setSizes([left, self.width() - left - right - 2, right])
 
     def _remember_layout(self) -> None:
         if self.appearance.presenting:
@@ -389,7 +366,7 @@ class Window(QMainWindow):
             if room.height() < _FIRST_SIZE.height() + _TITLE_BAR:
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         if not self.splitter.restoreState(self.preferences.blob("columns")):
-            self._set_widths(0)
+            self.splitter.set_widths()
         for section in self._remembered:
             stored = self.preferences.text(f"unfolded/{section.title}")
             if stored in ("True", "False"):

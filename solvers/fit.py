@@ -74,6 +74,11 @@ def fit(
         return _blamed(solution if weights is None else replace(solution, point_weights=weights))
 
 
+def uses_labels(model: Model) -> bool:
+    """Whether it tells classes apart. A regression and the one-class SVM ignore them."""
+    return model.task == "classify" and METHODS[model.method].labelled
+
+
 def effective(model: Model, n: int = 1) -> Model:
     """The model with a kernel and a strength that its method takes."""
     if not METHODS[model.method].takes_kernels and not KERNELS[model.kernel].explicit:
@@ -140,7 +145,7 @@ def _posed(
     model = space.model
     if not len(y):
         raise NoFit("needs-points", messages.NO_POINTS)
-    if model.task == "classify" and method.labelled and y.min() == y.max():
+    if uses_labels(model) and y.min() == y.max():
         raise NoFit("needs-points", messages.ONE_CLASS)
     reg_lambda: float | None = 1.0 if method.hard else 0.0  # for a method with no strength
     if method.fits_margin:

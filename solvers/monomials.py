@@ -84,11 +84,14 @@ def substitute(weights: Floats, degree: int, centre: Floats, scale: Floats) -> F
     return np.asarray(np.bincount(lower, factor * shifts * scaled[upper]), dtype=np.float64)
 
 
+def subscript(count: int) -> str:
+    return str(count).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
 def names(dimensions: int, degree: int) -> list[str]:
     """x, x², … for one variable and x₁, x₂, x₁², x₁x₂, … for more, without the constant."""
     raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-    lowered = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-    variables = [f"x{k + 1}".translate(lowered) for k in range(dimensions)]
+    variables = [f"x{subscript(k + 1)}" for k in range(dimensions)]
     return [
         "".join(
             variable + (str(power).translate(raised) if power > 1 else "")

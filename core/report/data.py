@@ -23,7 +23,7 @@ from marginlab.report.predictions import (
 )
 from marginlab.report.summaries import summaries
 from marginlab.solvers.bounds.rademacher import Chain
-from marginlab.solvers.fit import METHODS, effective, parameters_of
+from marginlab.solvers.fit import METHODS, effective, parameters_of, uses_labels
 from marginlab.solvers.losses import Hinge
 from marginlab.solvers.model import Model
 from marginlab.solvers.multiclass import Fitted, Multiclass, Part
@@ -165,7 +165,7 @@ def fit_keywords(points: Dataset, fit: Fitted) -> dict[str, Any]:
     model, keywords = fit.model, model_keywords(fit.model)
     if isinstance(fit, Multiclass):
         keywords["strategy"] = fit.strategy
-    has_classes = model.task == "classify" and fit.method.labelled
+    has_classes = uses_labels(model)
     if (weights := model.class_weights) and has_classes and not fit.method.hard:
         names = class_names(points, fit)
         keywords["class_weight"] = (

@@ -8,6 +8,7 @@ from marginlab.analysis import Analysis
 from marginlab.notation import Notation
 from marginlab.solvers.arrays import Floats, Indices
 from marginlab.solvers.losses import Squared
+from marginlab.solvers.monomials import subscript
 from marginlab.solvers.parameters import REG_GAMMA
 from marginlab.solvers.solution import Solution
 from marginlab.studies import evenly
@@ -144,10 +145,6 @@ def normal_equations(solution: Solution) -> System | None:
         names, ridge = (*names, "b"), np.append(ridge, 0.0)
         formula = _blocks(rf"{corner} & X'1 \\ 1'X & n", r"w \\ b", r"X'y \\ 1'y")
     return System(formula, X.T @ X + np.diag(ridge), names, w, X.T @ solution.y)
-
-
-def subscript(count: int) -> str:
-    return str(count).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
 def _blocks(*matrices: str) -> str:

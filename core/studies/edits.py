@@ -12,6 +12,7 @@ from marginlab.dataset import Dataset, Roles
 from marginlab.document import Document
 from marginlab.populations.streams import uniforms
 from marginlab.solvers.arrays import Indices
+from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.model import Model
 from marginlab.solvers.multiclass import Fitted
 from marginlab.solvers.parameters import NU, REG_GAMMA, REG_LAMBDA
@@ -24,7 +25,7 @@ def only_support_vectors(analysis: Analysis) -> Document:
     if solution.support is None or not len(solution.support):
         raise ValueError("Only a fitted SVM has support vectors. Choose an l2 SVM or SVR.")
     model, points = with_fixed_lambda(solution), document.points
-    if model.class_weights == "balanced" and solution.method.labelled and model.task == "classify":
+    if model.class_weights == "balanced" and uses_labels(model):
         model = replace(model, class_weights=class_weights(document))
     if solution.method.fits_margin:  # νn must stay as it is
         if not isinstance(solution, Solution):

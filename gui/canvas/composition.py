@@ -6,7 +6,7 @@ from dataclasses import replace
 from marginlab.document import Document, Layout
 from marginlab.frames import Frame, PictureRequest
 from marginlab.gui.canvas import several_classes
-from marginlab.gui.canvas.context import MOST_MARKED, Context, point_markers, uses_labels
+from marginlab.gui.canvas.context import MOST_MARKED, Context, point_markers
 from marginlab.gui.canvas.layers import LAYERS, Layer
 from marginlab.gui.canvas.slicing import about_slice
 from marginlab.gui.figure.axis import scales_of
@@ -14,6 +14,7 @@ from marginlab.gui.figure.marks import Figure, Mark, Raster
 from marginlab.gui.figure.plot import Plot
 from marginlab.gui.state.overlay import Overlay
 from marginlab.picture import Lattice
+from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.multiclass import Multiclass
 
 EMPTY_CANVAS = {

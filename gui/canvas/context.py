@@ -23,7 +23,7 @@ from marginlab.picture import Picture
 from marginlab.populations.floor import Floor
 from marginlab.regions import MOST_CLASSES
 from marginlab.solvers.arrays import Floats, Indices
-from marginlab.solvers.fit import METHODS
+from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.model import Model
 from marginlab.studies.leave_one_out import LeftOut
 
@@ -103,10 +103,6 @@ def class_name(points: Dataset, label: int) -> str:
     just_signs = set(points.classes) <= {None, "", "1", "+1", "-1"}
     plain = not name or (just_signs and float(name) == SIGNS[label])
     return sign if plain else f"{name} ({sign})"
-
-
-def uses_labels(model: Model) -> bool:
-    return model.task == "classify" and METHODS[model.method].labelled
 
 
 def listed_classes(points: Dataset) -> Sequence[int]:

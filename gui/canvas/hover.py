@@ -9,13 +9,14 @@ from marginlab.document import Document
 from marginlab.files import dates
 from marginlab.files.errors import counted
 from marginlab.frames import Frame, gives_chances
-from marginlab.gui.canvas.context import class_name, uses_labels
+from marginlab.gui.canvas.context import class_name
 from marginlab.gui.canvas.several_classes import part_name
 from marginlab.gui.canvas.slicing import held_columns, written
 from marginlab.gui.formats import number, one_line
 from marginlab.notation import Notation
 from marginlab.picture import Lattice, slice_of
 from marginlab.solvers.arrays import Floats
+from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.losses import Hinge
 from marginlab.solvers.multiclass import ONE_VS_ONE, SOFTMAX, Multiclass
 from marginlab.solvers.solution import KIND_NAMES, Solution

@@ -8,7 +8,7 @@ from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QNativeGestureEvent, 
 
 from marginlab.box import Box
 from marginlab.gui.canvas import viewport
-from marginlab.gui.canvas.context import by_size, halo, point_size, uses_labels
+from marginlab.gui.canvas.context import by_size, halo, point_size
 from marginlab.gui.canvas.hover import about_point, about_spot
 from marginlab.gui.canvas.pointing import Panning, SpaceWatcher, cursor_of, grid_lines
 from marginlab.gui.canvas.tools import TOOLS, Tool, nudge, point_under
@@ -20,6 +20,7 @@ from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import column, holder, label
 from marginlab.gui.widgets.crosshair import ARROWS, Crosshair
 from marginlab.gui.widgets.events import Listener
+from marginlab.solvers.fit import uses_labels
 
 _ZOOM_PER_NOTCH = 1.2
 _Button, _Shape = Qt.MouseButton, Qt.CursorShape

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from marginlab.dataset import Dataset
-from marginlab.gui.canvas.context import class_icon, class_name, listed_classes, uses_labels
+from marginlab.gui.canvas.context import class_icon, class_name, listed_classes
 from marginlab.gui.commands.registry import Menu
 from marginlab.gui.dialogs.prompts import ask_numbers
 from marginlab.gui.formats import menu_text, one_line, tip
@@ -15,6 +15,7 @@ from marginlab.gui.state import edits
 from marginlab.gui.state.store import Store
 from marginlab.gui.views.canvas import Canvas
 from marginlab.regions import MOST_CLASSES
+from marginlab.solvers.fit import uses_labels
 
 # The commands and their classes: one set for two classes, and another for more.
 OF_TWO = {"Class +1": 1, "Class −1": 0}

@@ -8,7 +8,6 @@ from PySide6.QtGui import QKeySequence
 
 from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.gui.canvas.context import uses_labels
 from marginlab.gui.canvas.tools import TOOLS, Tool
 from marginlab.gui.commands import classes
 from marginlab.gui.commands.opening import Opening
@@ -21,7 +20,7 @@ from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import Store
 from marginlab.gui.views.canvas import Canvas
 from marginlab.gui.views.host import ViewHost
-from marginlab.solvers.fit import METHODS
+from marginlab.solvers.fit import METHODS, uses_labels
 from marginlab.studies import edits as transforms
 
 Standard = QKeySequence.StandardKey

@@ -7,12 +7,13 @@ import numpy as np
 from marginlab.analysis import Analysis
 from marginlab.evaluation import point_errors
 from marginlab.files.errors import counted
-from marginlab.gui.canvas.context import class_name, listed_classes, uses_labels
+from marginlab.gui.canvas.context import class_name, listed_classes
 from marginlab.gui.canvas.several_classes import part_name
 from marginlab.gui.formats import number, one_line, percent
 from marginlab.gui.state.classes import is_unbalanced
 from marginlab.gui.widgets.readout import Reading
 from marginlab.regions import MOST_CLASSES
+from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.multiclass import SOFTMAX, Multiclass
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from marginlab.gui.canvas.context import class_icon, listed_classes, uses_labels
+from marginlab.gui.canvas.context import class_icon, listed_classes
 from marginlab.gui.formats import tip
 from marginlab.gui.panels import Panel
 from marginlab.gui.state import classes
@@ -26,7 +26,7 @@ from marginlab.gui.widgets.basic import (
 )
 from marginlab.gui.widgets.numbers import NumberField
 from marginlab.regions import MOST_CLASSES
-from marginlab.solvers.fit import METHODS
+from marginlab.solvers.fit import METHODS, uses_labels
 from marginlab.studies.edits import class_weights
 
 _WEIGHTINGS = (

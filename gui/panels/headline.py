@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
 from marginlab.analysis import Analysis
 from marginlab.document import Document
 from marginlab.extras import Extras
-from marginlab.gui.canvas.context import uses_labels
 from marginlab.gui.formats import number
 from marginlab.gui.panels import Panel
 from marginlab.gui.panels.readings import PENDING, completed, margin_bound
@@ -19,6 +18,7 @@ from marginlab.gui.state.session import Session
 from marginlab.gui.theme import Theme
 from marginlab.notation import Notation
 from marginlab.solvers.bounds import BOUNDS, rounded_up
+from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.multiclass import Multiclass
 
 _HEIGHT = 54

@@ -8,7 +8,6 @@ from marginlab.evaluation import r_squared
 from marginlab.extras import Extras
 from marginlab.files.errors import counted
 from marginlab.frames import part_in
-from marginlab.gui.canvas.context import uses_labels
 from marginlab.gui.canvas.several_classes import part_name
 from marginlab.gui.formats import MISSING, number, one_line, percent
 from marginlab.gui.panels import class_readings
@@ -19,6 +18,7 @@ from marginlab.solvers.arrays import Floats
 from marginlab.solvers.bounds import BoundValue, rounded_up
 from marginlab.solvers.bounds.margin import MARGIN_L2
 from marginlab.solvers.bounds.ridge import RIDGE
+from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.kernels import FEATURES
 from marginlab.solvers.messages import why_w_is_zero
 from marginlab.solvers.multiclass import SOFTMAX, Multiclass
@@ -152,7 +152,7 @@ def _space(solution: Solution) -> str:
 def _margins(solution: Solution) -> Iterator[Row]:
     if solution.rho is not None:
         yield [Reading("ρ", number(solution.rho), "The margin that the method has fitted")]
-    if solution.model.task == "classify" and solution.method.labelled:
+    if uses_labels(solution.model):
         margin, least = solution.margin, float((solution.y * solution.values).min())
         help = f"From f = 0 to f = ±1, in {_space(solution)}. The band is twice as wide"
         yield [Reading(MARGIN, number(margin), help)]

@@ -8,7 +8,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu
 
 from marginlab.analysis import Analysis, bound_inputs, setting_of
-from marginlab.gui.canvas.context import uses_labels
 from marginlab.gui.canvas.several_classes import message_of
 from marginlab.gui.formats import number, tip
 from marginlab.gui.panels import Panel, ledger
@@ -22,7 +21,7 @@ from marginlab.gui.widgets.readout import Readout
 from marginlab.populations import distribution
 from marginlab.populations.floor import Floor
 from marginlab.solvers.bounds import bounds_for, textbook
-from marginlab.solvers.fit import METHODS
+from marginlab.solvers.fit import METHODS, uses_labels
 
 _QUOTED = (
     "This bound is in bold below. The setting picks it, and not its value: the smallest of several "

@@ -127,10 +127,13 @@ class View(Generic[Result]):
         return value if isinstance(value, type(default)) else default
 
     def set_option(self, name: str, default: Option, value: Option) -> None:
-        options = {**self.state.options, name: value}
-        if value == default:
-            del options[name]
-        new, views = replace(self.state, options=options), self.store.layout.views
+        self.put(**{name: None if value == default else value})
+
+    def put(self, **changes: object) -> None:
+        """Sets options. None takes one away."""
+        merged = {**self.state.options, **changes}
+        new = replace(self.state, options={k: v for k, v in merged.items() if v is not None})
+        views = self.store.layout.views
         self.store.set_layout(views=tuple(new if each.id == new.id else each for each in views))
 
     def start(self) -> None:

@@ -18,6 +18,7 @@ from marginlab.gui.views.chart import against
 from marginlab.gui.views.demonstration import Board, Demonstration
 from marginlab.gui.widgets.basic import Part, button, row
 from marginlab.gui.widgets.grid import Grid
+from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.multiclass import Fitted, Multiclass
 from marginlab.solvers.solution import Solution
 
@@ -119,7 +120,7 @@ def _numbers(
 
 def _of_one_function(solution: Solution) -> Iterator[tuple[str, str]]:
     yield "‖w‖", number(solution.norm_w)
-    if solution.model.task == "classify" and solution.method.labelled and solution.margin:
+    if uses_labels(solution.model) and solution.margin:
         yield "Smallest margin", number((solution.y * solution.values).min() * solution.margin)
     if solution.w is not None and len(solution.w) <= 2:
         yield "w", f"({', '.join(number(each, 3) for each in solution.w)})"

@@ -7,6 +7,7 @@ import numpy as np
 
 from marginlab.box import Box
 from marginlab.document import ViewState
+from marginlab.files.errors import counted
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context, point_markers
 from marginlab.gui.canvas.needs import Needs
@@ -29,7 +30,7 @@ from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.theme import Theme, translucent
 from marginlab.gui.views.chart import span
 from marginlab.gui.views.demonstration import NO_AXIS
-from marginlab.gui.views.proof import ProofView, Shown, Trials, counted
+from marginlab.gui.views.proof import ProofView, Shown, Trials
 from marginlab.gui.views.statistics import BANDED_FLIPS, beside, settling
 from marginlab.gui.views.theta import theta_drag
 from marginlab.gui.widgets.basic import Part
@@ -103,7 +104,7 @@ class ContractionView(ProofView[Contraction]):
         top = 1.15 * max(*(running_mean(e)[0].max() for e in (found.ball, found.ramps)), most)
         sign = "≤" if ramps.mean() <= ball.mean() else ">"
         means = f"{number(ramps.mean(), 2)} {sign} {number(ball.mean(), 2)}"
-        title = f"Means of {counted(len(ball), 'flips')}: {means}"
+        title = f"Means of {counted(len(ball), 'flip')}: {means}"
         box = Box(1, 1.1 * FLIPS, 0, top or 1.0)
         figure = Figure(marks, BANDED_FLIPS, Scale("agreement"), box, title=title)
         some = "" if found.n == points else f" Only the first {found.n} points have coins."

@@ -8,6 +8,7 @@ import numpy as np
 
 from marginlab.box import Box
 from marginlab.document import ViewState
+from marginlab.files.errors import counted
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.needs import Needs
@@ -26,7 +27,7 @@ from marginlab.gui.formats import number
 from marginlab.gui.theme import Theme
 from marginlab.gui.views.demonstration import NO_AXIS
 from marginlab.gui.views.matrices import heat_map
-from marginlab.gui.views.proof import ProofView, Shown, Trials, counted
+from marginlab.gui.views.proof import ProofView, Shown, Trials
 from marginlab.gui.views.statistics import (
     BANDED_FLIPS,
     ERROR_BARS,
@@ -164,7 +165,7 @@ class CrossTermsView(ProofView[CrossTerms]):
             BANDED_FLIPS,
             Scale("agreement"),
             Box(1, 1.1 * FLIPS, top / 4, top or 1.0),
-            title=f"{counted(len(lengths), 'flips')}: {mean} ≤ {rms} → {number(trace, 3)}",
+            title=f"{counted(len(lengths), 'flip')}: {mean} ≤ {rms} → {number(trace, 3)}",
         )
         note = (
             "The mean of the roots is never above the root of the mean: that is Jensen. As the "

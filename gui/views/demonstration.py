@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from PySide6.QtCore import QSize
@@ -135,13 +135,6 @@ class Demonstration(ChartView[Result]):
             return None
         is_sound = all(isinstance(v, int | float) and _within(v, -1e100, 1e100) for v in values)
         return np.array(values, dtype=np.float64) if is_sound else None
-
-    def put(self, **changes: object) -> None:
-        """Sets options. None takes one away."""
-        merged = {**self.state.options, **changes}
-        new = replace(self.state, options={k: v for k, v in merged.items() if v is not None})
-        views = self.store.layout.views
-        self.store.set_layout(views=tuple(new if each.id == new.id else each for each in views))
 
     def chooser(
         self, name: str, title: str, among: Mapping[str, str], now: Callable[[], str] | None = None

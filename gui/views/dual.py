@@ -33,8 +33,9 @@ from marginlab.gui.widgets.system import WrittenSystem
 from marginlab.notation import Notation
 from marginlab.picture import Picture
 from marginlab.solvers.arrays import Indices
+from marginlab.solvers.monomials import subscript
 from marginlab.solvers.parameters import REG_GAMMA
-from marginlab.studies.dual import MOST_WRITTEN_OUT, Dual, Multipliers, dual, subscript
+from marginlab.studies.dual import MOST_WRITTEN_OUT, Dual, Multipliers, dual
 from marginlab.studies.function_pictures import pictured_term
 from marginlab.worker import Job
 

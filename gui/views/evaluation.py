@@ -9,7 +9,7 @@ import numpy as np
 from marginlab.analysis import Analysis
 from marginlab.document import Document, ViewState
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, uses_labels
+from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.canvas.tools import GRAB_PIXELS
 from marginlab.gui.figure.marks import (
@@ -32,6 +32,7 @@ from marginlab.gui.views.outcome_charts import (
 from marginlab.gui.widgets.basic import Chooser, Part, button, holder, label, row
 from marginlab.picture import Paths
 from marginlab.solvers.arrays import Progress
+from marginlab.solvers.fit import uses_labels
 from marginlab.studies import evenly
 from marginlab.studies.cross_validation import USUAL_FOLDS, cross_validated
 from marginlab.studies.outcomes import Outcomes, Roc, precision_and_recall

@@ -9,6 +9,7 @@ import numpy as np
 from marginlab.box import Box
 from marginlab.dataset import Dataset
 from marginlab.document import ViewState
+from marginlab.files.errors import counted
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context, point_markers
 from marginlab.gui.figure.marks import (
@@ -26,7 +27,7 @@ from marginlab.gui.formats import number
 from marginlab.gui.state.overlay import Overlay
 from marginlab.gui.theme import Theme, translucent
 from marginlab.gui.views.chart import span
-from marginlab.gui.views.proof import ClassView, OptionSlider, Shown, Trials, counted
+from marginlab.gui.views.proof import ClassView, OptionSlider, Shown, Trials
 from marginlab.gui.views.statistics import ERROR_BARS, Bar, bars, bin_edges, histogram
 from marginlab.gui.widgets.basic import Part
 from marginlab.studies.proofs.estimates import Estimate
@@ -176,7 +177,7 @@ class GhostView(ClassView[Twins]):
         ]
         box = Box(*span([edges, 0.0], 0.02), 0, 1.1 * max(each[:, 1].max() for each in outlines))
         title = f"Means: {_text(means[0])} and {_text(means[1])}"
-        x = Scale(f"sup (L̂′ − L̂), in {counted(len(plain), 'trials')}")
+        x = Scale(f"sup (L̂′ − L̂), in {counted(len(plain), 'trial')}")
         note = (
             "Each trial draws a new sample, ghost and coins. The two values differ in a trial, "
             f"but have one distribution, so the histograms come together. Means are {ERROR_BARS}"

@@ -9,6 +9,7 @@ from marginlab import populations
 from marginlab.box import Box
 from marginlab.dataset import Dataset
 from marginlab.document import ViewState
+from marginlab.files.errors import counted
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context, point_markers
 from marginlab.gui.figure.marks import Areas, Figure, Lines, Mark, Rule, Scale, Segments, Stroke
@@ -17,7 +18,7 @@ from marginlab.gui.state.overlay import Overlay, Tile
 from marginlab.gui.theme import Theme, translucent
 from marginlab.gui.views.chart import span
 from marginlab.gui.views.demonstration import NO_AXIS
-from marginlab.gui.views.proof import ClassView, OptionSlider, Shown, Trials, counted, line_across
+from marginlab.gui.views.proof import ClassView, OptionSlider, Shown, Trials, line_across
 from marginlab.gui.views.statistics import beside, bin_edges, histogram
 from marginlab.gui.widgets.basic import Part
 from marginlab.solvers.arrays import Floats
@@ -180,7 +181,7 @@ class LargestGapView(ClassView[LargestGap]):
             own = found.complexity[self.absolute] if found.complexity else np.nan
             spread, side = spread * (1 + self.absolute), -1
         values, mean = every[: self.count], float(every.mean())
-        title = f"{name} on {counted(len(values), 'samples')} of {self.n} = {fresh.n:,}"
+        title = f"{name} on {counted(len(values), 'sample')} of {self.n} = {fresh.n:,}"
         axis = Scale("largest gap G" if of_gap else f"complexity {name}")
         if not self.option("mcdiarmid", True):
             marks, box = _spread(values, every, own if fresh.n == found.n else None, name, theme)
@@ -241,7 +242,7 @@ class LargestGapView(ClassView[LargestGap]):
         ]
         top = max(each.outlines[0][:, 1].max() for each in marks)
         broken = int(np.count_nonzero(gaps[:count] > bounds[:count]))
-        title = f"Broken on {broken} of {counted(count, 'samples')}; δ = {delta:g}"
+        title = f"Broken on {broken} of {counted(count, 'sample')}; δ = {delta:g}"
         box = Box(*span([edges[0], right], 0.03), 0, 1.08 * top)
         figure = Figure(marks, Scale("loss"), Scale("share"), box, title=title)
         note = (

@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 
 from marginlab.document import Document, ViewState
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, point_markers, point_size, shading, uses_labels
+from marginlab.gui.canvas.context import Context, point_markers, point_size, shading
 from marginlab.gui.figure.marks import Figure, Lines, Mark, Markers, Rule, Stroke, Symbol, Text
 from marginlab.gui.figure.shapes import arrows, away
 from marginlab.gui.state.overlay import Overlay
@@ -17,13 +17,13 @@ from marginlab.gui.views.chart import box_around
 from marginlab.gui.views.demonstration import NO_AXIS, Board, Demonstration, whole
 from marginlab.gui.widgets.basic import Part, row
 from marginlab.solvers.arrays import Floats
-from marginlab.solvers.fit import METHODS
+from marginlab.solvers.fit import METHODS, uses_labels
+from marginlab.solvers.monomials import subscript
 from marginlab.solvers.parameters import REG_GAMMA
-from marginlab.studies.dual import subscript
 from marginlab.studies.partial_sums import PartialSum, partial_sum
 from marginlab.worker import Job
 
-_PLAY_MILLISECONDS, _MOST_BEATS, _MOST_NAMED = 700, 20, 8
+_PLAY_MILLISECONDS, _MOST_TICKS, _MOST_NAMED = 700, 20, 8
 
 
 class SumView(Demonstration[PartialSum]):
@@ -36,8 +36,8 @@ class SumView(Demonstration[PartialSum]):
             found = self.result
             return (found.count, range(len(found.order) + 1)) if found else (0, [0])
 
-        self._beat = QTimer(self, interval=_PLAY_MILLISECONDS)
-        self._beat.timeout.connect(self._add_more)
+        self._player = QTimer(self, interval=_PLAY_MILLISECONDS)
+        self._player.timeout.connect(self._add_more)
         play = self.switch("play", "Play", "Add the terms one by one")
         play.clicked.connect(lambda on: self.put(terms=0) if on else None)
         return (row(self.slider("terms", "Terms", "How many are added", terms), play),)
@@ -48,9 +48,9 @@ class SumView(Demonstration[PartialSum]):
 
     def board(self, context: Context, found: PartialSum | None) -> Board:
         if not (self.option("play", False) and self.isVisible()):
-            self._beat.stop()
-        elif not self._beat.isActive():
-            self._beat.start()
+            self._player.stop()
+        elif not self._player.isActive():
+            self._player.start()
         if found is None:
             return Board()
         weight = r"\alpha_i y_i" if found.signed else r"\alpha_i"
@@ -88,7 +88,7 @@ class SumView(Demonstration[PartialSum]):
 
     def _add_more(self) -> None:
         if (found := self.result) and not self.stale:
-            count = found.count + 1 + len(found.order) // _MOST_BEATS
+            count = found.count + 1 + len(found.order) // _MOST_TICKS
             if count < len(found.order):
                 self.put(terms=count)
             else:

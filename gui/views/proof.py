@@ -193,8 +193,3 @@ def line_across(line: Floats, box: Box, stroke: Stroke, name: str) -> Lines:
     nearest = middle - (normal @ middle + offset) * normal
     along = (box.width + box.height) * normal[::-1] * (1, -1)
     return Lines([np.array([nearest - along, nearest + along])], stroke, name)
-
-
-def counted(count: int, noun: str) -> str:
-    """As in "1 flip" and "2,000 flips". The noun is given in the plural."""
-    return f"{count:,} {noun.removesuffix('s') if count == 1 else noun}"

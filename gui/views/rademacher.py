@@ -9,6 +9,7 @@ import numpy as np
 
 from marginlab.dataset import Dataset
 from marginlab.document import ViewState
+from marginlab.files.errors import counted
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context, point_markers, shading
 from marginlab.gui.canvas.needs import Needs
@@ -30,7 +31,7 @@ from marginlab.gui.state.overlay import Overlay, Tile
 from marginlab.gui.theme import translucent
 from marginlab.gui.views.chart import box_around
 from marginlab.gui.views.demonstration import NO_AXIS
-from marginlab.gui.views.proof import ProofView, Shown, Trials, counted
+from marginlab.gui.views.proof import ProofView, Shown, Trials
 from marginlab.gui.views.statistics import ERROR_BARS, settling
 from marginlab.gui.widgets.basic import Part, button
 from marginlab.picture import Picture
@@ -144,7 +145,7 @@ class RademacherView(ProofView[Pictured]):
         box = box_around([1.0, flips, 10.0], [0.0, values, 1.4 * chain.trace])
         mean = f"{notation.rademacher} ≈ {number(values.mean(), 3)}"
         title = (
-            f"{counted(len(values), 'flips')}: {mean}"
+            f"{counted(len(values), 'flip')}: {mean}"
             if self.chart == "mean" or not self.roomy
             else ""
         )

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QProgressBar
 from marginlab import sliders
 from marginlab.document import Document, ViewState
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, uses_labels
+from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.figure.marks import Figure
 from marginlab.gui.formats import number
@@ -35,7 +35,7 @@ from marginlab.gui.widgets.events import Listener
 from marginlab.gui.widgets.wrapping import WrappingRow
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.bounds import BOUNDS, rounded_up
-from marginlab.solvers.fit import METHODS
+from marginlab.solvers.fit import METHODS, uses_labels
 from marginlab.solvers.kernels import FEATURES, KERNELS, Gaussian
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 from marginlab.studies import tuning

@@ -6,8 +6,8 @@ import numpy as np
 
 from marginlab.analysis import setting_of
 from marginlab.document import Document
-from marginlab.gui.canvas.context import uses_labels
 from marginlab.solvers.bounds import BOUNDS, bounds_for
+from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.parameters import REG_C, Parameter
 from marginlab.studies import tuning
 from marginlab.studies.tuning import BALANCED, CV

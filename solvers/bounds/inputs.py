@@ -10,6 +10,7 @@ import numpy as np
 
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.bounds.settings import BoundSettings
+from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.model import Task
 from marginlab.solvers.multiclass import Fitted, Multiclass, single
 from marginlab.solvers.solution import Solution
@@ -61,7 +62,7 @@ class BoundInputs:
     @cached_property
     def variants(self) -> tuple[Variant, ...]:
         fit, given = self.fit, self.fit.point_weights
-        has_classes = fit.model.task == "classify" and fit.method.labelled and not fit.method.hard
+        has_classes = uses_labels(fit.model) and not fit.method.hard
         of_classes = fit.model.class_weights if has_classes else ()
         applies = {
             Variant.ONE_CLASS: not fit.method.labelled,
