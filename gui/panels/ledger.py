@@ -1,7 +1,7 @@
 """What the bounds panel says, row by row: the errors, the lectures' bounds, and tighter ones."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 from marginlab.analysis import Analysis, setting_of
@@ -149,16 +149,14 @@ def bounds(analysis: Analysis, shown: Document, notation: Notation) -> Iterator[
 
 
 def in_brief(entries: Iterable[Entry]) -> Iterator[Entry]:
-    """This fit's errors, the lectures' bound with its ingredients, and the bound that is quoted."""
+    """Of the bounds, only the lectures' own and the one that is quoted."""
     heading = None
     for entry in entries:
         if entry.is_heading:
             heading = entry
-        elif entry.bold or entry.parts or not (entry.topic in BOUNDS or entry.title == BEST):
-            if heading:
-                yield heading
+        elif entry.bold or entry.parts or entry.topic not in BOUNDS:
+            yield from filter(None, (heading, entry))
             heading = None
-            yield replace(entry, parts=(), caption=entry.caption if entry.topic in BOUNDS else "")
 
 
 def _ingredients(analysis: Analysis, notation: Notation) -> Iterator[Entry]:

@@ -112,7 +112,7 @@ class ResultsPanel(Panel):
 
     @property
     def _is_brief(self) -> bool:
-        """A lesson has its own choice of bounds, and the textbook needs its switch."""
+        """A lesson has its own choice of bounds, and the textbook's stands beside the sharp one."""
         document = self._store.document
         return not (self._in_full or document.lesson or document.bounds.textbook)
 
@@ -179,9 +179,7 @@ class ResultsPanel(Panel):
     def _place_textbook(self) -> None:
         """On the right of the lectures' heading."""
         document = self._store.document
-        is_offered = not self._is_brief and document.shows(
-            textbook.THEOREMS[document.model.task].name
-        )
+        is_offered = document.shows(textbook.THEOREMS[document.model.task].name)
         if document.model.task == "classify":  # the lectures' theorem is for two classes
             is_offered &= uses_labels(document.model) and not document.points.is_multiclass
         self.textbook.setVisible(is_offered and self.bars.entry(ledger.LECTURES) is not None)

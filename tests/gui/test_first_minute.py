@@ -126,14 +126,14 @@ def test_the_first_screen_is_brief_until_more_is_asked_for(windows):
         "margin-l2",
         "compression",
     ]
-    tucked = results.key, results.textbook, results.details, results.absent, ui.window.model.tune
+    tucked = results.key, results.details, results.absent, ui.window.model.tune
     assert not any(each.isVisible() for each in tucked)
     assert not any(
         each.verticalScrollBar().maximum() for each in (ui.window.controls, ui.sidebar.widget(0))
     )
     ui.push(results.detail)
     results.more.heading.click()
-    assert results.bars.entry("witness") and results.bars.entry("Best possible")
+    assert results.bars.entry("witness")
     ui.window.close()
     results = windows.open().sidebar.results
     assert results.bars.entry("witness") and results.details.isVisible()

@@ -59,7 +59,6 @@ def test_the_panel_reads_from_the_best_possible_to_the_tighter_bounds(ui):
 def test_one_click_gives_the_textbooks_sum(ui):
     ui.show(Scene(sampled("blobs", 500, offset=False)))
     results, drawer = ui.sidebar.results, ui.window.explanation
-    ui.push(results.detail)
     ui.push(results.textbook)
     ui.settle()
     row, cells = results.bars.entry("margin-l2-textbook"), drawer.working_page.sum.cells
