@@ -44,6 +44,7 @@ from marginlab.studies.tuning import BALANCED, CV, Cell, Grid, Plan
 from marginlab.worker import Job
 
 _NOTHING = "nothing"
+_NARROWEST_LIST = 56  # pixels, so that three fit across the narrowest sidebar
 _FOLD_COUNTS = 2, 3, 4, 5, 10, 20
 _DETAILS = (
     ("coarse", "Coarse", "About 20 positions of each slider"),
@@ -185,6 +186,7 @@ class TuningView(ChartView[Grid]):
     def _chooser(self, option: str, name: str, help: str) -> Chooser:
         chooser = Chooser(name, help, partial(self.set_option, option, ""))
         chooser.setMinimumContentsLength(3)
+        chooser.setMinimumWidth(_NARROWEST_LIST)
         return chooser
 
     def _symbol(self, parameter: Parameter) -> str:

@@ -25,7 +25,8 @@ def assert_shows_a_fresh_fit(ui):
     drawn = [
         m.xy for m in ui.canvas.figure.marks if isinstance(m, Markers) and m.points is not None
     ]
-    assert sorted(np.vstack(drawn).tolist()) == sorted(ui.document.points.plane.tolist())
+    if not any(each.alone for each in ui.store.overlays.values()):  # or a view draws its own
+        assert sorted(np.vstack(drawn).tolist()) == sorted(ui.document.points.plane.tolist())
     if ui.sidebar.results.isVisible() and not ui.store.concealed:
         assert ui.sidebar.results.numbers.rows == fit_rows(
             shown, ui.store.notation, ui.store.layout.focus

@@ -25,6 +25,7 @@ from marginlab.gui.widgets.basic import Chooser
 from marginlab.gui.widgets.numbers import NumberField, StepSlider
 from marginlab.populations import SIZE, TEST_SIZE
 from marginlab.solvers.bounds import BOUNDS
+from marginlab.solvers.fit import METHODS
 from support import invariants
 from support.driver import LEFT, MIDDLE, RIGHT, spin, wait_until
 
@@ -86,8 +87,12 @@ class Monkey:
             self.push: 6,
             self.command: 7,
             self.use_menu: 3,
-            self.choose_model: 6,
+            self.choose_model: 4,
+            self.choose_method: 4,
+            self.leave_lesson: 5,
             self.use_tool: 3,
+            self.weigh: 1.5,
+            self.add_class: 1,
             self.tend_classes: 4,
             self.open_file: 2,
             self.open_table: 2,
@@ -286,13 +291,37 @@ class Monkey:
     def choose_model(self):
         window = self.window
         model, others = window.model, [window.population.chooser, window.focus_bar.strategy]
-        chooser = self.random.choice([model.task, model.kernel, *[model.method] * 3, *others])
-        if _is_usable(chooser):
+        if _is_usable(chooser := self.random.choice([model.task, model.kernel, *others])):
             self._use(chooser)
+
+    def choose_method(self):
+        model, method = self.window.model, METHODS[self._deal("methods", lambda: METHODS)]
+        if model.method.isVisible():
+            self.ui.choose(model.task, method.tasks[0])
+            self.ui.choose(model.method, method.name)
+
+    def leave_lesson(self):
+        """Lessons and presenting hide most of the controls, so it must not stay there for long."""
+        self.window.course.leave()
+        if self.window.appearance.presenting:
+            self.ui.command("Present")
+        if self.window.ink.mode:
+            self.ui.key("Esc")
 
     def use_tool(self):
         self.ui.command(self._deal("tools", lambda: (tool.title for tool in TOOLS.values())))
         self.random.choice([self.drag, self.drag_point])()
+
+    def weigh(self):
+        self.ui.command("Weigh")
+        for _ in range(3):
+            self.drag_point()
+
+    def add_class(self):
+        if self.window.commands["Add Class"].isEnabled():
+            self.ui.command("Add Class")
+            self.ui.command("Brush")
+            self.ui.drag(self._spot(), self._spot(), steps=3)
 
     def tend_classes(self):
         """Their section starts folded, and is often below the fold."""
@@ -428,20 +457,23 @@ class Monkey:
             is_running = queue.running and queue.running.key == view.state.id
             return not is_running or (view.grid and view.grid.done.any())
 
-        self.window.model.tune.click()
-        queue, view = self.ui.session.study_queue, self.ui.host.view_of("tuning")
-        self.ui.settle(queues=(self.ui.session.fit_queue,))
-        if view and view.isVisible():
+        queue = self.ui.session.study_queue
+        if view := self._opened_by(self.window.model.tune, "tuning"):
             wait_until(has_no_more_to_wait_for)
             self.ui.click(self._spot(view.charts[0]))
             view.adopt_best.click()
 
     def move_threshold(self):
-        self.window.model.evaluate.click()
-        self.ui.settle(queues=(self.ui.session.fit_queue,))
-        view = self.ui.host.view_of("evaluation")
+        view = self._opened_by(self.window.model.evaluate, "evaluation")
         if view and not (roc := view.charts[1]).viewport().visibleRegion().isEmpty():
             self.ui.drag(self._spot(roc), self._spot(roc), steps=3)
+
+    def _opened_by(self, link, kind):
+        """A file that is still being read may close the view again."""
+        link.click()
+        self.ui.settle(queues=(self.ui.session.io_queue, self.ui.session.fit_queue))
+        view = self.ui.host.view_of(kind)
+        return view if view and view.isVisible() else None
 
     def explain(self):
         if self.random.random() < 0.3:

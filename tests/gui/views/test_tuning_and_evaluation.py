@@ -105,3 +105,10 @@ def test_a_regression_has_r_squared_and_a_cross_validated_mse(ui):
     shown = next(each for each in results.bars.entries if each.title == "Cross-validated MSE")
     assert shown.value == f"{cross_validated(analyse(document)).error:.3g}"
     assert ui.open_view("evaluation").reading.text().startswith(f"R² {r_squared:.3g},")
+
+
+def test_the_tuning_view_fits_the_narrowest_sidebar(ui):
+    ui.host.open("tuning")
+    ui.window.splitter.setSizes([270, 2000, 1])
+    ui.settle(queues=(ui.session.fit_queue,))
+    assert ui.host.view_of("tuning").width() <= ui.sidebar.width() == 330
