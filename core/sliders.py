@@ -17,9 +17,17 @@ from marginlab.dataset import Dataset
 from marginlab.document import Document
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.bounds.settings import SETTINGS, THETA
-from marginlab.solvers.fit import METHODS
+from marginlab.solvers.fit import METHODS, parameters_of
 from marginlab.solvers.kernels import KERNELS, SIGMA
-from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter, Positions, ladder
+from marginlab.solvers.parameters import (
+    PARAMETRISATIONS,
+    REG_C,
+    REG_LAMBDA,
+    Parameter,
+    Positions,
+    ladder,
+)
+from marginlab.solvers.svr import EPSILON
 
 Z_SCORE_SPAN = 4.0  # about the range of a standardised column
 
@@ -70,6 +78,21 @@ def with_sigma(document: Document) -> Document:
     if document.model.value(SIGMA) is not None:
         return document
     return replace(document, model=document.model.with_value(SIGMA, default_sigma(document)))
+
+
+def with_tube_to_scale(document: Document) -> Document:
+    """SVR's default ε and C suit targets of about 1. For others, both take the targets' scale.
+
+    Multiplying y, ε and C by one number multiplies the fit by it. Chosen values stay.
+    """
+    model, power = document.model, _power_of_ten(_target_span(document))
+    is_default = EPSILON in parameters_of(model) and EPSILON.name not in model.params
+    if not (is_default and power) or document.provenance:
+        return document
+    epsilon, cost = _shifted((model.value(EPSILON), 1.0), power)
+    if model.strength == 1 and model.parametrisation in (REG_LAMBDA.name, REG_C.name):
+        model = replace(model, parametrisation=REG_C.name, strength=cost)
+    return replace(document, model=model.with_value(EPSILON, epsilon))
 
 
 def input_corners(document: Document) -> Floats | None:

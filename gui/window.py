@@ -222,6 +222,8 @@ class Window(QMainWindow):
         self.sklearn.copy_wanted.connect(self.saving.copy_sklearn)
         self.classes.asked.connect(self._hand_to_canvas)
         results.weighed.connect(self._show_classes)
+        for section in (*self.sections, self.columns_section, self.sklearn_section):
+            section.heading.clicked.connect(lambda _=False, at=section: self._scroll_to(at))
         self.session.notice.connect(self.toasts.say)
         self.recovery.failed.connect(self.session.notice)
         for queue in self.session.queues:
@@ -272,9 +274,13 @@ class Window(QMainWindow):
     def _show_classes(self) -> None:
         section = next(each for each in self.sections if each.isAncestorOf(self.classes))
         section.heading.setChecked(True)
+        self._scroll_to(section)
+
+    def _scroll_to(self, section: Section) -> None:
         for _ in range(_NESTED_LAYOUTS):
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        self.controls.ensureWidgetVisible(self.classes)
+        self.controls.ensureVisible(0, section.geometry().bottom(), 0, 10)
+        self.controls.ensureVisible(0, section.y(), 0, 10)
 
     def _retitle(self) -> None:
         workspace = self.store.workspace

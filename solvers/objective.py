@@ -50,20 +50,21 @@ class Objective:
             return reg_lambda / self._lambda_per_gamma(n)
         return self.to_lambda(parametrisation, reg_lambda, n)
 
-    def formula(self, parametrisation: str = REG_LAMBDA.name) -> str:
+    def formula(self, parametrisation: str = REG_LAMBDA.name, *, weighted: bool = False) -> str:
         """The objective in LaTeX. A parametrisation that the method lacks gives the λ form."""
-        total = rf"\sum_i {self.loss.formula}"
+        sum_of = r"\sum_i v_i" if weighted else r"\sum_i"
+        total = f"{sum_of} {self.loss.formula}"
         if self.penalty is None:
             return total
         penalty = _PENALTIES[self.penalty]
         if self.fits_margin:
-            return rf"{penalty} - \nu n \rho + {total}"
+            return rf"{penalty} - \nu {sum_of if weighted else 'n'} \rho + {total}"
         if self.hard:
             return rf"{penalty} \quad \text{{subject to}} \quad y_i f(x_i) \geq 1"
         mean = r"\frac{1}{n}" if self.averages_loss else ""
         forms = {
             REG_GAMMA: rf"\gamma \|w\|^2 + {mean}{total}",
-            REG_C: rf"{penalty} + C \sum_i {self.loss.beside_c or self.loss.formula}",
+            REG_C: f"{penalty} + C {sum_of} {self.loss.beside_c or self.loss.formula}",
             CONSTRAINT: rf"{total} \quad \text{{subject to}} \quad \|w\|^2 \leq c",
         }
         for parameter in self.parametrisations:

@@ -91,7 +91,7 @@ class Predicting(QObject):
         self._columns, self._shown = request.trained.points.columns, None
         for remark in found.remarks:
             self._session.notice.emit(remark.text)
-        self._session.done.emit("File > Export Predictions saves them.")
+        self._session.done.emit("File > Export Predictions saves the predictions as a table.")
         self._drop_if_unrelated()
         self._follow_the_fit(reveal=True)
         self.changed.emit()

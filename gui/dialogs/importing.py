@@ -285,7 +285,7 @@ def _summary(document: Document) -> str:
     text, inputs = counted(len(points), "point"), points.roles.inputs_for(document.model.task)
     if len(points.columns) <= 2:
         return f"{text}."
-    return f"{text} with {len(points.columns)} columns, of which the fit uses {len(inputs)}."
+    return f"{text} with {len(points.columns)} columns, {len(inputs)} of them fitted."
 
 
 def _entries(counts: dict[str, int]) -> list[tuple[str, str, str]]:

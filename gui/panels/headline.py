@@ -11,7 +11,7 @@ from marginlab.document import Document
 from marginlab.extras import Extras
 from marginlab.gui.formats import number
 from marginlab.gui.panels import Panel
-from marginlab.gui.panels.readings import PENDING, completed, margin_bound
+from marginlab.gui.panels.readings import PENDING, completed, error_title, margin_bound
 from marginlab.gui.panels.step_numbers import bound_tile, concealed_tiles, named_tiles
 from marginlab.gui.state.overlay import Tile
 from marginlab.gui.state.session import Session
@@ -112,7 +112,6 @@ def _tiles(
         yield Tile("No fit", solution.status.replace("-", " "))
         return
     classifies, size = document.model.task == "classify", len(document.points)
-    noun = "error" if classifies else "MSE"
     if isinstance(solution, Multiclass):
         yield Tile("Classes", str(len(solution.classes)), solution.strategy, optional=True)
     elif solution.method.penalty == "l1":
@@ -126,13 +125,15 @@ def _tiles(
     elif solution.method.penalty == "l1" and (w := analysis.solution.w) is not None:
         yield Tile("Zero weights", str((w == 0).sum()), f"of {len(w)}", optional=True)
     counts = f"{scores.train_errors:,} of {size:,}" if classifies else ""
-    yield Tile(f"Training {noun}", number(scores.train, 3), counts, optional=True)
+    yield Tile(
+        error_title("Training", document.model), number(scores.train, 3), counts, optional=True
+    )
     if document.provenance:
         true = extras.true_error if extras else None
         value, remark = true.text.split(" ", 1) if true else (PENDING, "")
-        yield Tile(f"True {noun}", value, remark)
+        yield Tile(error_title("True", document.model), value, remark)
     elif scores.test is not None:
-        yield Tile(f"Test {noun}", number(scores.test, 3))
+        yield Tile(error_title("Test", document.model), number(scores.test, 3))
     if analysis.ball and shown.shows(margin_bound(analysis)):
         trace = notation.ball_factor * analysis.ball.chain.trace
         yield Tile("Rademacher", rounded_up(trace), f"{notation.rademacher} of its ball")

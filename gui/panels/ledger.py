@@ -10,7 +10,7 @@ from marginlab.extras import TrueError
 from marginlab.gui.canvas.context import class_name
 from marginlab.gui.formats import MISSING, number
 from marginlab.gui.panels.class_readings import short, training_errors, weighs_classes
-from marginlab.gui.panels.readings import MARGIN, PENDING, bound_value, margin_bound
+from marginlab.gui.panels.readings import MARGIN, PENDING, bound_value, error_title, margin_bound
 from marginlab.notation import Notation
 from marginlab.populations.floor import Floor
 from marginlab.solvers.bounds import (
@@ -24,10 +24,9 @@ from marginlab.solvers.bounds import (
 from marginlab.solvers.bounds.textbook import THEOREMS
 from marginlab.studies.cross_validation import USUAL_FOLDS
 from marginlab.studies.outcomes import Outcomes
-from marginlab.studies.tuning import CV, title_of
 
 COMPLEXITY = "complexity"  # a topic beside the bounds' ids
-LECTURES, TIGHTER = "From the lectures", "Tighter bounds"
+LECTURES, TIGHTER, BOUNDS_ALONE = "From the lectures", "Tighter bounds", "Bounds"
 BEST = "Best possible"
 ERROR = "error"  # the one piece of a bar that is no bound
 
@@ -70,7 +69,6 @@ def errors(analysis: Analysis, true: TrueError | None, floor: Floor | None) -> I
     """The best that is possible, then what this fit achieves."""
     document, scores = analysis.document, analysis.scores
     classifies = document.model.task == "classify"
-    noun = "error" if classifies else "MSE"
     if document.provenance:
         caption = (
             "the Bayes error: no true error is lower"
@@ -82,7 +80,7 @@ def errors(analysis: Analysis, true: TrueError | None, floor: Floor | None) -> I
         if analysis.fit.method.labelled:  # a boundary round everything raises no false alarm
             yield Entry(BEST, text, caption, bar={ERROR: best or 0.0})
         yield Entry(
-            f"True {noun}",
+            error_title("True", document.model),
             true.text.partition(" ")[0] if true else PENDING,
             f"this fit on {true.size:,} fresh points, ±{true.text.partition('±')[2]}"
             if true
@@ -98,7 +96,8 @@ def errors(analysis: Analysis, true: TrueError | None, floor: Floor | None) -> I
         if value is not None:
             wrong = "wrong" if analysis.fit.method.labelled else "outside the boundary"
             help = f"{count:,} of {size:,} are {wrong}" if classifies else "The mean of (y − f)²"
-            yield Entry(f"{name} {noun}", number(value, 3), bar={ERROR: value}, help=help)
+            title = error_title(name, document.model)
+            yield Entry(title, number(value, 3), bar={ERROR: value}, help=help)
             if name == "Training" and not document.provenance:
                 yield from _by_class(analysis, None)
 
@@ -118,7 +117,7 @@ def _by_class(analysis: Analysis, true: TrueError | None) -> Iterator[Entry]:
 
 def cross_validated(analysis: Analysis, found: Outcomes | None, has_ended: bool) -> Entry:
     """It is worked out at rest."""
-    title = title_of(CV, analysis.document.model.task)
+    title = error_title("Cross-validated", analysis.document.model)
     help = "Each point is predicted by the fit without its fold. "
     help += USUAL_FOLDS.note(len(analysis.document.points))
     if found is None:
@@ -145,7 +144,7 @@ def bounds(analysis: Analysis, shown: Document, notation: Notation) -> Iterator[
     if lectures:
         yield from (Entry(LECTURES), *_ingredients(analysis, notation), *lectures)
     if tighter:
-        yield from (Entry(TIGHTER), *tighter)
+        yield from (Entry(TIGHTER if lectures else BOUNDS_ALONE), *tighter)
 
 
 def in_brief(entries: Iterable[Entry]) -> Iterator[Entry]:

@@ -6,6 +6,7 @@ from typing import cast
 
 from PySide6.QtWidgets import QWidget
 
+from marginlab import sliders
 from marginlab.document import Document
 from marginlab.guarantee import for_task
 from marginlab.gui.panels.parameter_slider import ParameterSlider
@@ -24,7 +25,7 @@ from marginlab.gui.widgets.basic import (
     titled,
 )
 from marginlab.gui.widgets.formula import Formula
-from marginlab.solvers.fit import METHODS, all_parameters, parameters_of, switched
+from marginlab.solvers.fit import METHODS, all_parameters, parameters_of, switched, uses_labels
 from marginlab.solvers.kernels import FEATURES, KERNELS, SIGMA
 from marginlab.solvers.model import Model, Task
 from marginlab.solvers.parameters import PARAMETRISATIONS
@@ -48,7 +49,7 @@ class ModelPanel(QWidget):
         self.formula = Formula(session.typesetter, "The objective and the kernel")
         self.formula.setMinimumHeight(62)
         card = holder(column(self.formula, margin=6), "card")
-        describe(card, "What is minimised, and the kernel")
+        describe(card, "What is minimised, and the kernel. Any vᵢ is the weight of point i")
         parameters = *all_parameters().values(), *PARAMETRISATIONS.values()
         self.sliders = {each: ParameterSlider(session, each) for each in parameters}
         self.gamma, self.strengths = GammaField(session), OtherStrengths(session)
@@ -89,7 +90,8 @@ class ModelPanel(QWidget):
         self._store.revise("Change Task", model=for_task(self._model, cast(Task, key), self._size))
 
     def _choose_method(self, name: str) -> None:
-        self._store.revise("Change Method", model=switched(self._model, name, self._size))
+        document = replace(self._store.document, model=switched(self._model, name, self._size))
+        self._store.edit("Change Method", sliders.with_tube_to_scale(document))
 
     def _choose_kernel(self, name: str) -> None:
         self._store.revise("Change Kernel", model=replace(self._model, kernel=name))
@@ -106,6 +108,7 @@ class ModelPanel(QWidget):
         shown = (
             replace(model, strength=1.0, params={}),
             model.value(FEATURES) > 1,
+            _has_weights(self._store.document),
             self._store.theme,
             self._store.notation,
         )
@@ -130,7 +133,9 @@ class ModelPanel(QWidget):
         describe(self.kernel, "Kernel", kernel.help if method.takes_kernels else why)
         has_features = kernel.explicit and model.value(FEATURES) > 1
         notation = self._store.notation
-        form = method.formula(notation.parametrisation(method, model))
+        form = method.formula(
+            notation.parametrisation(method, model), weighted=_has_weights(document)
+        )
         objective = rf"\min \; {notation.written(form)}"
         lines = objective, FEATURES_FORMULA if has_features else kernel.formula
         self.formula.show_lines(lines, self._store.theme.ink)
@@ -146,3 +151,8 @@ class ModelPanel(QWidget):
                 control.refresh()
         self.gamma.refresh()
         self.strengths.refresh()
+
+
+def _has_weights(document: Document) -> bool:
+    model = document.model
+    return document.points.is_weighted or bool(model.class_weights and uses_labels(model))

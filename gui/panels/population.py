@@ -13,6 +13,8 @@ from marginlab.gui.widgets.basic import Chooser, button, column, holder, label, 
 from marginlab.gui.widgets.numbers import NumberField
 from marginlab.populations import DRAWING, POPULATIONS
 from marginlab.populations.distributions import Population
+from marginlab.sliders import positions
+from marginlab.solvers.kernels import SIGMA
 from marginlab.studies.edits import only_plotted
 
 _NONE = ("", "None: my own points", "Points placed by hand or read from a file")
@@ -78,7 +80,11 @@ class PopulationPanel(QWidget):
             old = SampleSpec(name, 0, _FIRST_SIZE, self._store.seen.new_seed())
         drawing = document.points.unnamed() if population is DRAWING else None
         spec = replace(old, population=name, noise=population.noise, drawing=drawing)
-        self._store.edit(f"Draw from {population.title}", guarantee.draw(document, spec))
+        drawn = guarantee.draw(document, spec)
+        if not document.provenance and positions(SIGMA, drawn) != positions(SIGMA, document):
+            model = document.model.with_value(SIGMA, None)  # it was in the units of other points
+            drawn = guarantee.draw(replace(document, model=model), spec)
+        self._store.edit(f"Draw from {population.title}", drawn)
 
     def _set_seed(self, seed: float) -> None:
         document = self._store.document

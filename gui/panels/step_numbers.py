@@ -7,7 +7,7 @@ from marginlab.document import Document
 from marginlab.extras import Extras
 from marginlab.files.scene.steps import NUMBERS
 from marginlab.gui.formats import MISSING, number
-from marginlab.gui.panels.readings import PENDING, bound_value, completed
+from marginlab.gui.panels.readings import PENDING, bound_value, completed, error_title
 from marginlab.gui.state.overlay import Tile
 from marginlab.gui.theme import Theme
 from marginlab.notation import Notation, objective_form
@@ -56,6 +56,8 @@ def _caption(name: str, document: Document) -> str:
         "trace": "Trace bound",
     }
     caption = words.get(name, NUMBERS[name])
+    if name in ("train", "test", "true"):
+        return error_title(caption.removesuffix(" error"), document.model)
     return caption if document.model.task == "classify" else caption.replace("error", "MSE")
 
 

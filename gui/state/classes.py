@@ -49,12 +49,13 @@ def without_class(document: Document, label: int) -> Document:
 
 
 def without_spare_classes(document: Document) -> Document:
-    """Empty classes at the end go, down to two, so that the scene is as plain as it looks."""
+    """Empty, unnamed classes at the end go, down to two, so the scene is as plain as it looks."""
     count, provenance = len(document.points.classes), document.provenance
     models = (each for each in (document.model, document.pinned) if each)
     if count == 2 and all(each == _for_classes(each, [0, 1]) for each in models):
         return document
     last = max(each.labels.max(initial=1) for each in (document.points, document.test))
+    last = max([last, *(label for label, name in enumerate(document.points.classes) if name)])
     needed = max(last + 1, populations.class_count(provenance.spec) if provenance else 2)
     return document if needed >= count > 2 else _with_only(document, list(range(needed)))
 

@@ -13,7 +13,7 @@ from marginlab.gui.canvas.model_names import settings_of, told_apart
 from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.canvas.straight_boundary import is_straight
 from marginlab.gui.formats import MISSING, number
-from marginlab.gui.panels.readings import PENDING, scores
+from marginlab.gui.panels.readings import PENDING, error_title, scores
 from marginlab.gui.views.chart import against
 from marginlab.gui.views.demonstration import Board, Demonstration
 from marginlab.gui.widgets.basic import Part, button, row
@@ -106,10 +106,12 @@ def _numbers(
     yield "Status", solution.status.replace("-", " ")
     if not solution.has_fit:
         return
-    for reading in scores(found, len(document.points), len(document.test)):
+    for reading in scores(
+        found, len(document.points), len(document.test), labelled=solution.method.labelled
+    ):
         yield reading.name, reading.value
     if document.provenance:
-        yield "True error", true.text if true else PENDING
+        yield error_title("True", model), true.text if true else PENDING
     if isinstance(solution, Multiclass):
         yield "Strategy", solution.strategy
     else:

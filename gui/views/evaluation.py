@@ -40,7 +40,7 @@ from marginlab.studies.threshold import boundary_at
 from marginlab.worker import Job
 
 _SOURCES = {"test": "Test points", "train": "Training points", "cv": "Cross-validation"}
-_STILL_0 = "Results and the bounds stay about threshold 0."
+_STILL_0 = "Results and the bounds still use threshold 0."
 _ALARMS = "To this method every point belongs inside, so its errors are false alarms."
 _MOST_STOPS = 200  # of the slider
 
@@ -232,14 +232,14 @@ class EvaluationView(Demonstration[Paths]):
         rest = " against the rest" if self._has_many else ""
         title = f"ROC of {names[chosen]}{rest}: area {self._roc.area:.3f}"
         figures["roc"] = roc_figure(self._roc, *rates, threshold, title, theme)
-        score = "the class's lead" if self._has_many else "f"
+        score = "this class's lead over the rest" if self._has_many else "f"
         note = f"Drag along the curve to move the threshold on {score}. {_STILL_0}"
         return Board(figures, note=f"{note} {self._about_the_points}".strip())
 
     def _of_targets(self, document: Document, outcomes: Outcomes, theme: Theme) -> Board:
         y, f, name = outcomes.truth, outcomes.values, document.axis_titles[1]
         r_squared, mse = number(outcomes.r_squared, 3), outcomes.error
-        self.reading.setText(f"R² {r_squared}, MSE {number(mse)}, its root {number(mse**0.5)}")
+        self.reading.setText(f"R² {r_squared}, MSE {number(mse)}, RMSE {number(mse**0.5)}")
         title, rows = f"{_SOURCES[self.on]}: R² = {r_squared}", outcomes.rows
         figures = residual_figures(y, f, None if self.on == "test" else rows, name, title, theme)
         note = f"R² is 1 for a perfect fit, and 0 for the mean of y. {self._about_the_points}"
@@ -248,7 +248,7 @@ class EvaluationView(Demonstration[Paths]):
     @property
     def _about_the_points(self) -> str:
         if self.on == "cv":
-            return f"Each point is predicted by the fit without its fold, of {USUAL_FOLDS.count}."
+            return f"Each of {USUAL_FOLDS.count} folds is predicted by a fit to the others."
         return "The fit has seen these points, so they flatter it." if self.on == "train" else ""
 
     def _table_name(self) -> str:

@@ -75,7 +75,7 @@ def roc_figure(
     if threshold:
         marks.append(Markers(now, Symbol("circle", 9, colour), name))
     axes = Scale("false positive rate"), Scale("true positive rate")
-    return Figure(marks, *axes, Box(-0.04, 1.04, -0.08, 1.08), title=title)
+    return Figure(marks, *axes, Box(-0.05, 1.05, -0.12, 1.12), title=title)
 
 
 def residual_figures(

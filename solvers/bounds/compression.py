@@ -33,7 +33,7 @@ def compression_bound(inputs: BoundInputs, delta: float) -> BoundValue:
     in_band = _in_band(inputs, 2 * eta)
     if Variant.BALANCED not in inputs.variants:
         value = _among(in_band, inputs.growth, delta, eta)
-        event = f"are false alarms, with f below −2η = −{rounded_up(2 * eta, 2)}"
+        event = f"are false alarms (f below −{rounded_up(2 * eta, 2)}, to allow for rounding)"
         return value if inputs.solution.method.labelled else replace(value, event=event)
     # Given the labels the weights are fixed, and each class is a sample of its own. The error is
     # a mixture of the two classes' errors, and so at most the larger.
