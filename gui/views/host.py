@@ -154,7 +154,9 @@ class ViewHost(QSplitter):
         close = icon_button("close", f"Close {view.title}", partial(self.close_view, view))
         heading = holder(row(label(view.title, "heading"), None, close))
         heading.setContentsMargins(8, 0, 4, 0)
-        self._tiles[view] = holder(column(heading, scrolling(view), spacing=0)), heading
+        area = scrolling(view)  # sideways too, where large text meets a narrow sidebar
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self._tiles[view] = holder(column(heading, area, spacing=0)), heading
         return view
 
     def _tile(self) -> None:

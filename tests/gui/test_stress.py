@@ -13,3 +13,8 @@ def test_a_random_user_meets_no_fault_and_no_stale_fit(ui, windows, tmp_path):
     finally:
         print("The last steps:", monkey.log, ui.document.model)
     assert monkey.checks > 5
+
+
+def test_its_drags_take_hold_of_points(ui, windows, tmp_path):
+    Monkey(ui, windows, tmp_path, seed=1).drag_point()
+    assert ui.steps == ["Move Point"]

@@ -91,7 +91,7 @@ class Monkey:
             self.choose_method: 4,
             self.leave_lesson: 5,
             self.use_tool: 3,
-            self.weigh: 1.5,
+            self.weigh: 2,
             self.add_class: 1,
             self.tend_classes: 4,
             self.open_file: 2,
@@ -147,6 +147,8 @@ class Monkey:
         invariants.assert_the_matrix_is_the_fits(ui)
         invariants.assert_no_bound_is_unproved(ui)
         self.checks += 1
+        for text in list(self.window.toasts.cards):  # in tests they stay, and would hide the canvas
+            self.window.toasts.dismiss(text)
 
     def _deal(self, deck, every):
         """One of `every()`, and none again before all the others: a long run misses nothing."""
@@ -203,8 +205,7 @@ class Monkey:
         self.ui.drag(self._spot(), self._spot(), button, steps=3)
 
     def drag_point(self):
-        mapping = self.ui.canvas.mapping
-        shown = mapping.visible(mapping.to_pixels(self.ui.document.points.plane))
+        shown = self.ui.canvas.mapping.visible(self.ui.document.points.plane)
         if len(shown):
             inside = QPoint(*(round(each) for each in shown[self.random.randrange(len(shown))]))
             if self.ui.canvas.frame.contains(inside):
@@ -314,8 +315,7 @@ class Monkey:
 
     def weigh(self):
         self.ui.command("Weigh")
-        for _ in range(3):
-            self.drag_point()
+        self.drag_point()
 
     def add_class(self):
         if self.window.commands["Add Class"].isEnabled():
