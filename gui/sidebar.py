@@ -34,6 +34,7 @@ class Sidebar(Tabs):
         self.setTabVisible(_VIEWS_TAB, False)
         self.add_view = link(" + View ", "Open another view as well", self.host.list_additions)
         self.add_view.setAccessibleName("Add a view")
+        self.add_view.setStyleSheet("QToolButton { margin-bottom: 5px; }")  # level with the tabs
         self.setCornerWidget(self.add_view)
         self.add_view.hide()
         self.currentChanged.connect(self._tab_chosen)

@@ -53,6 +53,7 @@ from marginlab.gui.views.canvas import Canvas
 from marginlab.gui.widgets.basic import Section, Tabs, column, holder, scrolling
 from marginlab.gui.widgets.ink import Ink
 from marginlab.gui.widgets.toast import Toasts
+from marginlab.solvers.fit import uses_labels
 from marginlab.worker import Worker
 
 _FIRST_SIZE, _TITLE_BAR = QSize(1280, 720), 60
@@ -236,6 +237,8 @@ class Window(QMainWindow):
     def _offer_sections(self) -> None:
         self.columns_section.setVisible(has_choice(self.store.document.points))
         self.sklearn_section.setVisible(differs(self.store))
+        weights, has_classes = self.sections[2], uses_labels(self.store.document.model)
+        weights.heading.setText(weights.title if has_classes else "Weights")
 
     def _escape(self) -> None:
         """Backs out of the innermost thing."""

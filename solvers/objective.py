@@ -52,7 +52,7 @@ class Objective:
 
     def formula(self, parametrisation: str = REG_LAMBDA.name, *, weighted: bool = False) -> str:
         """The objective in LaTeX. A parametrisation that the method lacks gives the λ form."""
-        sum_of = r"\sum_i v_i" if weighted else r"\sum_i"
+        sum_of = r"\sum_i v_i \," if weighted else r"\sum_i"
         total = f"{sum_of} {self.loss.formula}"
         if self.penalty is None:
             return total

@@ -152,7 +152,7 @@ class Predicting(QObject):
         """In the symbol of the predicted class, but pale, and with a dot in the middle."""
         theme, size = self._store.theme, point_size(len(points)) + 3
         key = Symbol("square", size - 2, edge=Stroke(theme.ink, 1.8))
-        marks = [Markers(np.empty((0, 2)), key, "Predicted")]
+        marks = [Markers(np.full((1, 2), np.nan), key, "Predicted")]  # only in the legend
         for label in np.unique(points.labels)[::-1].tolist():
             colour, xy = theme.of_class(label), points.plane[points.labels == label]
             pale = Symbol(shape_of(label), size, translucent(theme.paper, 0.8), Stroke(colour, 1.8))

@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
@@ -13,7 +14,7 @@ from marginlab.gui.figure.captions import ROW, Caption, elided
 from marginlab.gui.figure.items import ItemPool
 from marginlab.gui.figure.legend_band import LegendBand, entries_of, rows_of
 from marginlab.gui.figure.mapping import Mapping, Surface
-from marginlab.gui.figure.marks import Figure
+from marginlab.gui.figure.marks import Figure, Markers
 from marginlab.gui.theme import Theme
 
 _TIGHTER = 0.85  # the canvas's legend when presenting, which leaves more room for the points
@@ -50,6 +51,7 @@ class Plot(pg.GraphicsView):
         self._y_label.setAngle(90)
         self._message, self._footnote = Caption(self._pool), Caption(self._pool)
         self._footnote.setAnchor((1, 1))
+        self._footnote_is_up = False
         for plate in (self._message, self._footnote):
             plate.setZValue(math.inf)
         self.view.sigRangeChanged.connect(self._caption)
@@ -156,4 +158,22 @@ class Plot(pg.GraphicsView):
         self._message.setPos(frame.center())
         footnote = "\n".join(filter(None, (figure.footnote, figure.hint)))
         self._footnote.wrap(footnote, 12, theme, room, align.AlignRight)
-        self._footnote.setPos(frame.bottomRight() - self._footnote.padding - QPointF(3, 3))
+        if footnote:
+            self._place_footnote()
+
+    def _place_footnote(self) -> None:
+        """At the foot, unless it hides fewer points at the head. In a drag it keeps its end."""
+        note, frame = self._footnote, self.frame.adjusted(3, 3, -3, -3)
+        size = note.boundingRect().size()
+        if not self.figure.draft:
+            marks = (each for each in self.figure.marks if isinstance(each, Markers))
+            linked = [each.xy for each in marks if each.points is not None]
+            x, y = self.mapping.to_pixels(np.vstack([np.empty((0, 2)), *linked])).T
+            y = y[(x > frame.right() - size.width()) & (x < frame.right())]
+            at_head, at_foot = (
+                np.count_nonzero((depth > 0) & (depth < size.height()))
+                for depth in (y - frame.top(), frame.bottom() - y)
+            )
+            self._footnote_is_up = bool(at_head < at_foot)
+        bottom = frame.top() + size.height() if self._footnote_is_up else frame.bottom()
+        note.setPos(QPointF(frame.right(), bottom) - note.padding)

@@ -35,6 +35,7 @@ class FocusBar(QFrame):
         self.focus.setMaximumWidth(320)
         parts = label("Strategy"), self.strategy, label("  Show"), self.focus
         layout = row(*parts, None, margin=5, grow=self.focus)
+        layout.setContentsMargins(12, 5, 12, 5)  # in line with the note above it
         layout.setStretchFactor(self.focus, 9)
         self.setLayout(layout)
         for signal in (store.changed, store.layout_changed):

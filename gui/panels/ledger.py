@@ -149,13 +149,13 @@ def bounds(analysis: Analysis, shown: Document, notation: Notation) -> Iterator[
 
 def in_brief(entries: Iterable[Entry]) -> Iterator[Entry]:
     """Of the bounds, only the lectures' own and the one that is quoted."""
-    heading = None
+    heading, is_first = None, True
     for entry in entries:
         if entry.is_heading:
-            heading = entry
+            heading = Entry(BOUNDS_ALONE) if is_first and entry.title == TIGHTER else entry
         elif entry.bold or entry.parts or entry.topic not in BOUNDS:
             yield from filter(None, (heading, entry))
-            heading = None
+            heading, is_first = None, is_first and heading is None
 
 
 def _ingredients(analysis: Analysis, notation: Notation) -> Iterator[Entry]:

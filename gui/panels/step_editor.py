@@ -29,10 +29,10 @@ from marginlab.lessons import stepping
 from marginlab.solvers.bounds import BOUNDS
 
 _FIELDS = {  # each with its name, its hint and its number of lines
-    "text": ("Text", "Markdown, with $LaTeX$", 5),
+    "text": ("Text", "Markdown, with $LaTeX$", 10),
     "formula": ("Formula", "LaTeX to show large, a line each", 2),
     "question": ("Question", "A question for the class", 2),
-    "answer": ("Answer", "Its answer, hidden until revealed", 2),
+    "answer": ("Answer", "Its answer, hidden until revealed", 5),
 }
 _EMPTY = "Set the scene up, with its views and layers, and press Add Step."
 
@@ -45,7 +45,7 @@ class StepEditor(Panel):
         self._course, self._filling = course, False
         self._shown: object = ()
         self.list = QListWidget()
-        self.list.setFixedHeight(5 * self.fontMetrics().height() + 14)
+        self.list.setFixedHeight(7 * self.fontMetrics().height() + 14)
         describe(self.list, "Steps", "Choose a step to see it and to edit it")
         self.list.currentRowChanged.connect(self._choose)
         self.add = button("Add Step", "The scene as it stands becomes the next step", self.add_step)

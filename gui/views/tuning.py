@@ -51,7 +51,7 @@ _DETAILS = (
     ("fine", "Fine", "About 50 positions of each slider"),
     ("full", "Full", "Every position of each slider"),
 )
-_FLATTERS = "As the least of many, the best value flatters the fit."
+_FLATTERS = "The best of many tries flatters the fit."
 _CAVEATS = {
     CV: _FLATTERS,
     BALANCED: f"Each class counts equally, however few its points. {_FLATTERS}",
@@ -78,10 +78,11 @@ class TuningView(ChartView[Grid]):
         self.folds = Chooser("Folds", help, lambda key: self.set_option("folds", 0, int(key)))
         self.folds.setMinimumContentsLength(2)
         self.shuffle = button("Shuffle", "Deal the points into other folds", self._shuffle)
+        varied = label("Vary"), self.across, label("and"), self.up
         folds = label("Folds"), self.folds, self.shuffle
         self.controls = holder(
             column(
-                row(label("Vary"), self.across, label("and"), self.up, label("Grid"), self.detail),
+                row(*varied, None, label("Grid"), self.detail),
                 row(label("By"), self.measure, *folds, grow=self.measure),
             )
         )

@@ -4,8 +4,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF
 from sklearn.svm import SVR
 
+from marginlab.gui.figure.captions import Caption
+from marginlab.gui.state.overlay import Overlay
 from marginlab.solvers.kernels import SIGMA
 
 
@@ -56,7 +59,25 @@ def test_one_class_has_false_alarms_and_no_errors(ui):
 def test_clear_keeps_the_names_of_all_the_classes(windows):
     ui = windows.open(Path("iris"))
     names = ui.document.points.classes
+    assert ui.sidebar.results.bars.entry("Bounds")  # alone, they are tighter than nothing
     ui.command("Clear")
     ui.click(ui.spot_in(ui.canvas))
     ui.settle()
     assert len(names) == 3 and ui.document.points.classes == names
+
+
+def test_a_footnote_keeps_clear_of_the_points(ui):
+    for side in (1, -1):
+        ui.load([(0, 0), (0.5, 0)], [-1, 1])
+        corner = ui.canvas.frame.topRight() if side > 0 else ui.canvas.frame.bottomRight()
+        spot = corner + QPointF(-25, 15 * side)
+        ui.click(ui.canvas.mapping.to_data(spot))
+        ui.store.lay_over("test", Overlay(remark="A remark"))
+        ui.run_down()
+        ui.picture()
+        (note,) = (
+            each
+            for each in ui.canvas.scene().items()
+            if isinstance(each, Caption) and "A remark" in each.toPlainText()
+        )
+        assert (note.y() - ui.canvas.frame.center().y()) * side > 0

@@ -3,6 +3,7 @@
 import numpy as np
 
 from marginlab.gui.dialogs.prompts import Form
+from marginlab.gui.figure.legend_band import entries_of
 
 
 def open_points(ui, windows, path, text):
@@ -23,6 +24,7 @@ def test_they_follow_the_fit_and_are_saved_with_it(ui, windows, tmp_path):
     assert not ui.window.commands["Export Predictions"].isEnabled()
     open_points(ui, windows, tmp_path / "new.csv", "who,y,x\n=Al,0.5,0.1\nBo,0,-0.8\nCy,,0\n")
     assert shown(ui) == {"circle": [[0.1, 0.5]], "square": [[-0.8, 0]]}
+    assert "Predicted" in [name for _, name in entries_of(ui.canvas.figure)]
     assert "1 not shown" in ui.window.store.overlays["predictions"].remark
 
     ui.drag((-0.5, 0), (0.1, 0))

@@ -33,6 +33,7 @@ def misfits(formulas, widest):
 
 def test_methods_and_kernels():
     objectives = [each.formula(name) for each in METHODS.values() for name in PARAMETRISATIONS]
+    objectives += [each.formula(weighted=True) for each in METHODS.values()]
     kernels = [each.formula for each in KERNELS.values()]
     assert misfits([*objectives, *kernels, FEATURES_FORMULA], widest=20) == {}
 
