@@ -57,8 +57,10 @@ class Objective:
         if self.penalty is None:
             return total
         penalty = _PENALTIES[self.penalty]
+        if self.fits_margin and weighted:
+            return rf"{penalty} + {sum_of} ({self.loss.formula} - \nu \rho)"
         if self.fits_margin:
-            return rf"{penalty} - \nu {sum_of if weighted else 'n'} \rho + {total}"
+            return rf"{penalty} - \nu n \rho + {total}"
         if self.hard:
             return rf"{penalty} \quad \text{{subject to}} \quad y_i f(x_i) \geq 1"
         mean = r"\frac{1}{n}" if self.averages_loss else ""

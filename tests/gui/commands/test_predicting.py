@@ -27,6 +27,12 @@ def test_they_follow_the_fit_and_are_saved_with_it(ui, windows, tmp_path):
     assert "Predicted" in [name for _, name in entries_of(ui.canvas.figure)]
     assert "1 not shown" in ui.window.store.overlays["predictions"].remark
 
+    windows.pick(tmp_path / "figure.svg")
+    ui.command("Export Figure")
+    ui.settle()
+    svg = (tmp_path / "figure.svg").read_text()
+    assert "Predicted" in svg and "nan" not in svg.replace("dominant", "")
+
     ui.drag((-0.5, 0), (0.1, 0))
     ui.settle()
     assert list(shown(ui)) == ["square"]
