@@ -43,7 +43,7 @@ def document_for(method: Method, has_four_classes: bool, n: int) -> Document:
 
 def _has_kernel(method: Method) -> bool:
     """An rbf kernel with no penalty is beyond float64."""
-    return method.takes_kernels and (bool(method.parametrisations) or NU in method.parameters)
+    return method.takes_kernels and (bool(method.parametrisations) or method.fits_margin)
 
 
 def _title(method: Method, has_four_classes: bool) -> str:
@@ -52,7 +52,7 @@ def _title(method: Method, has_four_classes: bool) -> str:
 
 
 def _rates(shown: Stage, method: Method, has_four_classes: bool) -> Iterator[str]:
-    slider = NU if NU in method.parameters else REG_LAMBDA if method.parametrisations else FEATURES
+    slider = NU if method.fits_margin else REG_LAMBDA if method.parametrisations else FEATURES
     # Losses and Margins is for two classes or a target. Both views are drawn anew for each fit.
     view = "evaluation" if has_four_classes else "losses" if method.labelled else "dual"
     shown.show(document_for(method, has_four_classes, SIZES[0]), view)
