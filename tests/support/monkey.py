@@ -74,6 +74,10 @@ class Monkey:
         self.log, self.checks, self._decks = [], 0, {}
         for name, text in _FILES.items():
             (folder / name).write_text(text)
+        self._to_open = folder / "plain.csv"
+        windows.answer_with("file_to_open", lambda *_: self._to_open)
+        windows.answer_with("folder_to_open", lambda *_: folder)
+        windows.answer_with("file_to_save", self._file_to_save)
         self._moves = {
             self.click: 14,
             self.drag: 8,
@@ -150,6 +154,10 @@ class Monkey:
         for text in list(self.window.toasts.cards):  # in tests they stay, and would hide the canvas
             self.window.toasts.dismiss(text)
 
+    def _file_to_save(self, parent, title, stem, kinds):
+        self.log.append(suffix := self.random.choice(list(kinds)))
+        return self._folder / f"out{suffix}"
+
     def _deal(self, deck, every):
         """One of `every()`, and none again before all the others: a long run misses nothing."""
         if not self._decks.get(deck):
@@ -160,7 +168,7 @@ class Monkey:
 
     def _use(self, control):
         """Also where it is scrolled out of sight."""
-        self.log.append(name := control.accessibleName())
+        self.log.append(control.accessibleName())
         if isinstance(control, StepSlider):
             control.setValue(self.random.randint(0, control.maximum()))
         elif isinstance(control, Chooser):
@@ -169,7 +177,6 @@ class Monkey:
         elif isinstance(control, QLineEdit):
             control.setText(self.random.choice(_TYPED))
         else:
-            self._windows.pick(self._folder / ("out.svg" if "figure" in name else "out.csv"))
             control.click()
 
     def _use_any(self, within, kinds=(QAbstractButton, StepSlider, Chooser)):
@@ -255,22 +262,7 @@ class Monkey:
     def command(self):
         actions = self.window.commands.actions
         name = self._deal("commands", lambda: (n for n in actions if n not in _NOT_TRIGGERED))
-        suffix = (
-            ".svg"
-            if "Figure" in name or "View" in name
-            else ".json"
-            if "Results" in name
-            else ".csv"
-        )
-        suffix = ".mlab" if "Save" in name else suffix
-        opened = self._folder / self.random.choice(list(_FILES))
-        self._windows.pick(
-            self._folder
-            if "Folder" in name
-            else opened
-            if "Open" in name
-            else self._folder / f"out{suffix}"
-        )
+        self._to_open = self._folder / self.random.choice(list(_FILES))
         if actions[name].isEnabled():
             self.ui.command(name)
 
@@ -299,7 +291,8 @@ class Monkey:
         model, method = self.window.model, METHODS[self._deal("methods", lambda: METHODS)]
         if model.method.isVisible():
             self.ui.choose(model.task, method.tasks[0])
-            self.ui.choose(model.method, method.name)
+            if model.method.findData(method.name) >= 0:  # unless a file has opened meanwhile
+                self.ui.choose(model.method, method.name)
 
     def leave_lesson(self):
         """Lessons and presenting hide most of the controls, so it must not stay there for long."""
@@ -367,11 +360,10 @@ class Monkey:
         points, path = self.ui.document.points, self._folder / "new.csv"
         with path.open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows([points.titles, *(1.1 * points.values[:9]).tolist()])
-        self._windows.pick(path)
+        self._to_open = path
         self.ui.command("Open Points to Predict")
         self.ui.settle(queues=(self.ui.session.io_queue, self.ui.session.fit_queue))
         if self.window.commands["Export Predictions"].isEnabled():
-            self._windows.pick(self._folder / "out.csv")
             self.ui.command("Export Predictions")
 
     def open_step(self):

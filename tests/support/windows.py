@@ -119,7 +119,10 @@ class Windows:
     def pick(self, path):
         """What the next file dialogs answer."""
         for name in ("file_to_open", "file_to_save", "folder_to_open"):
-            self._monkeypatch.setattr(prompts, name, lambda *arguments: path)
+            self.answer_with(name, lambda *arguments: path)
+
+    def answer_with(self, prompt, answer):
+        self._monkeypatch.setattr(prompts, prompt, answer)
 
     def close_all(self):
         for driver in self._drivers:
