@@ -143,9 +143,10 @@ class Monkey:
         ui = self.ui
         while True:
             ui.settle(queues=(ui.session.fit_queue, ui.session.io_queue))
-            if not self._answer_dialogs() and not ui.runner.failure:
+            if self._answer_dialogs() or ui.runner.failure:
+                ui.runner.refit()
+            elif ui.runner.at_rest:  # a formula that came late may have resized the canvas
                 break
-            ui.runner.refit()
         assert not self._windows.faults, self._windows.faults[0]
         invariants.assert_shows_a_fresh_fit(ui)
         invariants.assert_the_matrix_is_the_fits(ui)
