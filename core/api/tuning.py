@@ -72,5 +72,5 @@ def tune(
 
 def _sets(keyword: str, name: str) -> bool:
     """Whether the keyword is one way to write the parameter."""
-    spellings = {name}, set(PARAMETRISATIONS), {SIGMA.name, RBF_GAMMA.name}
-    return any({keyword, name} <= each for each in spellings)
+    synonyms = {name}, set(PARAMETRISATIONS), {SIGMA.name, RBF_GAMMA.name}
+    return any({keyword, name} <= each for each in synonyms)

@@ -10,7 +10,7 @@ from marginlab import sliders
 from marginlab.document import Document
 from marginlab.guarantee import for_task
 from marginlab.gui.panels.parameter_slider import ParameterSlider
-from marginlab.gui.panels.spellings import GammaField, OtherStrengths
+from marginlab.gui.panels.parametrisations import GammaField, OtherStrengths
 from marginlab.gui.state import edits
 from marginlab.gui.state.pacer import Pacer
 from marginlab.gui.state.session import Session

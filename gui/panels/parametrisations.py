@@ -23,7 +23,7 @@ _GAMMA = (
 
 
 class OtherStrengths(QWidget):
-    """What the strength comes to in the spellings that are not held. A click holds one."""
+    """What the strength comes to in the parametrisations not held. A click holds one."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
