@@ -22,6 +22,17 @@ def all_inputs(table: Table, taken: Collection[int | None]) -> list[int]:
     return plain or [i for i, column in free if column.role == "spare"]
 
 
+def with_words_after_numbers(table: Table) -> list[int]:
+    """The columns of text that look like measurements, such as 41.1 mm."""
+    texts = ((i, c) for i, c in enumerate(table.columns) if not (c.numeric or c.dated))
+    first_cells = ((i, [*filter(None, column.cells(20))]) for i, column in texts)
+    return [i for i, cells in first_cells if 2 * sum(map(_is_measure, cells)) > len(cells)]
+
+
+def _is_measure(cell: str) -> bool:
+    return bool(re.fullmatch(r"[-+−]?\d[\d.,]* ?[^\d\s]+", cell))
+
+
 def is_index(column: Column) -> bool:
     """Whether it is called an id or the like, and gives each row a whole number of its own."""
     if not _INDEX_NAME.fullmatch((column.name or "").lower()):

@@ -204,3 +204,12 @@ def test_the_point_table_has_each_function_and_the_vote():
         "kind",
     ]
     assert rows[2] == (2, 0, "B", approx(-1), approx(0.2), approx(2), "B", "support")
+
+
+def test_a_column_with_units_and_a_class_with_a_stray_stop_are_remarked_on():
+    rows = ["1.5 mm,0,1,cat", "2 mm,1,0,dog", "3 mm,2,2,emu", "4 mm,0,2,cat."]
+    Path("pets.csv").write_text("\n".join(["length,a,b,label", *rows]))
+    run = marginlab("fit", "pets.csv", "--columns", "all", "--multiclass", "--label", "label")
+    assert run.status == 0
+    assert '"length" was left out, as there are words after the numbers' in run.err
+    assert '"cat" and "cat." were read as two classes' in run.err
