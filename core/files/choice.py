@@ -8,7 +8,7 @@ from typing import Literal
 from marginlab.files.classes import default_signs, labels_of
 from marginlab.files.dates import Order
 from marginlab.files.errors import Listener, NeedsChoice, Question, counted, unheard
-from marginlab.files.inputs import all_inputs, label_beside, target_beside
+from marginlab.files.inputs import all_inputs, label_beside, remark_on_units, target_beside
 from marginlab.files.label_column import (
     GUESS_ROWS,
     LABEL_NAMES,
@@ -75,6 +75,8 @@ def settle_columns(table: Table, choice: Choice, remark: Listener = unheard) -> 
         settled = _with_columns(table, choice, remark)
     else:
         settled = _with_any_label(table, choice)
+    if choice.inputs == "all":
+        remark_on_units(table, settled.label, remark)
     _refuse_twice(table, *settled.columns, settled.weights)
     target = settled.y if settled.task == "regress" else settled.label
     _refuse_twice(table, *settled.fitted, target, settled.weights)

@@ -12,7 +12,7 @@ from marginlab.files.choice import Choice, settle_columns
 from marginlab.files.classes import LEFT_OUT, MISSING, Sorting
 from marginlab.files.coordinates import coordinates, optional_coordinates, weights_in
 from marginlab.files.errors import FileError, Listener, Remark, counted, listed, quoted, unheard
-from marginlab.files.inputs import is_index, with_words_after_numbers
+from marginlab.files.inputs import is_index
 from marginlab.files.table import Table
 from marginlab.files.totals import remark_on_totals
 from marginlab.solvers.arrays import Floats, Mask
@@ -21,7 +21,6 @@ from marginlab.solvers.model import Model
 BY_THE_RULES = Choice()
 FIRST_MODELS = {"classify": Model(), "regress": Model(task="regress", method="ridge")}
 MOST_OTHERS, MOST_OTHER_CELLS = 200, 2_000_000  # of the columns that are kept and not in use
-_HAS_WORDS = "as there are words after the numbers. Move a unit to the column's name"
 _HAS_GAPS = "as some points have no number there. Choosing such a column skips those rows"
 
 
@@ -29,11 +28,7 @@ def to_document(
     table: Table, choice: Choice = BY_THE_RULES, remark: Listener = unheard
 ) -> Document:
     """Raises NeedsChoice where the table is not obvious and the choice does not settle it."""
-    wants_all = choice.inputs == "all" or choice.keep_others
     choice = settle_columns(table, choice, remark)
-    if wants_all:
-        unread = [index for index in with_words_after_numbers(table) if index != choice.label]
-        _remark_on_columns(table, unread, _HAS_WORDS, remark)
 
     def sort(label: int) -> Sorting:
         if not choice.classes and (choice.multiclass or not choice.labelled):

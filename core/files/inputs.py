@@ -12,6 +12,7 @@ from marginlab.files.table import Table
 
 TARGET_NAMES = ("target", "y", "response", "outcome", "label")
 
+_MEASURE = re.compile(r"[-+−]?\d[\d.,]* ?[^\d\s]+")
 _INDEX_NAME = re.compile(r"(.*[ _.])?(id|index|no|nr)\.?|row_?(id|names?)?|unnamed: 0|#")
 
 
@@ -22,15 +23,14 @@ def all_inputs(table: Table, taken: Collection[int | None]) -> list[int]:
     return plain or [i for i, column in free if column.role == "spare"]
 
 
-def with_words_after_numbers(table: Table) -> list[int]:
-    """The columns of text that look like measurements, such as 41.1 mm."""
-    texts = ((i, c) for i, c in enumerate(table.columns) if not (c.numeric or c.dated))
-    first_cells = ((i, [*filter(None, column.cells(20))]) for i, column in texts)
-    return [i for i, cells in first_cells if 2 * sum(map(_is_measure, cells)) > len(cells)]
-
-
-def _is_measure(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-+−]?\d[\d.,]* ?[^\d\s]+", cell))
+def remark_on_units(table: Table, label: int | None, remark: Listener) -> None:
+    """A column of measurements such as 41.1 mm is text, and so is not among all the inputs."""
+    for index, column in enumerate(table.columns):
+        if index != label and not (column.numeric or column.dated):
+            cells = [*filter(None, column.cells(20))]
+            if 2 * sum(bool(_MEASURE.fullmatch(cell)) for cell in cells) > len(cells):
+                why = "as there are words after the numbers. Move a unit to the column's name"
+                remark(Remark(f"{quoted(table.title(index))} was left out, {why}."))
 
 
 def is_index(column: Column) -> bool:
