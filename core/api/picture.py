@@ -63,6 +63,7 @@ def _numbers(analysis: Analysis) -> Iterator[tuple[str, str]]:
     settings = [
         f"{each.symbol} = {number(v, 4)}" for each, v in values if (each, v) != (FEATURES, 1)
     ]
+    settings += ["no offset"] * (not fit.model.offset) + ["standardised"] * fit.model.standardize
     yield "Model", ", ".join([fit.method.title, f"{fit.model.kernel} kernel", *settings])
     yield "Status", fit.message
     if not fit.has_fit:

@@ -166,9 +166,11 @@ class Prose:
         """The left end of the baseline of each blank, in order."""
         origins = []
         for block, corner in self._blocks():
+            layout = block.layout()
             for found in re.finditer("\ufffc", block.text()):
                 at = len(block.text()[: found.start()].encode("utf-16-le", "replace")) // 2
-                line = block.layout().lineForTextPosition(at)
+                if not (line := layout.lineForTextPosition(at)).isValid():
+                    return origins  # Qt crashes on any question about a line not laid out
                 x, _ = cast(tuple[float, int], line.cursorToX(at))
                 origins.append(corner + QPointF(x, line.y() + line.ascent()))
         return origins

@@ -78,6 +78,8 @@ class Monkey:
         windows.answer_with("file_to_open", lambda *_: self._to_open)
         windows.answer_with("folder_to_open", lambda *_: folder)
         windows.answer_with("file_to_save", self._file_to_save)
+        answers = "rename", "replace", "cancel"
+        windows.answer_with("about_changed_file", lambda *_: self.random.choice(answers))
         self._moves = {
             self.click: 14,
             self.drag: 8,
