@@ -111,7 +111,8 @@ class KernelGram:
         if len(place) == len(self._block) and (place == np.arange(len(place))).all():
             return self._block
         new = np.flatnonzero(place < 0)
-        if 2 * len(new) > len(which) or len(which) < 40:
+        is_cheap = len(which) < 40 or sums.has_products(self.kernel, self.X)  # beside copying it
+        if is_cheap or 2 * len(new) > len(which):
             block = self._fresh_block(which)
         else:
             points = self.X[which]

@@ -33,7 +33,7 @@ class Rows:
 
     def __init__(self, kernel: Kernel, Z: Floats) -> None:
         self._of: Callable[[Floats], Floats]
-        if _has_products(kernel, Z):
+        if has_products(kernel, Z):
             assert isinstance(kernel, Gaussian)
             self._of, self._step = GaussianProducts(kernel.sigma, Z), max(32, 4 * _BLOCK // len(Z))
         else:
@@ -47,13 +47,13 @@ class Rows:
             yield block, self._of(X[block])
 
 
-def _has_products(kernel: Kernel, Z: Floats) -> bool:
+def has_products(kernel: Kernel, Z: Floats) -> bool:
     return isinstance(kernel, Gaussian) and Z.shape[1] >= FEWEST_COLUMNS and len(Z) > 0
 
 
 def matrix(kernel: Kernel, X: Floats, Z: Floats, progress: Progress = unwatched) -> Floats:
     """k at each pair of rows, with no temporary of the same size."""
-    if len(X) * len(Z) <= _BLOCK and not _has_products(kernel, Z):
+    if len(X) * len(Z) <= _BLOCK and not has_products(kernel, Z):
         return kernel(X, Z)
     result = np.empty((len(X), len(Z)))
     for block, rows in Rows(kernel, Z).blocks(X, progress):
@@ -63,7 +63,7 @@ def matrix(kernel: Kernel, X: Floats, Z: Floats, progress: Progress = unwatched)
 
 def symmetric(kernel: Kernel, X: Floats, progress: Progress = unwatched) -> Floats:
     """The Gram matrix, from one of its triangles where that saves time."""
-    if len(X) <= 64 or _has_products(kernel, X):
+    if len(X) <= 64 or has_products(kernel, X):
         return matrix(kernel, X, X, progress)
     result, X = np.empty((len(X), len(X))), np.asfortranarray(X)
     for block in blocks(len(X), 1, 32):

@@ -16,7 +16,7 @@ from marginlab.solvers.numerics import linalg
 from marginlab.solvers.numerics.gram import KernelGram
 from marginlab.solvers.numerics.products import FEWEST_COLUMNS
 
-_LARGEST_CHUNK, _SMALLEST_CHUNK = 1200, 100
+_LARGEST_CHUNK, _SMALLEST_CHUNK = 1200, 150
 _MAX_CHUNKS = 200
 _ADMITTED = 250  # to the largest chunk, in each direction
 _SMALL_GAIN = 1e-3  # relative; less with many points, where each exact round costs more
