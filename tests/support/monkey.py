@@ -2,6 +2,8 @@
 
 import csv
 import random
+import traceback
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt
 from PySide6.QtGui import QHelpEvent
@@ -67,6 +69,16 @@ _FILES = {
 }
 
 
+def _unless_its_widget_goes(move):
+    """A file that arrives may close a view under the hand. The program's own code may not fail."""
+    try:
+        move()
+    except RuntimeError as error:
+        where = Path(traceback.extract_tb(error.__traceback__)[-1].filename)
+        if "already deleted" not in str(error) or where.parent != Path(__file__).parent:
+            raise
+
+
 class Monkey:
     def __init__(self, ui, windows, folder, seed):
         self.ui, self.window, self._windows, self._folder = ui, ui.window, windows, folder
@@ -126,7 +138,7 @@ class Monkey:
         for step in range(1, steps + 1):
             (move,) = self.random.choices(list(self._moves), list(self._moves.values()))
             self.log = [*self.log[-30:], move.__name__]
-            move()
+            _unless_its_widget_goes(move)
             self.random.choice([spin, spin, spin, spin, self._let_a_fit_end])()
             self._answer_dialogs()
             if len(self.ui.xy) + len(self.ui.document.test) > MOST_POINTS:
