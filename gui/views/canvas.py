@@ -85,7 +85,10 @@ class Canvas(View[LeftOut], Plane):
     def redraw(self) -> None:
         self._soon.stop()
         (figure,) = self.figures(self.context, self.result, [Overlay(list(self.editing_marks()))])
+        frame = self.frame
         self.show_figure(figure, self.store.theme)
+        if self.frame != frame:  # the classes' names on an axis have taken more room, or less
+            self._look()
 
     @property
     def picture_request(self) -> PictureRequest:

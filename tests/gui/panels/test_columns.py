@@ -159,3 +159,12 @@ def test_the_table_of_points_edits_every_column_the_class_and_the_weight(ui):
     points = ui.document.points
     assert (points.values[1, 3], points.labels[1], points.weights[1]) == (7.5, 2, 2)
     assert model.data(model.index(1, 4), Qt.DisplayRole) == "dog"
+
+
+def test_the_picture_is_traced_anew_when_longer_names_narrow_the_frame(ui):
+    points = replace(Dataset.of(np.arange(6.0)[:, None], [0, 0, 1, 1, 2, 2]), classes=tuple("abc"))
+    ui.show(Scene(Document(points)))
+    before = ui.runner.frame.picture.lattice.width
+    ui.store.revise("Rename", points=replace(points, classes=("a", "b", "a longer name")))
+    ui.settle()
+    assert ui.runner.frame.picture.lattice.width == round(ui.canvas.frame.width()) < before
