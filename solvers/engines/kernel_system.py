@@ -135,7 +135,7 @@ class KernelSystem:
         balanced = math.sqrt(200 * self.gram.product_cost * softness**0.25 / n)
         cap = int(min(n // 4, _FACTOR_ENTRIES // n, max(40.0, balanced)))
         L, rest = lowrank.factor(
-            problem.space.kernel, problem.inputs, cap, min(0.1, 0.02 / softness), problem.progress
+            problem.space.kernel, problem.inputs, cap, min(0.1, 2e-4 / softness), problem.progress
         )
         # The remainder's largest eigenvalue is about its trace over the rank.
         condition = 1.0 + float(rest @ (1.0 / diagonal)) / max(L.shape[1], 1)

@@ -17,7 +17,7 @@ from marginlab.solvers.numerics import linalg, sums
 
 # The factor by which an entry of S may be out of date. At a low rank, bringing L'SL up to date
 # costs less than the products with K that it saves.
-_DRIFT, _DRIFT_AT_LOW_RANK, _LOW_RANK = 1.3, 1.001, 128
+_DRIFT, _DRIFT_AT_LOW_RANK, _LOW_RANK = 1.3, 1.001, 200
 _MOST_PATCHES = 200  # before L'SL is summed afresh, as taking terms out loses digits
 
 
