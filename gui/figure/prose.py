@@ -164,7 +164,7 @@ class Prose:
 
     def _origins(self) -> list[QPointF]:
         """The left end of the baseline of each blank, in order."""
-        origins = []
+        origins: list[QPointF] = []
         for block, corner in self._blocks():
             layout = block.layout()
             for found in re.finditer("\ufffc", block.text()):
