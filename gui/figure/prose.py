@@ -16,6 +16,7 @@ from PySide6.QtGui import (
     QPalette,
     QTextBlock,
     QTextDocument,
+    QTextLine,
 )
 from PySide6.QtSvg import QSvgRenderer
 
@@ -75,8 +76,13 @@ class Prose:
     def height(self) -> float:
         if self._document.isEmpty():
             return 0.0
-        ends = (rect.bottom() + 0.2 * self._pixels for _, rect in self._placed())
-        return max([self._document.size().height(), *ends])
+        ends = (
+            corner.y() + line.y() + line.ascent() + renderer.viewBoxF().bottom() * scale
+            for (renderer, scale), (corner, line, _) in zip(
+                self._formulas, self._blanks(), strict=False
+            )
+        )
+        return max([self._document.size().height(), *(end + 0.2 * self._pixels for end in ends)])
 
     @property
     def text(self) -> str:
@@ -106,7 +112,10 @@ class Prose:
         painter.restore()
 
     def _placed(self) -> Iterator[tuple[QSvgRenderer, QRectF]]:
-        for (renderer, scale), origin in zip(self._formulas, self._origins(), strict=False):
+        blanks = zip(self._formulas, self._blanks(), strict=False)
+        for (renderer, scale), (corner, line, at) in blanks:
+            x, _ = cast(tuple[float, int], line.cursorToX(at))
+            origin = corner + QPointF(x, line.y() + line.ascent())  # the left end of its baseline
             box = renderer.viewBoxF()
             yield renderer, QRectF(origin + QPointF(0, box.top() * scale), box.size() * scale)
 
@@ -162,18 +171,14 @@ class Prose:
     def _renderer(self, latex: str) -> QSvgRenderer | None:
         return _renderer_of(source, self._theme.ink) if (source := self._svg(latex)) else None
 
-    def _origins(self) -> list[QPointF]:
-        """The left end of the baseline of each blank, in order."""
-        origins: list[QPointF] = []
+    def _blanks(self) -> Iterator[tuple[QPointF, QTextLine, int]]:
+        """For each in order: the corner of its block, its line, and its place in the block."""
         for block, corner in self._blocks():
-            layout = block.layout()
             for found in re.finditer("\ufffc", block.text()):
                 at = len(block.text()[: found.start()].encode("utf-16-le", "replace")) // 2
-                if not (line := layout.lineForTextPosition(at)).isValid():
-                    return origins  # Qt crashes on any question about a line not laid out
-                x, _ = cast(tuple[float, int], line.cursorToX(at))
-                origins.append(corner + QPointF(x, line.y() + line.ascent()))
-        return origins
+                if not (line := block.layout().lineForTextPosition(at)).isValid():
+                    return  # Qt crashes on any question about a line not laid out
+                yield corner, line, at
 
     def _blocks(self) -> Iterator[tuple[QTextBlock, QPointF]]:
         block = self._document.begin()
