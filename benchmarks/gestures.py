@@ -1,4 +1,4 @@
-"""Frames a second in the real window, each with a new fit and its bounds."""
+"""New fits painted a second in the real window. Panels and views skip some of them."""
 
 from collections.abc import Iterator
 
@@ -53,7 +53,7 @@ def _title(method: Method, has_four_classes: bool) -> str:
 
 def _rates(shown: Stage, method: Method, has_four_classes: bool) -> Iterator[str]:
     slider = NU if method.fits_margin else REG_LAMBDA if method.parametrisations else FEATURES
-    # Losses and Margins is for two classes or a target. Both views are drawn anew for each fit.
+    # Losses and Margins is for two classes or a target.
     view = "evaluation" if has_four_classes else "losses" if method.labelled else "dual"
     shown.show(document_for(method, has_four_classes, SIZES[0]), view)
     yield _rate(shown.intervals(shown.drag_of_a_support_vector()))

@@ -77,12 +77,10 @@ class Prose:
         if self._document.isEmpty():
             return 0.0
         ends = (
-            corner.y() + line.y() + line.ascent() + renderer.viewBoxF().bottom() * scale
-            for (renderer, scale), (corner, line, _) in zip(
-                self._formulas, self._blanks(), strict=False
-            )
+            start.y() + renderer.viewBoxF().bottom() * scale + 0.2 * self._pixels
+            for (renderer, scale), (start, *_) in zip(self._formulas, self._blanks(), strict=False)
         )
-        return max([self._document.size().height(), *(end + 0.2 * self._pixels for end in ends)])
+        return max([self._document.size().height(), *ends])
 
     @property
     def text(self) -> str:
@@ -113,11 +111,10 @@ class Prose:
 
     def _placed(self) -> Iterator[tuple[QSvgRenderer, QRectF]]:
         blanks = zip(self._formulas, self._blanks(), strict=False)
-        for (renderer, scale), (corner, line, at) in blanks:
+        for (renderer, scale), (start, line, at) in blanks:
             x, _ = cast(tuple[float, int], line.cursorToX(at))
-            origin = corner + QPointF(x, line.y() + line.ascent())  # the left end of its baseline
             box = renderer.viewBoxF()
-            yield renderer, QRectF(origin + QPointF(0, box.top() * scale), box.size() * scale)
+            yield renderer, QRectF(start + QPointF(x, box.top() * scale), box.size() * scale)
 
     def _set(self, markup: str) -> "Prose":
         self._document.setHtml(markup.replace("\ufffc", ""))
@@ -172,13 +169,13 @@ class Prose:
         return _renderer_of(source, self._theme.ink) if (source := self._svg(latex)) else None
 
     def _blanks(self) -> Iterator[tuple[QPointF, QTextLine, int]]:
-        """For each in order: the corner of its block, its line, and its place in the block."""
+        """For each in order: where its baseline starts, its line, and its place in the block."""
         for block, corner in self._blocks():
             for found in re.finditer("\ufffc", block.text()):
                 at = len(block.text()[: found.start()].encode("utf-16-le", "replace")) // 2
                 if not (line := block.layout().lineForTextPosition(at)).isValid():
                     return  # Qt crashes on any question about a line not laid out
-                yield corner, line, at
+                yield corner + QPointF(0, line.y() + line.ascent()), line, at
 
     def _blocks(self) -> Iterator[tuple[QTextBlock, QPointF]]:
         block = self._document.begin()

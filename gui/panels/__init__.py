@@ -13,7 +13,8 @@ class Panel(QFrame):
     def __init__(self, session: Session, *signals: SignalInstance) -> None:
         super().__init__()
         self._session, self._store, self._runner = session, session.store, session.runner
-        session.runner.fitted.connect(Pacer(session, self._refresh_if_visible, self).ask)
+        self._pacer = Pacer(session, self._refresh_if_visible, self)
+        session.runner.fitted.connect(self._pacer.ask)
         for signal in signals:
             signal.connect(self._refresh_if_visible)
 

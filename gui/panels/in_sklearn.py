@@ -19,7 +19,8 @@ class SklearnPanel(Panel):
     copy_wanted = Signal()
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, session.store.changed)
+        super().__init__(session)
+        session.store.changed.connect(self._pacer.ask)
         self.call, self.why = label(wrap=True), label(role="faint", wrap=True)
         self.call.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.call.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -27,7 +27,6 @@ from marginlab.studies.outcomes import Outcomes
 
 COMPLEXITY = "complexity"  # a topic beside the bounds' ids
 LECTURES, TIGHTER, BOUNDS_ALONE = "From the lectures", "Tighter bounds", "Bounds"
-BEST = "Best possible"
 ERROR = "error"  # the one piece of a bar that is no bound
 
 
@@ -78,7 +77,7 @@ def errors(analysis: Analysis, true: TrueError | None, floor: Floor | None) -> I
         best = floor.error if floor else None
         text = PENDING if best is None else number(round(best, 4) if classifies else best, 2)
         if analysis.fit.method.labelled:  # a boundary round everything raises no false alarm
-            yield Entry(BEST, text, caption, bar={ERROR: best or 0.0})
+            yield Entry("Best possible", text, caption, bar={ERROR: best or 0.0})
         yield Entry(
             error_title("True", document.model),
             true.text.partition(" ")[0] if true else PENDING,

@@ -60,7 +60,7 @@ class ResultsPanel(Panel):
         help = "Choose one to see why it does not apply"
         self.absent = link("Bounds that do not apply", help, self._list_absent)
         self._in_full = session.preferences.text(_IN_FULL) == "True"
-        self.detail = link("All the bounds", "The best possible error, and every bound")
+        self.detail = link("All the bounds", "Show or hide the other bounds")
         self.detail.clicked.connect(self._toggle_detail)
         self._heading = label(role="heading")
         heading = row(self._heading, None, self.guarantee_status)
