@@ -7,9 +7,19 @@ more classes. Predicted classes count from 0, as a `Dataset`'s labels do.
 import numpy as np
 
 from marginlab.solvers.arrays import Floats, Indices, Progress, unwatched
+from marginlab.solvers.fit import uses_labels
+from marginlab.solvers.model import Model
 from marginlab.solvers.multiclass import Fitted, Multiclass
 
 KERNEL_VALUES_AT_ONCE = 2_000_000
+_ALARMS = {"True": "New", "Cross-validated": "Left-out"}
+
+
+def error_title(kind: str, model: Model) -> str:
+    """Of the True, Training, Test or Cross-validated error. With one class it is false alarms."""
+    if model.task == "regress":
+        return f"{kind} MSE"
+    return f"{kind} error" if uses_labels(model) else f"{_ALARMS.get(kind, kind)} points outside"
 
 
 def values_at(fit: Fitted, X: Floats, progress: Progress = unwatched) -> Floats:

@@ -5,7 +5,6 @@ from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
-    QFontMetrics,
     QResizeEvent,
     QShortcut,
     QShowEvent,
@@ -327,9 +326,7 @@ class Window(QMainWindow):
         presenting = self.appearance.presenting
         if presenting:
             self.splitter.keep_widths()
-        self.left.setMinimumWidth(
-            22 * QFontMetrics(QApplication.font()).horizontalAdvance("M") + 50
-        )
+        self.splitter.fit_type()
         for part in (self.menuBar(), self.toolbar, self.status, self.left):
             part.setVisible(not presenting)
         self.title_bar.setVisible(presenting)

@@ -2,12 +2,21 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from marginlab.solvers.losses import Loss, Penalty
 from marginlab.solvers.model import Task
 from marginlab.solvers.parameters import CONSTRAINT, REG_C, REG_GAMMA, REG_LAMBDA, Parameter
 
-_PENALTIES = {"l2": r"\frac{1}{2}\|w\|^2", "l1": r"\|w\|_1"}
+_PENALTIES: dict[Penalty, str] = {"l2": r"\frac{1}{2}\|w\|^2", "l1": r"\|w\|_1"}
+
+
+class Terms(NamedTuple):
+    """An objective's parts in LaTeX."""
+
+    penalty: str
+    loss: str  # of point i
+    beside_c: str  # the same in the unit that scikit-learn's C multiplies
 
 
 @dataclass(frozen=True)
@@ -50,15 +59,22 @@ class Objective:
             return reg_lambda / self._lambda_per_gamma(n)
         return self.to_lambda(parametrisation, reg_lambda, n)
 
-    def formula(self, parametrisation: str = REG_LAMBDA.name, *, weighted: bool = False) -> str:
+    def formula(
+        self,
+        parametrisation: str = REG_LAMBDA.name,
+        *,
+        weighted: bool = False,
+        terms: Terms | None = None,
+    ) -> str:
         """The objective in LaTeX. A parametrisation that the method lacks gives the λ form."""
+        own = _PENALTIES.get(self.penalty), self.loss.formula, self.loss.beside_c
+        penalty, loss, beside_c = terms or own
         sum_of = r"\sum_i v_i \," if weighted else r"\sum_i"
-        total = f"{sum_of} {self.loss.formula}"
-        if self.penalty is None:
+        total = f"{sum_of} {loss}"
+        if penalty is None:
             return total
-        penalty = _PENALTIES[self.penalty]
         if self.fits_margin and weighted:
-            return rf"{penalty} + {sum_of} ({self.loss.formula} - \nu \rho)"
+            return rf"{penalty} + {sum_of} ({loss} - \nu \rho)"
         if self.fits_margin:
             return rf"{penalty} - \nu n \rho + {total}"
         if self.hard:
@@ -66,7 +82,7 @@ class Objective:
         mean = r"\frac{1}{n}" if self.averages_loss else ""
         forms = {
             REG_GAMMA: rf"\gamma \|w\|^2 + {mean}{total}",
-            REG_C: f"{penalty} + C {sum_of} {self.loss.beside_c or self.loss.formula}",
+            REG_C: f"{penalty} + C {sum_of} {beside_c or loss}",
             CONSTRAINT: rf"{total} \quad \text{{subject to}} \quad \|w\|^2 \leq c",
         }
         for parameter in self.parametrisations:

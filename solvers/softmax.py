@@ -22,9 +22,13 @@ from marginlab.solvers.logistic import LOGISTIC_REGRESSION
 from marginlab.solvers.numerics import basis
 from marginlab.solvers.numerics.gram import KernelGram
 from marginlab.solvers.numerics.linalg import one_thread
+from marginlab.solvers.objective import Terms
 from marginlab.solvers.problem import NoFit
 from marginlab.solvers.solution import Solution
 from marginlab.solvers.space import Space
+
+_ODDS = r"\sum_j e^{f_j(x_i) - f_{y_i}(x_i)}"
+TERMS = Terms(r"\frac{1}{2}\sum_j \|w_j\|^2", rf"\log_2 {_ODDS}", rf"\ln {_ODDS}")
 
 _MOST_WEIGHTS = 3000  # of all the classes together: Newton's matrix is their square
 

@@ -16,7 +16,7 @@ from marginlab import files
 from marginlab.analysis import Analysis, assess
 from marginlab.document import Document, Scene
 from marginlab.report.data import parameter_values
-from marginlab.report.text import number
+from marginlab.report.text import number, switches
 from marginlab.solvers.kernels import FEATURES
 from marginlab.solvers.multiclass import Fitted
 
@@ -63,7 +63,7 @@ def _numbers(analysis: Analysis) -> Iterator[tuple[str, str]]:
     settings = [
         f"{each.symbol} = {number(v, 4)}" for each, v in values if (each, v) != (FEATURES, 1)
     ]
-    settings += ["no offset"] * (not fit.model.offset) + ["standardised"] * fit.model.standardize
+    settings += switches(fit.model)
     yield "Model", ", ".join([fit.method.title, f"{fit.model.kernel} kernel", *settings])
     yield "Status", fit.message
     if not fit.has_fit:

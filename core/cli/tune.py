@@ -57,6 +57,6 @@ def run(given: argparse.Namespace) -> int:
     options = " ".join(f"{parameter.option} {value:g}" for parameter, value in setting.items())
     print(f"Best of {grid.done.size:,} settings, by {folds} folds: {options}")
     for measure, value in errors.items():
-        print(f"{tuning.title_of(measure, task)}: {value:.4g}")
+        print(f"{tuning.title_of(measure, document.model)}: {value:.4g}")
     print("As the least of many, it flatters the fit. Only fresh points tell its error.")
     return console.FITTED

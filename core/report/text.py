@@ -23,6 +23,7 @@ from marginlab.solvers.bounds import bounds_for, rounded_up
 from marginlab.solvers.bounds.rademacher import Chain
 from marginlab.solvers.fit import METHODS
 from marginlab.solvers.kernels import FEATURES
+from marginlab.solvers.model import Model
 from marginlab.solvers.multiclass import SOFTMAX, Fitted, Multiclass
 from marginlab.solvers.parameters import PARAMETRISATIONS, REG_LAMBDA
 from marginlab.solvers.solution import BOUNDED, FREE, Solution
@@ -120,8 +121,13 @@ def _model(fit: Fitted) -> str:
             parts.append(f"{each.symbol} = {number(model.strength)}")
         elif isinstance(fit, Solution) and fit.has_fit:
             parts.append(f"{each.symbol} = {number(fit.strength_as(each.name))}")
-    parts += ["no offset"] * (not model.offset) + ["standardised"] * model.standardize
+    parts += switches(model)
     return ", ".join(parts + ([fit.strategy] if isinstance(fit, Multiclass) else []))
+
+
+def switches(model: Model) -> list[str]:
+    """In words, those that are not at their defaults."""
+    return ["no offset"] * (not model.offset) + ["standardised"] * model.standardize
 
 
 def _weights(points: Dataset, fit: Fitted) -> Iterator[Entry]:

@@ -8,6 +8,7 @@ import numpy as np
 from marginlab import populations, sliders
 from marginlab.analysis import bound_inputs, fitted, leading_bound, scored
 from marginlab.document import Document
+from marginlab.evaluation import error_title
 from marginlab.extras import TrueError, error_on
 from marginlab.picture import Lattice, Paths
 from marginlab.solvers import bounds
@@ -112,7 +113,7 @@ def repeat(
         tally(name, bound.title, values, true_errors, precisions)
         for (name, bound), values in zip(bounds.BOUNDS.items(), columns, strict=True)
     )
-    title = "Training MSE" if task == "regress" else "Training error"
+    title = error_title("Training", document.model)
     return Repeats(
         times=times,
         delta=document.bounds.delta,

@@ -167,7 +167,7 @@ def _gathered(
         parameter=parameter,
         values=np.array(values, dtype=np.float64),
         errors=tuple(
-            Curve.of(tuning.key_of(key, task), tuning.title_of(key, task), column)
+            Curve.of(tuning.key_of(key, task), tuning.title_of(key, document.model), column)
             for key, column in errors
         ),
         bounds=tuple(

@@ -9,6 +9,7 @@ import numpy as np
 from marginlab import guarantee, populations, sliders
 from marginlab.analysis import assess, fitted, scored
 from marginlab.document import Document
+from marginlab.evaluation import error_title
 from marginlab.extras import error_on
 from marginlab.solvers import messages
 from marginlab.solvers.arrays import Floats, Indices, Progress, subprogress, unwatched
@@ -16,7 +17,7 @@ from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.witness import WITNESS
 from marginlab.solvers.fit import METHODS, parameters_of
 from marginlab.solvers.kernels import DEGREE, FEATURES
-from marginlab.solvers.model import Task
+from marginlab.solvers.model import Model, Task
 from marginlab.solvers.multiclass import Fitted
 from marginlab.solvers.parameters import CONSTRAINT, PARAMETRISATIONS, REG_C, Parameter, Positions
 from marginlab.studies import stages
@@ -120,10 +121,8 @@ def key_of(measure: str, task: Task) -> str:
     return f"{measure}_{'mse' if task == 'regress' else 'error'}" if measure in ERRORS else measure
 
 
-def title_of(measure: str, task: Task) -> str:
-    if measure in BOUNDS:
-        return BOUNDS[measure].full_title
-    return f"{ERRORS[measure]} {'MSE' if task == 'regress' else 'error'}"
+def title_of(measure: str, model: Model) -> str:
+    return BOUNDS[measure].full_title if measure in BOUNDS else error_title(ERRORS[measure], model)
 
 
 def tunable(document: Document) -> tuple[Parameter, ...]:

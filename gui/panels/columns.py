@@ -3,8 +3,9 @@
 import math
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QRadioButton, QSizePolicy, QWidget
 
@@ -12,11 +13,12 @@ from marginlab.dataset import Dataset
 from marginlab.document import Document
 from marginlab.gui.canvas.slicing import held_columns, written
 from marginlab.gui.figure.axis import round_step
-from marginlab.gui.formats import menu_text
+from marginlab.gui.formats import menu_text, one_line
 from marginlab.gui.panels import Panel
 from marginlab.gui.state import edits, roles
 from marginlab.gui.state.session import Session
 from marginlab.gui.widgets.basic import Chooser, column, describe, holder, label, link, row, titled
+from marginlab.gui.widgets.events import Listener
 from marginlab.gui.widgets.numbers import NumberField, StepSlider
 from marginlab.solvers.arrays import Floats
 
@@ -72,12 +74,20 @@ class _Radio(QRadioButton):
 def _axis_cell(part: QWidget) -> QWidget:
     """Under the heading Across or Up."""
     cell = holder(row(None, part, None, spacing=0))
-    cell.setFixedWidth(cell.fontMetrics().horizontalAdvance("Across") + 4)
+
+    def fit_heading(_: object = None) -> None:
+        cell.setFixedWidth(cell.fontMetrics().horizontalAdvance("Across") + 4)
+
+    Listener(cell, QEvent.Type.FontChange, fit_heading)
+    fit_heading()
     return cell
 
 
 class ColumnRow(QWidget):
-    """One column: whether it is fitted, which axis it is on, and where a slice cuts it."""
+    """One column: whether it is fitted, and which axis it is on.
+
+    Where a slice cuts it is in `cutting`, which is listed apart so that no row moves at a tick.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -89,11 +99,11 @@ class ColumnRow(QWidget):
             NumberField("", "", self._cut),
             label(),
         )
-        self._cutting = holder(row(self.slider, self.field, self._date, grow=self.slider))
-        self._cutting.setContentsMargins(20, 0, 0, 2)
+        self._title = label(wrap=True)
+        controls = row(self.slider, self.field, self._date, grow=self.slider)
+        self.cutting = holder(column(self._title, controls, spacing=0))
         cells = _axis_cell(self.across), _axis_cell(self.up)
-        top = row(self.fitted, *cells, spacing=0, grow=self.fitted)
-        self.setLayout(column(top, self._cutting, spacing=1))
+        self.setLayout(row(self.fitted, *cells, spacing=0, grow=self.fitted))
         self.slider.moved_to.connect(self._cut)
         self.field.refused.connect(session.notice)
 
@@ -106,7 +116,7 @@ class ColumnRow(QWidget):
         self.fitted.setEnabled(not is_target)
         self.across.setChecked(index == now.across)
         self.up.setChecked(index == now.up)
-        self._cutting.setVisible(index in held_columns(document))
+        self._title.setText(one_line(name))
         self.field.setVisible(index not in points.dated)
         self._date.setVisible(index in points.dated)
         upwards = f"Predict {name}" if task == "regress" else f"Plot {name} upwards"
@@ -117,7 +127,7 @@ class ColumnRow(QWidget):
         describe(self.field, f"{name} value", f"Where the picture cuts {name}")
 
     def show_cut(self, points: Dataset, value: float) -> None:
-        if not self._cutting.isHidden():
+        if not self.cutting.isHidden():
             self.slider.show_value(value, stops(points.values[:, self.index]))
             self.field.show_value(value)
             self._date.setText(written(points, self.index, value))
@@ -155,7 +165,8 @@ class ColumnsPanel(Panel):
         )
         self.at_medians.clicked.connect(lambda: store.set_layout(cuts={}))
         self.at_point.clicked.connect(self._cut_at_selection)
-        self._slicing = holder(row(label("Slice at"), self.at_medians, self.at_point, None))
+        self._cuts = column(row(label("Slice at"), self.at_medians, self.at_point, None), spacing=4)
+        self._slicing = holder(self._cuts)
         self.standardise = link("Standardise", "Or distances will mostly measure one of the inputs")
         self.standardise.clicked.connect(lambda: edits.standardise(store, True))
         self._unequal = holder(row(label("The scales differ.", "bad"), self.standardise, None))
@@ -164,7 +175,7 @@ class ColumnsPanel(Panel):
         self._list = column(spacing=4)
         listing = column(heading, self._list, self._label_row, spacing=4)
         top = titled("Fit", self.inputs, 52)
-        self.setLayout(column(top, self._unequal, self.page, listing, self._slicing, spacing=5))
+        self.setLayout(column(top, self.page, listing, self._unequal, self._slicing, spacing=5))
 
     def _refresh(self) -> None:
         document, cuts = self._store.document, self._store.layout.cuts
@@ -191,8 +202,10 @@ class ColumnsPanel(Panel):
             self._add_row()
         for each, index in zip(self.rows, listed, strict=False):
             each.show_column(index, document)
+        held = held_columns(document)
         for place, each in enumerate(self.rows):
             each.setVisible(place < len(listed))
+            each.cutting.setVisible(place < len(listed) and each.index in held)
         pages = ((k, min(k + PAGE, count)) for k in range(0, count, PAGE))
         titles = ((str(k), f"Columns {k + 1} to {last} of {count}", "") for k, last in pages)
         self.page.offer(titles, str(self._first))
@@ -200,7 +213,7 @@ class ColumnsPanel(Panel):
         self._label_name.show_name(f"{points.label_column or 'y'} (label)")
         self.label_up.setChecked(points.roles.up is None)
         self._label_row.setVisible(task == "classify" or points.roles.up is None)
-        self._slicing.setVisible(bool(held_columns(document)))
+        self._slicing.setVisible(bool(held))
         every = replace(points.roles, inputs=tuple(range(count))).inputs_for(task)
         used = points.roles.inputs_for(task)
         options = [
@@ -217,10 +230,12 @@ class ColumnsPanel(Panel):
         new.across.clicked.connect(lambda: self._plot(new.index, upwards=False))
         new.up.clicked.connect(lambda: self._plot(new.index, upwards=True))
         self._list.addWidget(new)
-        last: QWidget = self.rows[-1].field if self.rows else self.page
-        for control in (new.fitted, new.across, new.up, new.slider, new.field):
-            self.setTabOrder(last, control)
-            last = control
+        self._cuts.addWidget(new.cutting)
+        above: QWidget = self.rows[-1].up if self.rows else self.page
+        cut_above: QWidget = self.rows[-1].field if self.rows else self.at_point
+        for order in (above, new.fitted, new.across, new.up), (cut_above, new.slider, new.field):
+            for first, second in pairwise(order):
+                self.setTabOrder(first, second)
         self.rows.append(new)
 
     def _plot(self, index: int | None, *, upwards: bool) -> None:

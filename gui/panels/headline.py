@@ -8,10 +8,11 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
 
 from marginlab.analysis import Analysis
 from marginlab.document import Document
+from marginlab.evaluation import error_title
 from marginlab.extras import Extras
 from marginlab.gui.formats import number
 from marginlab.gui.panels import Panel
-from marginlab.gui.panels.readings import PENDING, completed, error_title, margin_bound
+from marginlab.gui.panels.readings import PENDING, completed, margin_bound
 from marginlab.gui.panels.step_numbers import bound_tile, concealed_tiles, named_tiles
 from marginlab.gui.state.overlay import Tile
 from marginlab.gui.state.session import Session

@@ -6,11 +6,12 @@ from typing import Literal
 
 from marginlab.analysis import Analysis, setting_of
 from marginlab.document import Document
+from marginlab.evaluation import error_title
 from marginlab.extras import TrueError
 from marginlab.gui.canvas.context import class_name
 from marginlab.gui.formats import MISSING, number
 from marginlab.gui.panels.class_readings import short, training_errors, weighs_classes
-from marginlab.gui.panels.readings import MARGIN, PENDING, bound_value, error_title, margin_bound
+from marginlab.gui.panels.readings import MARGIN, PENDING, bound_value, margin_bound
 from marginlab.notation import Notation
 from marginlab.populations.floor import Floor
 from marginlab.solvers.bounds import (

@@ -25,9 +25,11 @@ from marginlab.gui.widgets.basic import (
     titled,
 )
 from marginlab.gui.widgets.formula import Formula
+from marginlab.solvers import softmax
 from marginlab.solvers.fit import METHODS, all_parameters, parameters_of, switched, uses_labels
 from marginlab.solvers.kernels import FEATURES, KERNELS, SIGMA
 from marginlab.solvers.model import Model, Task
+from marginlab.solvers.multiclass import SOFTMAX, strategy_of
 from marginlab.solvers.parameters import PARAMETRISATIONS
 
 TASKS = (
@@ -109,6 +111,7 @@ class ModelPanel(QWidget):
             replace(model, strength=1.0, params={}),
             model.value(FEATURES) > 1,
             _has_weights(self._store.document),
+            _is_softmax(self._store.document),
             self._store.theme,
             self._store.notation,
         )
@@ -134,7 +137,9 @@ class ModelPanel(QWidget):
         has_features = kernel.explicit and model.value(FEATURES) > 1
         notation = self._store.notation
         form = method.formula(
-            notation.parametrisation(method, model), weighted=_has_weights(document)
+            notation.parametrisation(method, model),
+            weighted=_has_weights(document),
+            terms=softmax.TERMS if _is_softmax(document) else None,
         )
         objective = rf"\min \; {notation.written(form)}"
         lines = objective, FEATURES_FORMULA if has_features else kernel.formula
@@ -156,3 +161,8 @@ class ModelPanel(QWidget):
 def _has_weights(document: Document) -> bool:
     model = document.model
     return document.points.is_weighted or bool(model.class_weights and uses_labels(model))
+
+
+def _is_softmax(document: Document) -> bool:
+    has_several = document.points.is_multiclass and uses_labels(document.model)
+    return has_several and strategy_of(document.model) == SOFTMAX

@@ -21,7 +21,6 @@ from marginlab.solvers.bounds.ridge import RIDGE
 from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.kernels import FEATURES
 from marginlab.solvers.messages import why_w_is_zero
-from marginlab.solvers.model import Model
 from marginlab.solvers.multiclass import SOFTMAX, Multiclass
 from marginlab.solvers.solution import BOUNDED, FREE, Solution
 
@@ -29,15 +28,7 @@ PENDING = "…"
 MARGIN = "Margin 1/‖w‖"
 _MOST_WEIGHTS = 10
 _OUTLIERS = "outliers", "Points outside the boundary"
-_ALARMS = {"True": "New", "Cross-validated": "Left-out"}
 Row = list[Reading]
-
-
-def error_title(kind: str, model: Model) -> str:
-    """Of the True, Training, Test or Cross-validated error. With one class it is false alarms."""
-    if model.task == "regress":
-        return f"{kind} MSE"
-    return f"{kind} error" if uses_labels(model) else f"{_ALARMS.get(kind, kind)} points outside"
 
 
 def completed(analysis: Analysis, extras: Extras | None) -> Analysis:

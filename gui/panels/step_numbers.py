@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from marginlab.analysis import Analysis
 from marginlab.document import Document
+from marginlab.evaluation import error_title
 from marginlab.extras import Extras
 from marginlab.files.scene.steps import NUMBERS
 from marginlab.gui.formats import MISSING, number
-from marginlab.gui.panels.readings import PENDING, bound_value, completed, error_title
+from marginlab.gui.panels.readings import PENDING, bound_value, completed
 from marginlab.gui.state.overlay import Tile
 from marginlab.gui.theme import Theme
 from marginlab.notation import Notation, objective_form

@@ -73,13 +73,13 @@ def toggle_offset(store: Store) -> None:
     store.revise("Change Offset", model=replace(model, offset=not model.offset))
 
 
-def needs_standardising(document: Document) -> bool:
+def needs_standardising(document: Document, ratio: float = _UNEQUAL) -> bool:
     """Whether distances mostly measure one input. A constant one does not count."""
     X = document.points.problem(document.model.task)[0]
     if document.model.standardize or not len(X):
         return False
     ranges = np.ptp(X, axis=0)
-    return bool(ranges.max() > _UNEQUAL * ranges.min(where=ranges > 0, initial=np.inf))
+    return bool(ranges.max() > ratio * ranges.min(where=ranges > 0, initial=np.inf))
 
 
 def standardise(store: Store, on: bool) -> None:

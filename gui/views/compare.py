@@ -7,13 +7,14 @@ from functools import partial
 
 from marginlab.analysis import Analysis, Scores
 from marginlab.document import Document
+from marginlab.evaluation import error_title
 from marginlab.extras import Extras, TrueError
 from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.model_names import settings_of, told_apart
 from marginlab.gui.canvas.needs import Needs
 from marginlab.gui.canvas.straight_boundary import is_straight
 from marginlab.gui.formats import MISSING, number
-from marginlab.gui.panels.readings import PENDING, error_title, scores
+from marginlab.gui.panels.readings import PENDING, scores
 from marginlab.gui.views.chart import against
 from marginlab.gui.views.demonstration import Board, Demonstration
 from marginlab.gui.widgets.basic import Part, button, row

@@ -7,6 +7,7 @@ import numpy as np
 
 from marginlab.box import Box
 from marginlab.document import Document, ViewState
+from marginlab.evaluation import error_title
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.needs import Needs
@@ -71,6 +72,14 @@ class RepeatView(ChartView[Repeats]):
             return None
         return replace(result, tallies=tuple(e for e in result.tallies if self._shows(e.name)))
 
+    @property
+    def _truth(self) -> str:
+        return error_title("True", self.store.document.model)
+
+    @property
+    def _axis_title(self) -> str:
+        return self._truth[0].lower() + self._truth[1:]
+
     def _shows(self, bound: str) -> bool:
         return is_listed(self.state, "bounds", bound)
 
@@ -79,7 +88,9 @@ class RepeatView(ChartView[Repeats]):
             return None
         paths = [path for outline in result.outlines for path in outline]
         stroke = Stroke(translucent(context.theme.series[4], 0.16))
-        return Overlay([Lines(paths, stroke, "Fits to fresh samples")], tiles=list(_tiles(result)))
+        return Overlay(
+            [Lines(paths, stroke, "Fits to fresh samples")], tiles=list(_tiles(result, self._truth))
+        )
 
     def figures(self, context: Context, result: Repeats | None) -> Sequence[Figure]:
         found = self._current(result)
@@ -89,7 +100,9 @@ class RepeatView(ChartView[Repeats]):
         tabled = fitted and chart not in ("errors", "bounds")
         notes = [found.note, *_caveats(context.document), *[_TOO_CLOSE] * tabled] if found else []
         self.note.setText(" ".join(notes))
-        self.tallies.show_cells(_cells(found) if found and tabled else [], self.store.theme.ink)
+        self.tallies.show_cells(
+            _cells(found, self._truth) if found and tabled else [], self.store.theme.ink
+        )
         if found is None or not fitted:
             return [Figure(message="No sample admitted a fit.")] if found else []
         across = span([0.0, found.true_errors])
@@ -103,7 +116,7 @@ class RepeatView(ChartView[Repeats]):
         outline = histogram(np.clip(found.true_errors, *across), edges)
         bars = Areas([outline], translucent(self.store.theme.accent, 0.6))
         box = Box(*across, 0, 1.1 * outline[:, 1].max() or 1.0)
-        return Figure([bars], Scale("true error"), Scale("share"), box)
+        return Figure([bars], Scale(self._axis_title), Scale("share"), box)
 
     def _limits(
         self, found: Repeats, across: tuple[float, float], among: Sequence[Tally]
@@ -125,7 +138,7 @@ class RepeatView(ChartView[Repeats]):
         broken = ", ".join(f"{each.broken} of {each.applied}" for each in found.tallies)
         training = f"training error, {found.training.broken} times"
         title = "" if self.tallies.cells else f"Broken: {broken}; {training}"
-        x, y = Scale("true error"), Scale("bound")
+        x, y = Scale(self._axis_title), Scale("bound")
         return Figure(marks, x, y, Box(*across, *heights), title=title)
 
 
@@ -149,9 +162,9 @@ def _serves(traced: Box, view: Box) -> bool:
     return across and up and traced.width < 5 * view.width
 
 
-def _tiles(found: Repeats) -> Iterator[Tile]:
+def _tiles(found: Repeats, truth: str) -> Iterator[Tile]:
     if len(found.true_errors):
-        yield Tile("True error", number(np.median(found.true_errors), 3), "median")
+        yield Tile(truth, number(np.median(found.true_errors), 3), "median")
         # A lesson may not have reached the leading bound.
         leading = [tally for tally in found.tallies if tally.name == found.leading]
         for each in leading or found.tallies[:1]:
@@ -160,7 +173,7 @@ def _tiles(found: Repeats) -> Iterator[Tile]:
             yield Tile("Broken", f"{each.broken} of {each.applied}", allowed)
 
 
-def _cells(found: Repeats) -> list[list[str]]:
+def _cells(found: Repeats, truth: str) -> list[list[str]]:
     def line(tally: Tally, title: str, median: str) -> list[str]:
         return [title, median, f"{tally.broken} of {tally.applied}", str(tally.too_close)]
 
@@ -168,6 +181,6 @@ def _cells(found: Repeats) -> list[list[str]]:
     return [
         ["", "median", f"broken (δ = {found.delta:g})", "too close"],
         *(line(each, each.title, rounded_up(each.median)) for each in found.tallies),
-        ["True error", number(np.median(found.true_errors), 3), "", ""],
+        [truth, number(np.median(found.true_errors), 3), "", ""],
         line(training, training.title, number(training.median, 3)),
     ]

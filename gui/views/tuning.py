@@ -25,7 +25,6 @@ from marginlab.gui.views.grid_chart import grid_figure
 from marginlab.gui.views.tuning_choices import (
     called,
     ceiling,
-    has_unequal_scales,
     measures_for,
     partners,
     usual_first,
@@ -43,6 +42,7 @@ from marginlab.studies.cross_validation import MOST_FOR_ALL_FOLDS, USUAL_FOLDS, 
 from marginlab.studies.tuning import BALANCED, CV, Cell, Grid, Plan
 from marginlab.worker import Job
 
+_UNEQUAL = 5  # whoever tunes wants the best fit, so a smaller ratio of scales is worth a word
 _NOTHING = "nothing"
 _NARROWEST_LIST = 56  # pixels, so that three fit across the narrowest sidebar
 _FOLD_COUNTS = 2, 3, 4, 5, 10, 20
@@ -161,7 +161,7 @@ class TuningView(ChartView[Grid]):
         figure = grid_figure(
             grid,
             [self._symbol(each) for each in over],
-            tuning.title_of(measure, grid.task),
+            tuning.title_of(measure, document.model),
             ceiling(document, measure),
             [np.nan if each is None else each for each in now],
             self._hovered_in(grid),
@@ -244,14 +244,14 @@ class TuningView(ChartView[Grid]):
         return grid.table() if (grid := self.grid) else ([], [])
 
     def _remedy(self) -> None:
-        if has_unequal_scales(self.store.document):
+        if _should_standardise(self.store.document):
             edits.standardise(self.store, True)
         else:
             model = replace(self.store.document.model, kernel=Gaussian.name)
             self.store.revise("Change Kernel", model=model)
 
     def _show_controls(self, document: Document, grid: Grid | None) -> None:
-        plan, task = self.plan, document.model.task
+        plan = self.plan
         first, measure = plan.over[0], plan.measures[0]
 
         def offered(parameters: Sequence[Parameter]) -> list[tuple[str, str, str]]:
@@ -261,7 +261,7 @@ class TuningView(ChartView[Grid]):
         others = [(_NOTHING, "none", "Vary the first alone"), *offered(partners(document, first))]
         self.up.offer(others, plan.over[-1].name)
         titles = (
-            (key, tuning.title_of(key, task), _CAVEATS.get(key, ""))
+            (key, tuning.title_of(key, document.model), _CAVEATS.get(key, ""))
             for key in measures_for(document)
         )
         self.measure.offer(titles, measure)
@@ -284,7 +284,7 @@ class TuningView(ChartView[Grid]):
 
     def _show_advice(self, document: Document, plan: Plan) -> None:
         model, advice, remedy = document.model, "", ""
-        if has_unequal_scales(document):
+        if _should_standardise(document):
             advice = "The inputs have very different scales, so one of them decides the fit."
             remedy = "Standardise"
         elif (
@@ -346,3 +346,7 @@ class TuningView(ChartView[Grid]):
         if analysis and measure in BOUNDS:
             return analysis.bounds[measure].reason or "This bound has no value at any setting."
         return tuning.NO_FOLD_FITS
+
+
+def _should_standardise(document: Document) -> bool:
+    return not document.provenance and edits.needs_standardising(document, _UNEQUAL)

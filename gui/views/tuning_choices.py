@@ -12,8 +12,6 @@ from marginlab.solvers.parameters import REG_C, Parameter
 from marginlab.studies import tuning
 from marginlab.studies.tuning import BALANCED, CV
 
-_UNEQUAL_SPREAD = 5  # of the inputs' standard deviations: then one counts 25 times in a distance
-
 
 def called(choices: Sequence[Parameter], name: str) -> Parameter | None:
     return next((each for each in choices if each.name == name), None)
@@ -52,11 +50,3 @@ def ceiling(document: Document, measure: str) -> float:
     y = document.points.problem("regress")[1]
     with np.errstate(over="ignore"):
         return float(np.mean(y**2) if measure in BOUNDS else y.var())
-
-
-def has_unequal_scales(document: Document) -> bool:
-    if document.model.standardize or document.provenance or len(document.points) < 2:
-        return False
-    with np.errstate(all="ignore"):
-        spreads = document.points.problem(document.model.task)[0].std(axis=0)
-    return bool(spreads.max() > _UNEQUAL_SPREAD * spreads[spreads > 0].min(initial=np.inf))

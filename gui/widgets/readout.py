@@ -27,6 +27,7 @@ class Readout(QWidget):
         self.rows: Sequence[Sequence[Reading]] = ()
         self.setAccessibleName(name)
         Listener(self, QEvent.Type.ToolTip, self._show_tip)
+        Listener(self, QEvent.Type.FontChange, lambda _: self._fit_rows())
 
     def value(self, name: str) -> str | None:
         return next((each.value for line in self.rows for each in line if each.name == name), None)
@@ -34,7 +35,7 @@ class Readout(QWidget):
     def show_rows(self, rows: Sequence[Sequence[Reading]]) -> None:
         if rows != self.rows:
             self.rows = rows
-            self.setFixedHeight(len(rows) * self._row_height)
+            self._fit_rows()
             readings = (f"{each.name} {each.value}" for line in rows for each in line)
             self.setAccessibleDescription("; ".join(readings))
             self.update()
@@ -54,6 +55,9 @@ class Readout(QWidget):
                 painter.setPen(ink)
                 right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
                 painter.drawText(rect, right, value)
+
+    def _fit_rows(self) -> None:
+        self.setFixedHeight(len(self.rows) * self._row_height)
 
     def _show_tip(self, event: QHelpEvent) -> bool:
         for rect, (name, value, help) in self._cells():

@@ -48,10 +48,10 @@ class ExactFeatures:
         X = as_typed(self._X)
         kept, dependent, mixing = dependent_columns(self._X, bool(self.first))
         A = np.column_stack([decimals(np.ones((len(X), self.first))), X[:, kept]])
-        for column, shares in zip(dependent, mixing[1 - self.first :].T, strict=True):
-            missed = X[:, column] - A @ solve(A.T @ A, A.T @ X[:, column])
-            if np.abs(missed).max() > Decimal(10) ** (-2 * self.decades):  # not exact as typed
-                X[:, column] = A @ decimals(shares)
+        if len(dependent):
+            missed = X[:, dependent] - A @ solve(A.T @ A, A.T @ X[:, dependent])
+            is_rounded = np.abs(missed).max(axis=0) > Decimal(10) ** (-2 * self.decades)
+            X[:, dependent[is_rounded]] = A @ decimals(mixing[1 - self.first :, is_rounded])
         self.phi = self.at(X)
         self.metric = decimals(np.zeros(len(self.used)))
         self.metric[self.first :] = 1 / decimals(self._weights[self.first :])
@@ -106,7 +106,7 @@ def span(values: Floats) -> float:
 
 
 def solve(matrix: Decimals, right: Decimals) -> Decimals:
-    """By Gaussian elimination with partial pivoting."""
+    """By Gaussian elimination with partial pivoting. `right` is a vector or a matrix."""
     work, size = np.column_stack([matrix, right]), len(right)
     for k in range(size):
         pivot = k + int(np.abs(work[k:, k]).argmax())
@@ -115,8 +115,8 @@ def solve(matrix: Decimals, right: Decimals) -> Decimals:
         rows = k + 1 + np.flatnonzero(work[k + 1 :, k])
         work[rows, k + 1 :] -= np.outer(work[rows, k], work[k, k + 1 :])
     for k in reversed(range(size)):
-        work[:k, -1] -= work[:k, k] * work[k, -1]
-    return work[:, -1]
+        work[:k, size:] -= np.outer(work[:k, k], work[k, size:])
+    return work[:, size:].reshape(right.shape)
 
 
 def dependent_columns(X: Floats, offset: bool) -> tuple[Indices, Indices, Floats]:

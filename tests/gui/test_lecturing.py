@@ -11,6 +11,7 @@ from marginlab import files, lessons
 from marginlab.files.scene.patches import scenes_of
 from marginlab.gui.canvas.layers import LAYERS
 from marginlab.gui.views.host import MOST_VIEWS, VIEWS
+from marginlab.gui.widgets.readout import Readout
 from marginlab.solvers.bounds import BOUNDS
 from support.driver import pixels_of, spin, wait_until
 from support.lessons import STEPS, at_step, lesson, lesson_text
@@ -181,6 +182,15 @@ def test_the_pen_and_the_pointer_draw_and_edit_nothing(ui):
     assert len(ui.xy) == len(before.points) + 1
     ui.key("Shift+W")
     assert not ui.picture().has(red, (0, 0.8))
+
+
+def test_the_results_are_whole_in_the_largest_type(ui):
+    results = ui.window.sidebar.results
+    ui.window.appearance.set_text_size(150)
+    ui.settle()
+    assert results.width() <= results.parentWidget().width()
+    for each in results.findChildren(Readout):
+        assert each.height() >= len(each.rows) * each.fontMetrics().height()
 
 
 def test_the_text_size_changes_the_window_and_its_figures(ui):

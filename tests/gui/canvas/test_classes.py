@@ -171,3 +171,11 @@ def test_one_class_draws_its_points_alike_and_marks_those_outside(ui):
     assert marked(ui, "Outlier") == sorted(ui.xy[ui.solution.values < -1e-6].tolist()) != []
     assert "Inside" in legend(ui) and "f = ±1" not in legend(ui)
     assert not ui.window.focus_bar.isVisible()
+
+
+def test_the_objective_on_show_is_softmax_only_while_that_is_fitted(ui):
+    ui.show(drawn("three-blobs", 30, method="logistic"))
+    formula = ui.window.model.formula
+    assert r"\sum_j e^{f_j(x_i) - f_{y_i}(x_i)}" in formula.lines[0]
+    ui.store.revise("Strategy", model=replace(ui.document.model, strategy="one-vs-rest"))
+    assert r"1 + e^{-y_i f(x_i)}" in formula.lines[0]

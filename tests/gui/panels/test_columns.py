@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
 
@@ -59,6 +59,7 @@ def test_a_slice_follows_its_sliders_and_keeps_the_whole_fits_support_vectors(ui
     ui.choose(panel.inputs, "all")
     ui.store.revise("σ", model=model_of(kernel="rbf", sigma=2.0, strength=0.1))
     ui.type_in(panel.rows[2].field, "5.5")
+    ui.window.controls.ensureWidgetVisible(panel.rows[3].slider)
     ui.drag(*(ui.spot_in(panel.rows[3].slider, share) for share in (0.5, 0.7)))
     ui.settle()
     held = [5.5, ui.store.layout.cuts[3]]
@@ -168,3 +169,14 @@ def test_the_picture_is_traced_anew_when_longer_names_narrow_the_frame(ui):
     ui.store.revise("Rename", points=replace(points, classes=("a", "b", "a longer name")))
     ui.settle()
     assert ui.runner.frame.picture.lattice.width == round(ui.canvas.frame.width()) < before
+
+
+def test_no_row_moves_when_an_input_is_ticked(ui):
+    points = table()
+    ui.show(Scene(Document(replace(points, values=points.values * [1, 1, 1000, 1]))))
+    panel = ui.window.columns
+    before = [each.mapTo(ui.window, QPoint()) for each in panel.rows]
+    panel.rows[2].fitted.click()
+    ui.settle()
+    assert panel.rows[2].slider.isVisible() and panel.standardise.isVisible()
+    assert [each.mapTo(ui.window, QPoint()) for each in panel.rows] == before

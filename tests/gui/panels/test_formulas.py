@@ -9,6 +9,7 @@ from marginlab.analysis import analyse
 from marginlab.extras import extras
 from marginlab.gui.panels.model import FEATURES_FORMULA
 from marginlab.notation import COURSE_B
+from marginlab.solvers import softmax
 from marginlab.solvers.bounds import BOUNDS, TERMS, form_of, textbook
 from marginlab.solvers.bounds.complexities import CONVENTIONS
 from marginlab.solvers.fit import METHODS
@@ -34,6 +35,10 @@ def misfits(formulas, widest):
 def test_methods_and_kernels():
     objectives = [each.formula(name) for each in METHODS.values() for name in PARAMETRISATIONS]
     objectives += [each.formula(weighted=True) for each in METHODS.values()]
+    objectives += [
+        METHODS["logistic"].formula(name, weighted=True, terms=softmax.TERMS)
+        for name in PARAMETRISATIONS
+    ]
     kernels = [each.formula for each in KERNELS.values()]
     assert misfits([*objectives, *kernels, FEATURES_FORMULA], widest=20) == {}
 

@@ -21,3 +21,8 @@ def test_the_sum_of_a_fit_that_ignores_three_classes_is_drawn(ui):
     ui.show(Scene(replace(document, points=points)))
     view = ui.open_view("sum")
     assert view.result.chain is not None and view.current_figures()[0].marks
+
+
+def test_tuning_does_not_call_one_classs_false_alarms_errors(ui):
+    ui.show(Scene(sampled("moons", 12, method="one-class")))
+    assert ui.open_view("tuning").measure.currentText() == "Left-out points outside"
