@@ -1,6 +1,6 @@
 """The linear system (K + D)c + b = y with Σc = 0, for a diagonal D. Without an offset, b = 0.
 
-It is solved by conjugate gradients. Products with K are exact, and a low-rank or dense factor only
+It is solved by conjugate gradients. Products with K are exact, and an approximate inverse only
 speeds the iteration, so the answer is not an approximation.
 """
 
@@ -11,8 +11,10 @@ import numpy as np
 
 from marginlab.solvers import messages
 from marginlab.solvers.arrays import EPS, Floats
+from marginlab.solvers.kernels import Laplacian
 from marginlab.solvers.numerics import gram, linalg, lowrank, sums
 from marginlab.solvers.numerics.gram import CacheKey
+from marginlab.solvers.numerics.markov_grid import MarkovGrid
 from marginlab.solvers.numerics.woodbury import Woodbury
 from marginlab.solvers.problem import Dual, NoFit, Problem
 from marginlab.solvers.warm_start import WarmStart
@@ -117,35 +119,39 @@ class KernelSystem:
     def _preconditioner(self, diagonal: Floats) -> Inverse:
         # Below this the factors would be all rounding.
         safe = np.maximum(diagonal, 4 * EPS * len(diagonal) * self.gram.largest)
-        if not self._is_dense and self.gram.woodbury is None:
+        if not self._is_dense and self.gram.preconditioner is None:
             self._plan(safe)
-        if woodbury := self.gram.woodbury:
-            woodbury.adapt(safe, self._problem.progress)
-            return woodbury
+        if inverse := self.gram.preconditioner:
+            inverse.adapt(safe, self._problem.progress)
+            return inverse
         if self._inverse is None or np.abs(np.log(safe / self._inverse[0])).max() > 0.26:
             self._inverse = None  # its memory is needed for the next
             self._inverse = safe, self._dense_inverse(safe)
         return self._inverse[1]
 
     def _plan(self, diagonal: Floats) -> None:
-        """Find a low-rank factor, and keep it unless a dense one would be quicker."""
-        problem, n = self._problem, len(diagonal)
+        """Find an approximate inverse, and keep it unless a dense factor would be quicker."""
+        n, inverse = len(diagonal), self._approximate_inverse(diagonal)
+        # The remainder's largest eigenvalue is about its trace over the rank.
+        condition = 1.0 + float(inverse.rest @ (1.0 / diagonal)) / max(inverse.rank, 1)
+        products = 12 * math.sqrt(min(condition, 100.0 * n))
+        work = products * (self.gram.product_cost + 0.1 * inverse.size)
+        self._is_dense = n <= MAX_DENSE and n * n + n**3 / 500 < work
+        if not self._is_dense and work > _MAX_WORK:
+            raise NoFit("inexact", messages.too_large(n, self._problem.space))
+        if not self._is_dense:
+            self.gram.preconditioner = inverse
+
+    def _approximate_inverse(self, diagonal: Floats) -> Woodbury | MarkovGrid:
+        kernel, X, n = self.gram.kernel, self._problem.inputs, len(diagonal)
+        if isinstance(kernel, Laplacian) and X.shape[1] <= 2:
+            return MarkovGrid(kernel.sigma, X)
         softness = float((1.0 / diagonal).sum()) * self.gram.largest
         # The rank at which the factor costs about as much as the products that it saves.
         balanced = math.sqrt(200 * self.gram.product_cost * softness**0.25 / n)
         cap = int(min(n // 4, _FACTOR_ENTRIES // n, max(40.0, balanced)))
-        L, rest = lowrank.factor(
-            problem.space.kernel, problem.inputs, cap, min(0.1, 2e-4 / softness), problem.progress
-        )
-        # The remainder's largest eigenvalue is about its trace over the rank.
-        condition = 1.0 + float(rest @ (1.0 / diagonal)) / max(L.shape[1], 1)
-        products = 12 * math.sqrt(min(condition, 100.0 * n))
-        work = products * (self.gram.product_cost + 0.1 * L.size)
-        self._is_dense = n <= MAX_DENSE and n * n + n**3 / 500 < work
-        if not self._is_dense and work > _MAX_WORK:
-            raise NoFit("inexact", messages.too_large(n, problem.space))
-        if not self._is_dense:
-            self.gram.woodbury = Woodbury(problem.space.kernel, problem.inputs, L, rest)
+        L, rest = lowrank.factor(kernel, X, cap, min(0.1, 2e-4 / softness), self._problem.progress)
+        return Woodbury(kernel, X, L, rest)
 
     def _dense_inverse(self, diagonal: Floats) -> Inverse:
         problem = self._problem

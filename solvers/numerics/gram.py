@@ -18,6 +18,8 @@ from marginlab.solvers.kernels import Kernel
 from marginlab.solvers.numerics import sums
 from marginlab.solvers.numerics.basis import Basis
 from marginlab.solvers.numerics.fast_sums import FastSum
+from marginlab.solvers.numerics.kept_factor import KeptFactor
+from marginlab.solvers.numerics.markov_grid import MarkovGrid
 from marginlab.solvers.numerics.moved_sum import MovedSum
 from marginlab.solvers.numerics.woodbury import Woodbury
 
@@ -63,7 +65,8 @@ class KernelGram:
         self._rows, self._row_points = np.empty((0, n)), np.empty(0, dtype=np.intp)
         self._capacity = min(n, _CACHE_ENTRIES // n)
         self._slot = np.full(n, -1, dtype=np.intp)
-        self.woodbury: Woodbury | None = None  # a preconditioner, which is shelved with the rest
+        self.preconditioner: Woodbury | MarkovGrid | None = None  # shelved with the rest
+        self.factor = KeptFactor()  # of a large block, likewise
 
     @cached_property
     def _fast_sum(self) -> FastSum | MovedSum | None:
@@ -85,8 +88,8 @@ class KernelGram:
         key, self._progress = CacheKey(), unwatched
         if len(self.X) > _LARGEST_KEPT or self._setup_share:  # too large to hold, or never set up
             self._fast_sum = None
-        if self.woodbury and self.woodbury.L.size > _CACHE_ENTRIES // 2:
-            self.woodbury = None
+        if self.preconditioner and self.preconditioner.size > _CACHE_ENTRIES // 2:
+            self.preconditioner = None
         for old in list(_shelf)[: 1 - _SHELF_SIZE]:
             _shelf.pop(old, None)
         _shelf[key] = self
@@ -169,6 +172,8 @@ class KernelGram:
         now = np.full(len(earlier.X) + 1, -1)
         now[origin[kept]] = np.flatnonzero(kept)
         self._block, self._block_points = earlier._block, now[earlier._block_points]
+        self.factor = earlier.factor
+        self.factor.points = now[self.factor.points]
         changed = np.flatnonzero(~kept)
         if len(changed) > 16 or not np.array_equal(now[:-1] == np.arange(len(now) - 1), kept):
             return
@@ -183,6 +188,5 @@ class KernelGram:
             first = (fast.fast, fast.anchor) if isinstance(fast, MovedSum) else (fast, earlier.X)
             if not (moved := MovedSum(*first, self.kernel, self.X)).is_worn:
                 self._fast_sum, self._setup_share = moved, 0.0
-        if earlier.woodbury:
-            self.woodbury = earlier.woodbury
-            self.woodbury.move(changed, self.X[changed])
+        if earlier.preconditioner and earlier.preconditioner.follow(changed, self.X[changed]):
+            self.preconditioner = earlier.preconditioner

@@ -50,14 +50,15 @@ def cholesky(matrix: NDArray[Real], progress: Progress = unwatched) -> NDArray[R
     return work
 
 
-def solve(factor: Floats, right: Floats) -> Floats:
-    """(LL')⁻¹ times a vector or a matrix."""
+def solve(factor: Floats, right: Floats, *, lower: bool = True) -> Floats:
+    """(LL')⁻¹ times a vector or a matrix, from the factor L, or else from L'."""
     if right.ndim == 1:
-        half = scipy.linalg.blas.dtrsv(factor, right, lower=1)
-        return np.asarray(scipy.linalg.blas.dtrsv(factor, half, lower=1, trans=1, overwrite_x=1))
+        trsv = scipy.linalg.blas.dtrsv
+        half = trsv(factor, right, lower=lower, trans=not lower)
+        return np.asarray(trsv(factor, half, lower=lower, trans=lower, overwrite_x=1))
     if 0 < right.shape[1] < 4:  # LAPACK's blocked solver first repacks the whole factor
-        return np.array([solve(factor, column) for column in right.T]).T
-    return np.asarray(scipy.linalg.lapack.dpotrs(factor, right, lower=1)[0])
+        return np.array([solve(factor, column, lower=lower) for column in right.T]).T
+    return np.asarray(scipy.linalg.lapack.dpotrs(factor, right, lower=lower)[0])
 
 
 def add_to_diagonal(matrix: NDArray[Real], amounts: Floats | float) -> NDArray[Real]:

@@ -23,7 +23,8 @@ _MOST_PATCHES = 200  # before L'SL is summed afresh, as taking terms out loses d
 
 class Woodbury:
     def __init__(self, kernel: Kernel, X: Floats, L: Floats, rest: Floats) -> None:
-        self._kernel, self.L, self._rest = kernel, L, rest
+        self._kernel, self.L, self.rest = kernel, L, rest
+        self.size, self.rank = L.size, L.shape[1]
         pivots = np.argpartition(rest, L.shape[1] - 1)[: L.shape[1]]  # where LL' is K itself
         self._pivots, self._pivot_rows = X[pivots], L[pivots]
         self._soft, self._core = np.zeros(len(L)), np.eye(L.shape[1])
@@ -37,7 +38,7 @@ class Woodbury:
 
     def adapt(self, diagonal: Floats, progress: Progress) -> None:
         """Make it the inverse for this D."""
-        wanted = 1.0 / (diagonal + self._rest)
+        wanted = 1.0 / (diagonal + self.rest)
         drift = _DRIFT if self.L.shape[1] > _LOW_RANK else _DRIFT_AT_LOW_RANK
         stale = np.flatnonzero((wanted > drift * self._soft) | (self._soft > drift * wanted))
         if not len(stale) and self._factor is not None:
@@ -54,11 +55,12 @@ class Woodbury:
         if self._factor is None:
             raise np.linalg.LinAlgError("the low-rank factor is not definite")
 
-    def move(self, which: Indices, to: Floats) -> None:
+    def follow(self, which: Indices, to: Floats) -> bool:
         """Give these points the rows of L that reproduce their kernel values at the pivots."""
         self._weigh(which, np.zeros(len(which)))
         self.L[which] = rows = self._kernel(to, self._pivots) @ self._from_pivots
-        self._rest[which] = np.maximum(self._kernel.diagonal(to) - squared_lengths(rows), 0.0)
+        self.rest[which] = np.maximum(self._kernel.diagonal(to) - squared_lengths(rows), 0.0)
+        return True
 
     @cached_property
     def _from_pivots(self) -> Floats:

@@ -5,28 +5,41 @@ leaves its box gets a multiplier for that bound, which becomes one more variable
 that nothing is factorised twice.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
-from marginlab.solvers.arrays import Floats, Progress
+from marginlab.solvers.arrays import Floats, Indices, Progress
 from marginlab.solvers.engines.boxqp import interior_point
+from marginlab.solvers.engines.boxqp.program import BoxQP
 from marginlab.solvers.engines.boxqp.step import Failed, Subproblem, best_step, snapped, solve_qp
 from marginlab.solvers.numerics import linalg
+from marginlab.solvers.numerics.gram import KernelGram
 
 _DIRECT = 24  # free variables that quadprog is given as they are
 _MAX_BOUND_MULTIPLIERS = 72  # quadprog would be slow on more
+_WORTH_KEEPING = range(500, 3000)  # fewer are soon factorised, and more take too much memory
+
+Inverse = Callable[[Floats], Floats]
 
 
 def step(
-    sub: Subproblem, free: int, progress: Progress, *, may_split: bool = True
+    sub: Subproblem,
+    free: int,
+    progress: Progress,
+    inverse: Inverse | None = None,
+    *,
+    may_split: bool = True,
 ) -> Floats | None:
     """Like `best_step`, where the first `free` variables are expected to stay inside the box.
 
-    None if too few of them do for elimination to pay.
+    None if too few of them do for elimination to pay. `inverse` is that of their block of H.
     """
     H, linear, lower, upper, membership, totals = sub[:6]
     if free <= _DIRECT or not membership[:, :free].any(axis=1).all():
         return None
-    inner = _Eliminated(H[:free, :free].copy(), membership[:, :free], progress)
+    inner = _Eliminated(inverse or _inverse_of(H[:free, :free], progress), membership[:, :free])
     rest, coupling = len(linear) - free, H[:free, free:]
     sums = np.column_stack([totals, -membership[:, free:]])
     moves, offsets = inner.solve(np.column_stack([linear[:free], -coupling]), sums)
@@ -70,6 +83,27 @@ def step(
         follow = np.hstack([follow, inner.solve(pushes, np.zeros((len(totals), 1)))[0]])
 
 
+def kept_inverse(
+    qp: BoxQP, free: Indices, which: Indices, sub: Subproblem, progress: Progress
+) -> Inverse | None:
+    """Through a factor that outlasts the round and the fit, if there are enough free variables."""
+    gram, scale = qp.gram, sub.f_unit / sub.unit
+    if not isinstance(gram, KernelGram) or len(free) not in _WORTH_KEEPING:
+        return None
+    if np.bincount(qp.rows[free]).max() > 1:  # both of a point's variables, for a moment
+        return None
+    K = gram.block(qp.rows[which])[: len(free), : len(free)]
+    if not gram.factor.take_up(K, qp.rows[free], sub.ridge * scale, progress):
+        raise Failed
+    return lambda right: scale * gram.factor.solve(right)
+
+
+def _inverse_of(H: Floats, progress: Progress) -> Inverse:
+    if (factor := linalg.cholesky(H.copy(), progress)) is None:
+        raise Failed
+    return partial(linalg.solve, factor)
+
+
 def _without_bounded(sub: Subproblem, progress: Progress) -> Floats:
     """Hundreds of variables reach their limits at once: find which, and solve for the rest."""
     at_lower, at_upper = interior_point.at_limits(sub, progress)
@@ -87,15 +121,13 @@ def _without_bounded(sub: Subproblem, progress: Progress) -> Floats:
 class _Eliminated:
     """Solves Hs + E'·offsets = right and Es = sums, where E is the membership of the sums."""
 
-    def __init__(self, H: Floats, membership: Floats, progress: Progress) -> None:
-        if (factor := linalg.cholesky(H, progress)) is None:
-            raise Failed
-        self._factor, self._membership = factor, membership
-        self._levels = linalg.solve(factor, membership.T) if len(membership) else membership.T
+    def __init__(self, inverse: Inverse, membership: Floats) -> None:
+        self._inverse, self._membership = inverse, membership
+        self._levels = inverse(membership.T) if len(membership) else membership.T
         self._response = np.linalg.inv(membership @ self._levels)
 
     def solve(self, right: Floats, sums: Floats) -> tuple[Floats, Floats]:
-        steps = linalg.solve(self._factor, right)
+        steps = self._inverse(right)
         offsets = self._response @ (self._membership @ steps - sums)
         steps -= (offsets.T @ self._levels.T).T
         return steps, offsets

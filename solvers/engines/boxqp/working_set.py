@@ -55,7 +55,8 @@ def optimise(iterate: Iterate, max_rounds: int, progress: Progress) -> bool:
         which = np.append(free, spread_violators(violations, residual, tolerance, per_direction))
         try:
             sub = _subproblem(iterate, which, residual[which], worst, ridge_factor)
-            step = elimination.step(sub, len(which) if in_bulk else len(free), progress)
+            inverse = None if in_bulk else elimination.kept_inverse(qp, free, which, sub, progress)
+            step = elimination.step(sub, len(which) if in_bulk else len(free), progress, inverse)
             step = best_step(sub) if step is None else step
             gain, ridge_factor = _take(iterate, which, sub, step, worst), max(1.0, ridge_factor / 3)
         except Failed:
