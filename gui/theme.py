@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QEvent, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
@@ -115,6 +115,8 @@ def apply_theme(theme: Theme, text_size: float = 1.0) -> None:
         font.setPixelSize(round(font.pixelSize() * text_size))
     if app.styleSheet() != sheet or app.font() != font:
         app.setFont(font)
+        # A window would hear of it only later, and hand its old font to the parts made meanwhile.
+        app.sendPostedEvents(None, QEvent.Type.ApplicationFontChange)
         app.setPalette(_palette(theme))
         app.setStyleSheet(sheet)
 

@@ -11,8 +11,7 @@ where P + W'SW is a band matrix. That affords thousands of nodes.
 """
 
 import math
-from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
@@ -30,9 +29,9 @@ class MarkovGrid:
         count = min(round(0.9 * math.sqrt(len(X))), _MOST_NODES) if X.shape[1] == 2 else len(X)
         axes = [_axis(column / sigma, count) for column in (X - X.min(axis=0)).T]
         self.rest = np.maximum(1.0 - np.prod([axis.explained for axis in axes], axis=0), 0.0)
-        self._prior = reduce(scipy.sparse.kron, (axis.precision for axis in axes))
-        nodes, weights = axes[0].nodes, axes[0].weights
+        self._prior, nodes, weights, _ = axes[0]
         for axis in axes[1:]:
+            self._prior = scipy.sparse.kron(self._prior, axis.precision, format="csr")
             nodes = nodes[:, :, None] * axis.precision.shape[0] + axis.nodes[:, None]
             weights = weights[:, :, None] * axis.weights[:, None]
         starts = np.arange(len(X) + 1) * 2 ** len(axes)
@@ -47,7 +46,8 @@ class MarkovGrid:
     def __call__(self, right: Floats) -> Floats:
         soft, W = self._soft, self._W
         at_nodes = scipy.linalg.lapack.dpbtrs(self._factor, (soft * right) @ W, lower=1)[0]
-        return soft * (right - W @ at_nodes)
+        solved: Floats = soft * (right - W @ at_nodes)
+        return solved
 
     def adapt(self, diagonal: Floats, progress: Progress) -> None:
         """Make it the inverse for this D."""
@@ -70,7 +70,7 @@ class MarkovGrid:
 
 
 class _Axis(NamedTuple):
-    precision: "scipy.sparse.dia_array"  # the inverse of the kernel's matrix on the nodes
+    precision: "scipy.sparse.csr_array"  # the inverse of the kernel's matrix on the nodes
     nodes: Indices  # (n, 2): those on either side of each point
     weights: Floats  # (n, 2): which predict the point from them
     explained: Floats  # the share of its variance that they account for
@@ -88,7 +88,8 @@ def _axis(positions: Floats, count: int) -> _Axis:
     weights = correlations * -np.expm1(-2 * distances[:, ::-1]) / fresh[below, None]
     diagonal = 1 + np.convolve(rho**2 / fresh, [1, 1])
     beside = -rho / fresh
-    precision = scipy.sparse.diags_array([beside, diagonal, beside], offsets=[-1, 0, 1])
+    diagonals: Any = [beside, diagonal, beside]
+    precision = scipy.sparse.diags_array(diagonals, offsets=[-1, 0, 1], format="csr")
     return _Axis(precision, nodes, weights, (weights * correlations).sum(axis=1))
 
 

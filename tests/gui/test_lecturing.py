@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel
 from marginlab import files, lessons
 from marginlab.files.scene.patches import scenes_of
 from marginlab.gui.canvas.layers import LAYERS
+from marginlab.gui.state.preferences import Preferences
 from marginlab.gui.views.host import MOST_VIEWS, VIEWS
 from marginlab.gui.widgets.readout import Readout
 from marginlab.solvers.bounds import BOUNDS
@@ -191,6 +192,12 @@ def test_the_results_are_whole_in_the_largest_type(ui):
     assert results.width() <= results.parentWidget().width()
     for each in results.findChildren(Readout):
         assert each.height() >= len(each.rows) * each.fontMetrics().height()
+
+
+def test_a_window_opens_in_the_text_size_that_was_stored(windows):
+    usual = windows.open().window.model.font().pointSizeF()
+    Preferences().put("text_size", "150")
+    assert windows.open().window.model.font().pointSizeF() == 1.5 * usual
 
 
 def test_the_text_size_changes_the_window_and_its_figures(ui):
