@@ -90,6 +90,7 @@ DARK = Theme(
         *("#c08830", "#b03098", "#b0e090", "#c0b0a0"),
     ),
 )
+SCROLL_BAR = 9  # pixels across
 PRESENTING_SCALE = 1.75
 GREY = "#808896"  # reads in both themes
 _ICONS = Path(str(files("marginlab.resources") / "icons"))
@@ -212,8 +213,8 @@ def _style_sheet(theme: Theme) -> str:
     QTabBar::tab:selected:focus {{ background: {hover}; }}
     QStatusBar {{ border-top: 1px solid {theme.rule}; }}
     QStatusBar::item {{ border: none; }}
-    QScrollBar:vertical {{ width: 9px; background: transparent; }}
-    QScrollBar:horizontal {{ height: 9px; background: transparent; }}
+    QScrollBar:vertical {{ width: {SCROLL_BAR}px; background: transparent; }}
+    QScrollBar:horizontal {{ height: {SCROLL_BAR}px; background: transparent; }}
     QScrollBar::handle {{ background: {translucent(theme.faint, 0.45)}; border-radius: 3px;
         margin: 1px; min-height: 24px; min-width: 24px; }}
     QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}

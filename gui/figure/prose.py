@@ -4,18 +4,18 @@ import html
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from typing import cast
 
-from PySide6.QtCore import QByteArray, QPointF, QRectF, QSizeF
+from PySide6.QtCore import QByteArray, QPointF, QRectF, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
     QFont,
+    QImage,
     QPainter,
     QPalette,
-    QPyTextObject,
     QTextBlock,
     QTextDocument,
-    QTextFormat,
 )
 from PySide6.QtSvg import QSvgRenderer
 
@@ -37,35 +37,12 @@ def note_html(note: str) -> str:
     return "".join(f'<p style="margin: 0 0 3px 0">{each}</p>' for each in marked)
 
 
-class _Formulas(QPyTextObject):
-    """Draws a formula where the text has an image, whose name is the formula's place in `scaled`.
-
-    Qt thus says where each one stands. Asking `QTextLine.cursorToX` instead can crash.
-    """
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.scaled: list[tuple[QSvgRenderer, float]] = []
-
-    def intrinsicSize(self, document: QTextDocument, at: int, form: QTextFormat) -> QSizeF:
-        image = form.toImageFormat()
-        return QSizeF(image.width(), image.height())
-
-    def drawObject(  # type: ignore[override]
-        self, painter: QPainter, rect: QRectF, document: QTextDocument, at: int, form: QTextFormat
-    ) -> None:
-        renderer, scale = self.scaled[int(form.toImageFormat().name())]
-        box = renderer.viewBoxF()
-        corner = rect.bottomLeft() + QPointF(0, box.top() * scale)  # the bottom is the baseline
-        renderer.render(painter, QRectF(corner, box.size() * scale))
-
-
 class Prose:
-    """Words and formulas in a column."""
+    """Words in a column. Each formula is a blank image in the text, and is drawn over that."""
 
     def __init__(self, svg: Svg, theme: Theme, pixels: float, width: float) -> None:
         self._svg, self._theme, self._pixels, self.width = svg, theme, round(pixels), width
-        self._formulas = _Formulas()
+        self._formulas: list[tuple[QSvgRenderer, float]] = []  # each with its scale
         self.complete = True  # no formula is still on its way
         self._document = QTextDocument()
         font = QFont(theme.font())
@@ -77,8 +54,9 @@ class Prose:
         self._document.setDefaultStyleSheet(
             f"p, ul, ol {{ margin: 0 0 {gap}px 0; }} p, li {{ line-height: 108%; }}"
         )
-        layout = self._document.documentLayout()
-        layout.registerHandler(QTextFormat.ObjectTypes.ImageObject, self._formulas)
+        blank = QImage(1, 1, QImage.Format.Format_ARGB32)
+        blank.fill(0)
+        self._document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("blank"), blank)
 
     def set_note(self, note: str) -> "Prose":
         return self._set(note_html(note))
@@ -97,12 +75,7 @@ class Prose:
     def height(self) -> float:
         if self._document.isEmpty():
             return 0.0
-        ends = (
-            baseline + renderer.viewBoxF().bottom() * scale + 0.2 * self._pixels
-            for (renderer, scale), baseline in zip(
-                self._formulas.scaled, self._baselines(), strict=False
-            )
-        )
+        ends = (rect.bottom() + 0.2 * self._pixels for _, rect in self._placed())
         return max([self._document.size().height(), *ends])
 
     @property
@@ -127,7 +100,15 @@ class Prose:
         palette.setColor(QPalette.ColorRole.Text, QColor(self._theme.ink))
         context.palette = palette
         self._document.documentLayout().draw(painter, context)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for renderer, rect in self._placed():
+            renderer.render(painter, rect)
         painter.restore()
+
+    def _placed(self) -> Iterator[tuple[QSvgRenderer, QRectF]]:
+        for (renderer, scale), origin in zip(self._formulas, self._origins(), strict=False):
+            box = renderer.viewBoxF()
+            yield renderer, QRectF(origin + QPointF(0, box.top() * scale), box.size() * scale)
 
     def _set(self, markup: str) -> "Prose":
         self._document.setHtml(markup.replace("\ufffc", ""))
@@ -165,15 +146,14 @@ class Prose:
         )
 
     def _image(self, latex: str, ems: float) -> tuple[str, float]:
-        """The image that stands on the baseline, and how far the formula hangs below that."""
+        """The blank that stands on the baseline, and how far the formula hangs below that."""
         if (renderer := self._renderer(latex)) is None:
             self.complete = False
             return "…", 0.0
         box, scale = renderer.viewBoxF(), min(ems, self._ems_to_fit(renderer)) * self._pixels / SIZE
-        place = len(self._formulas.scaled)
-        self._formulas.scaled.append((renderer, scale))
+        self._formulas.append((renderer, scale))
         width, rise = (max(1, round(each * scale)) for each in (box.width(), -box.top()))
-        return f'<img src="{place}" width="{width}" height="{rise}">', box.bottom() * scale
+        return f'<img src="blank" width="{width}" height="{rise}">', box.bottom() * scale
 
     def _ems_to_fit(self, renderer: QSvgRenderer) -> float:
         room = max(1.0, self.width - 1.3 * self._pixels)
@@ -182,14 +162,18 @@ class Prose:
     def _renderer(self, latex: str) -> QSvgRenderer | None:
         return _renderer_of(source, self._theme.ink) if (source := self._svg(latex)) else None
 
-    def _baselines(self) -> Iterator[float]:
-        """Of each formula in turn."""
+    def _origins(self) -> list[QPointF]:
+        """The left end of the baseline of each blank, in order."""
+        origins: list[QPointF] = []
         for block, corner in self._blocks():
+            layout = block.layout()
             for found in re.finditer("\ufffc", block.text()):
                 at = len(block.text()[: found.start()].encode("utf-16-le", "replace")) // 2
-                if not (line := block.layout().lineForTextPosition(at)).isValid():
-                    return  # Qt crashes on any question about a line not laid out
-                yield corner.y() + line.y() + line.ascent()
+                if not (line := layout.lineForTextPosition(at)).isValid():
+                    return origins  # Qt crashes on any question about a line not laid out
+                x, _ = cast(tuple[float, int], line.cursorToX(at))
+                origins.append(corner + QPointF(x, line.y() + line.ascent()))
+        return origins
 
     def _blocks(self) -> Iterator[tuple[QTextBlock, QPointF]]:
         block = self._document.begin()

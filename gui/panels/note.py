@@ -6,7 +6,7 @@ from marginlab.gui.panels.slide import Titles
 from marginlab.gui.panels.step_text import StepText
 from marginlab.gui.state.course import Course
 from marginlab.gui.state.session import Session
-from marginlab.gui.widgets.basic import column, icon_button, link, row, scrolling
+from marginlab.gui.widgets.basic import column, icon_button, link, row
 
 _LARGEST, _SMALLEST = 14, 12  # pixels of type, before the theme's scale
 _SHARE = 0.3  # of the window's height, at most
@@ -20,7 +20,7 @@ class NoteBanner(QFrame):
         self._wanted, self._allowed = True, True
         self.setProperty("role", "above")
         self.titles, self.text = Titles(self._store, course), StepText(session)
-        self._area = scrolling(self.text)
+        self._area = self.text.scrolled(self.text)
         self.reveal = link("Reveal", "Show what this step hides (PageDown)")
         self.reveal.clicked.connect(course.forward)
         self.previous = icon_button("previous", "Back (PageUp)", course.back)

@@ -10,7 +10,8 @@ from marginlab.gui.panels.step_text import StepText
 from marginlab.gui.state.course import Course
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import Store
-from marginlab.gui.widgets.basic import column, holder, row, scrolling
+from marginlab.gui.theme import SCROLL_BAR
+from marginlab.gui.widgets.basic import column, holder, row
 
 _MARGIN = 14
 _ALONE, _WITH_VIEWS, _SMALLEST = 16, 13, 10  # pixels of type, before the theme's scale
@@ -90,8 +91,9 @@ class Slide(QFrame):
         self._store = session.store
         self.text = StepText(session)
         page = holder(column(self.text, None, margin=_MARGIN, spacing=0), "paper")
-        page.layout().setContentsMargins(_MARGIN + 4, _MARGIN, _MARGIN, 2)  # type: ignore[union-attr]
-        self.area = scrolling(page)
+        left, right = _MARGIN + 4, _MARGIN - SCROLL_BAR
+        page.layout().setContentsMargins(left, _MARGIN, right, 2)  # type: ignore[union-attr]
+        self.area = self.text.scrolled(page, left + right)
         self.setLayout(column(self.area))
         self._most, self._alone = 0, True
         self.text.grown.connect(self._fit_height)

@@ -1,11 +1,14 @@
 """The words of the step on show, with its formula and its question."""
 
-from PySide6.QtCore import QPointF, QSize, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QPointF, QSize, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from marginlab.gui.figure.prose import Prose
 from marginlab.gui.state.session import Session
+from marginlab.gui.theme import SCROLL_BAR
+from marginlab.gui.widgets.basic import scrolling
+from marginlab.gui.widgets.events import Listener
 from marginlab.lessons.markup import formulas_in
 
 
@@ -27,6 +30,16 @@ class StepText(QWidget):
             signal.connect(self._refresh)
         self._typesetter.learned.connect(self._take_formulas)
 
+    def scrolled(self, page: QWidget, margins: int = 0) -> QScrollArea:
+        """The area in which `page` scrolls, with this text in it between so wide side margins.
+
+        The lines leave room for the scroll bar even while there is none. If the bar narrowed them,
+        the type could shrink until the bar went, and Qt would go round that loop until it crashed.
+        """
+        self._area, self._sides = scrolling(page), margins + SCROLL_BAR
+        Listener(self._area, QEvent.Type.Resize, lambda _: self._refresh())
+        return self._area
+
     def fit(self, largest: int, smallest: int, most_height: int) -> None:
         self._sizes, self._most_height = (largest, smallest), most_height
         self._refresh()
@@ -37,13 +50,14 @@ class StepText(QWidget):
     def showEvent(self, event: object) -> None:
         self._refresh()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._refresh()
-
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.prose:
             with QPainter(self) as painter:
                 self.prose.draw(painter, QPointF())
+
+    @property
+    def _line_width(self) -> int:
+        return max(1, self._area.width() - self._sides)
 
     def _take_formulas(self) -> None:
         if self.prose and not self.prose.complete:
@@ -52,7 +66,7 @@ class StepText(QWidget):
 
     def _refresh(self) -> None:
         store, document = self._store, self._store.document
-        room = self._sizes, self._most_height, self.width()
+        room = self._sizes, self._most_height, self._line_width
         shown = document.step, document.note, store.revealed, store.theme, room
         if shown == self._shown or not self.isVisible():
             return
@@ -75,7 +89,7 @@ class StepText(QWidget):
 
     def _prose(self, *, answered: bool) -> Prose:
         document = self._store.document
-        prose = Prose(self._typesetter.svg, self._store.theme, self.pixels, self.width())
+        prose = Prose(self._typesetter.svg, self._store.theme, self.pixels, self._line_width)
         if document.step is None:
             return prose.set_note(document.note)
         return prose.set_step(document.step, answered=answered)

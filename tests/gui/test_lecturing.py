@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QAbstractButton, QLabel
 from marginlab import files, lessons
 from marginlab.files.scene.patches import scenes_of
 from marginlab.gui.canvas.layers import LAYERS
+from marginlab.gui.panels.slide import Slide
 from marginlab.gui.state.preferences import Preferences
+from marginlab.gui.theme import SCROLL_BAR
 from marginlab.gui.views.host import MOST_VIEWS, VIEWS
 from marginlab.gui.widgets.readout import Readout
 from marginlab.solvers.bounds import BOUNDS
@@ -168,6 +170,28 @@ def test_a_question_stands_clear_of_the_formula_above_it(ui):
     in_box = (image[:, 2] != image[0, 2]).any(axis=1)
     top = in_box.argmax()
     assert top > 30 and (image[top - 1] == image[0, 2]).all()
+
+
+def test_a_steps_text_settles_where_a_scroll_bar_would_let_smaller_type_fit(ui):
+    ui.show(lesson({"text": "A few words of a step. " * 9}))
+    slide = Slide(ui.session)
+    slide.show()
+    slide.text.fit(40, 8, 300)
+
+    def height_at(width, room):
+        slide.resize(width, room)
+        spin()
+        spin()
+        return slide.text.minimumHeight()
+
+    heights = {width: height_at(width, 900) for width in range(300, 480, SCROLL_BAR)}
+    width = max(list(heights)[1:], key=lambda each: heights[each] - heights[each - SCROLL_BAR])
+    narrow, wide = heights[width - SCROLL_BAR], heights[width]
+    assert narrow + 4 < wide
+    assert height_at(width, 50) == wide and slide.area.verticalScrollBar().isVisible()
+    assert height_at(width, (narrow + wide) // 2 + 16) == wide
+    assert slide.text.prose.width <= slide.text.width()
+    slide.close()
 
 
 def test_the_pen_and_the_pointer_draw_and_edit_nothing(ui):
