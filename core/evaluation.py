@@ -6,10 +6,12 @@ more classes. Predicted classes count from 0, as a `Dataset`'s labels do.
 
 import numpy as np
 
+from marginlab.dataset import Dataset
 from marginlab.solvers.arrays import Floats, Indices, Progress, unwatched
 from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.model import Model
 from marginlab.solvers.multiclass import Fitted, Multiclass
+from marginlab.wording import printable
 
 KERNEL_VALUES_AT_ONCE = 2_000_000
 _ALARMS = {"True": "New", "Cross-validated": "Left-out"}
@@ -53,7 +55,7 @@ def predicted(fit: Fitted, values: Floats) -> Indices:
 def point_errors(fit: Fitted, y: Floats, values: Floats) -> Floats:
     """What the bounds limit the mean of: 1 for each error, or each squared error."""
     if isinstance(fit, Multiclass):
-        return np.where(fit.winners(values) == y, 0.0, 1.0)
+        return fit.errs(y, values).astype(np.float64)
     with np.errstate(over="ignore"):
         if fit.model.task == "regress":
             return np.square(y - values)
@@ -82,3 +84,16 @@ def r_squared(y: Floats, values: Floats) -> float | None:
     with np.errstate(all="ignore"):
         share = float(np.square(y - values).sum() / np.square(y - y.mean()).sum())
     return 1.0 - share if np.isfinite(share) else None
+
+
+def part_name(points: Dataset, positive: int, negative: int | None) -> str:
+    """Of one of the functions for three or more classes."""
+    titles = list(map(printable, points.class_titles))
+    return f"{titles[positive]} against {'the rest' if negative is None else titles[negative]}"
+
+
+def message_of(points: Dataset, fit: Fitted) -> str:
+    """The status in a sentence, after the classes whose fit is to blame."""
+    if isinstance(fit, Multiclass) and (part := fit.culprit):
+        return f"{part_name(points, part.positive, part.negative)}: {fit.message}"
+    return fit.message

@@ -4,13 +4,15 @@
     one-vs-rest   a fit for each class against all the others; the largest f wins
     softmax       a function for each class, fitted together (softmax.py); the largest f wins
 
-Ties go to the first class. All the fits share one σ, one standardising and one λ.
+Ties go to the first class. All the fits share one σ, one standardising and one strength.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -37,6 +39,18 @@ class Part:
     negative: int | None  # None for all the other classes
     rows: Indices  # of the points that it was fitted to
     solution: Solution
+
+    def summary(self, names: Sequence[object]) -> dict[str, Any]:
+        """Its entry in the public `fits`, given the classes' names."""
+        found, negative = self.solution, None if self.negative is None else names[self.negative]
+        return {
+            "classes": [negative, names[self.positive]],
+            "status": found.status,
+            "w": None if found.w is None else found.w.copy(),
+            "b": found.b,
+            "norm_w": found.norm_w,
+            "support": None if found.support is None else self.rows[found.support],
+        }
 
 
 @dataclass(frozen=True, eq=False)

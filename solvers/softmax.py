@@ -24,7 +24,7 @@ from marginlab.solvers.numerics.gram import KernelGram
 from marginlab.solvers.numerics.linalg import one_thread
 from marginlab.solvers.objective import Terms
 from marginlab.solvers.problem import NoFit
-from marginlab.solvers.solution import Solution
+from marginlab.solvers.solution import Solution, Status
 from marginlab.solvers.space import Space
 
 _ODDS = r"\sum_j e^{f_j(x_i) - f_{y_i}(x_i)}"
@@ -40,28 +40,34 @@ def fit(
     model, method = space.model, LOGISTIC_REGRESSION
     reg_lambda = method.to_lambda(model.parametrisation, model.strength, len(X)) or 0.0
     loss = CrossEntropy(Y, weights, reg_lambda, rising(progress))
-    signs = np.where(Y.T, 1.0, -1.0)
-    blank = Solution(method, space, X, signs[0], weights, "optimal", messages.OPTIMAL, reg_lambda)
-    blanks = [replace(blank, y=y) for y in signs]
-    usable = [s for s in start if s.has_fit and s.X.shape == X.shape]
-    with np.errstate(all="ignore"), one_thread():
-        try:
-            found, solutions = _solved(loss, blanks, usable if len(usable) == len(blanks) else [])
+    usable = [each for each in start if each.has_fit and each.X.shape == X.shape]
+    # What the classes' solutions share. Each gets its own function, and the signs of its class.
+    blank = Solution(
+        method, space, X, np.ones(len(X)), weights, "optimal", messages.OPTIMAL, reg_lambda
+    )
+    try:
+        with np.errstate(all="ignore"), one_thread():
+            found, solutions = _solved(loss, blank, usable if len(usable) == Y.shape[1] else [])
             if usable and not _is_certified(found):
-                found, solutions = _solved(loss, blanks, [])
-        except NoFit as verdict:
-            return [
-                replace(b, status=verdict.status, message=str(verdict)) for b in blanks
-            ], math.nan
-        except (ArithmeticError, np.linalg.LinAlgError):
-            return [
-                replace(b, status="inexact", message=messages.OVERFLOW) for b in blanks
-            ], math.nan
+                found, solutions = _solved(loss, blank, [])
+    except NoFit as verdict:
+        return _verdicts(Y, [blank] * Y.shape[1], verdict.status, str(verdict)), math.nan
+    except (ArithmeticError, np.linalg.LinAlgError):
+        return _verdicts(Y, [blank] * Y.shape[1], "inexact", messages.OVERFLOW), math.nan
     gap = min(found.gap / found.objective, 1.0) if reg_lambda else None
-    if not _is_certified(found):
-        flaw = messages.inexact(space, method, reg_lambda, gap)
-        solutions = [replace(each, status="inexact", message=flaw) for each in solutions]
-    return [replace(each, gap=gap) for each in solutions], found.objective
+    if _is_certified(found):
+        return _verdicts(Y, solutions, "optimal", messages.OPTIMAL, gap), found.objective
+    flaw = messages.inexact(space, method, reg_lambda, gap)
+    return _verdicts(Y, solutions, "inexact", flaw, gap), found.objective
+
+
+def _verdicts(
+    Y: Mask, solutions: list[Solution], status: Status, message: str, gap: float | None = None
+) -> list[Solution]:
+    return [
+        replace(each, y=np.where(own, 1.0, -1.0), status=status, message=message, gap=gap)
+        for each, own in zip(solutions, Y.T, strict=True)
+    ]
 
 
 def _is_certified(found: Optimum) -> bool:
@@ -69,28 +75,28 @@ def _is_certified(found: Optimum) -> bool:
 
 
 def _solved(
-    loss: CrossEntropy, blanks: list[Solution], start: list[Solution]
+    loss: CrossEntropy, blank: Solution, start: list[Solution]
 ) -> tuple[Optimum, list[Solution]]:
-    space, X = blanks[0].space, blanks[0].X
+    space, X = blank.space, blank.X
     if basis.is_affordable(space.kernel, *X.shape):
         features = basis.basis_of(space.kernel, space.inputs(X), space.model.offset, "l2")
-        if len(features.costs) * len(blanks) <= _MOST_WEIGHTS:
-            return _on_features(loss, blanks, start, features)
+        if len(features.costs) * loss.Y.shape[1] <= _MOST_WEIGHTS:
+            return _on_features(loss, blank, start, features)
     if space.kernel.explicit:
         raise NoFit("inexact", messages.TOO_MANY_FEATURES)
-    return _through_kernel(loss, blanks, start)
+    return _through_kernel(loss, blank, start)
 
 
 def _on_features(
-    loss: CrossEntropy, blanks: list[Solution], start: list[Solution], features: basis.Basis
+    loss: CrossEntropy, blank: Solution, start: list[Solution], features: basis.Basis
 ) -> tuple[Optimum, list[Solution]]:
-    space, X = blanks[0].space, blanks[0].X
+    space, X = blank.space, blank.X
     earlier = np.column_stack([each.decision(X) for each in start]) if start else None
     found = softmax_newton.on_features(loss, features, earlier)
     if not (loss.reg_lambda or _is_certified(found)) and _can_separate(features.F, loss.Y):
         raise NoFit("no-optimum", messages.NO_OPTIMUM)
     solutions = []
-    for blank, z, values in zip(blanks, found.weights.T, found.values.T, strict=True):
+    for z, values in zip(found.coefficients.T, found.values.T, strict=True):
         frame = features.centre, features.scale, features.degree
         function = MonomialSum(space, *frame, features.monomial_weights(z))
         b = float(function.decision(space.centre[None])[0]) if space.model.offset else 0.0
@@ -102,15 +108,11 @@ def _on_features(
 
 
 def _through_kernel(
-    loss: CrossEntropy, blanks: list[Solution], start: list[Solution]
+    loss: CrossEntropy, blank: Solution, start: list[Solution]
 ) -> tuple[Optimum, list[Solution]]:
-    space, X = blanks[0].space, blanks[0].X
-    if not loss.reg_lambda:  # f can take any values, so it runs away unless every spot is mixed
-        spot, counts = unique_rows(X)
-        mixed = len(np.unique(spot * len(blanks) + loss.Y.argmax(axis=1))) == counts.size * len(
-            blanks
-        )
-        if space.kernel.local and not mixed:
+    space, X = blank.space, blank.X
+    if not loss.reg_lambda:  # f can take any values, so it runs away wherever a class is missing
+        if space.kernel.local and not _every_input_has_every_class(X, loss.Y):
             raise NoFit("no-optimum", messages.NO_OPTIMUM)
         raise NoFit("inexact", messages.UNDECIDED_OPTIMUM)
     earlier = None
@@ -119,12 +121,18 @@ def _through_kernel(
     gram = KernelGram(space.kernel, space.inputs(X), loss.progress)
     found = softmax_newton.through_kernel(loss, gram, space.model.offset, earlier)
     solutions = []
-    columns = found.weights.T, found.offsets.tolist(), found.values.T
-    for blank, c, b, values in zip(blanks, *columns, strict=True):
+    columns = found.coefficients.T, found.offsets.tolist(), found.values.T
+    for c, b, values in zip(*columns, strict=True):
         norm = math.sqrt(max(float(c @ (values - b)), 0.0))
         solution = replace(blank, function=Expansion(space, X, c, b), values=values, b=b)
         solutions.append(replace(solution, fitted_b=b, norm_w=norm, coefficients=c))
     return found, solutions
+
+
+def _every_input_has_every_class(X: Floats, Y: Mask) -> bool:
+    inputs, counts = unique_rows(X)
+    pairs = set(zip(inputs.tolist(), Y.argmax(axis=1).tolist(), strict=True))
+    return len(pairs) == len(counts) * len(Y.T)
 
 
 def _can_separate(F: Floats, Y: Mask) -> bool:

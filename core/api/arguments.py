@@ -1,5 +1,6 @@
 """What a caller gives as X, y and weights, checked and turned into the solvers' arrays."""
 
+import warnings
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -73,6 +74,9 @@ class Arguments:
                 Z = Z[list(self.columns)]
             elif needs_names:
                 raise ValueError(f"{name} has no column {missing[0]!r}, which X had")
+            else:
+                advice = "so its columns are taken in their order"
+                warnings.warn(f"{name} has no column {missing[0]!r}, {advice}", stacklevel=3)
         width = self.X.shape[1]
         points = _points(name, Z, may_be_flat=width == 1)
         if len(points) and points.shape[1] != width:

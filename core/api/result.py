@@ -103,18 +103,10 @@ class Fit:
 
     @property
     def fits(self) -> list[dict[str, Any]] | None:
-        """Of three or more classes, each function's `w`, `b` and `classes`: negative, positive."""
+        """Of three or more classes, each function's entry, as in the JSON."""
         if not isinstance(found := self._solution, Multiclass) or not found.has_fit:
             return None
-        names = dict(enumerate(np.asarray(self._given.classes).tolist()))
-        return [
-            {
-                "classes": [names.get(part.negative), names[part.positive]],  # type: ignore[arg-type]
-                "w": _copy(part.solution.w),
-                "b": part.solution.b,
-            }
-            for part in found.parts
-        ]
+        return [part.summary(np.asarray(self._given.classes).tolist()) for part in found.parts]
 
     def decision(self, Z: ArrayLike) -> Floats:
         """f at each row of Z. With three or more classes, a column for each of `fits`."""

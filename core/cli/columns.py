@@ -13,10 +13,11 @@ from marginlab.document import Document
 from marginlab.files import Choice, FileError, Table
 from marginlab.files.column import NumberColumn
 from marginlab.files.coordinates import weights_in
-from marginlab.files.errors import quoted, unheard
+from marginlab.files.errors import unheard
 from marginlab.files.numerals import Decimal
 from marginlab.solvers.fit import METHODS
 from marginlab.solvers.model import Task
+from marginlab.wording import quoted
 
 NAMING = ("x", "y", "label", "target", "weights", "columns")  # the options that name columns
 MARKS: dict[str, Decimal] = {"point": ".", "comma": ","}

@@ -12,12 +12,12 @@ from marginlab import extras, report
 from marginlab.analysis import Analysis, analyse
 from marginlab.cli import console, data_options, inputs
 from marginlab.dataset import Dataset
-from marginlab.files.errors import printable
-from marginlab.report.data import message_of
+from marginlab.evaluation import message_of
 from marginlab.report.text import number
 from marginlab.solvers.bounds import rounded_up
 from marginlab.solvers.multiclass import Fitted
 from marginlab.witnessing import witnessed
+from marginlab.wording import printable
 
 USAGE = "%(prog)s FILE... [options] [--json]"
 

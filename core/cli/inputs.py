@@ -23,11 +23,12 @@ from marginlab.files import (
     Table,
     limits,
 )
-from marginlab.files.errors import Question, counted, listed, quoted
+from marginlab.files.errors import Question
 from marginlab.files.importing import FIRST_MODELS
 from marginlab.files.unlabelled import Unlabelled, to_unlabelled
 from marginlab.solvers.fit import METHODS
 from marginlab.solvers.model import Task
+from marginlab.wording import counted, listed, quoted
 
 STANDARD_INPUT = Path("-")
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from marginlab import files
 from marginlab.analysis import fitted
 from marginlab.cli import console, data_options, fit, inputs
-from marginlab.files.errors import counted
 from marginlab.report.predictions import inputs_of, prediction_table
+from marginlab.wording import counted
 
 USAGE = "%(prog)s FILE POINTS -o OUT [options]"
 

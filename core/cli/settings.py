@@ -12,7 +12,6 @@ from marginlab.cli.console import warn
 from marginlab.dataset import SIGNS, Dataset
 from marginlab.document import Document
 from marginlab.files.classes import key_of
-from marginlab.files.errors import listed, quoted
 from marginlab.files.importing import FIRST_MODELS
 from marginlab.solvers.bounds.settings import SETTINGS
 from marginlab.solvers.fit import METHODS, effective
@@ -20,6 +19,7 @@ from marginlab.solvers.kernels import KERNELS
 from marginlab.solvers.model import Model, Task
 from marginlab.solvers.multiclass import STRATEGIES
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
+from marginlab.wording import listed, quoted
 
 _PAIR = re.compile(r"(.+?)=([^,=]*)(?:,|$)")  # a class may be called <=50K, or "Smith, J."
 

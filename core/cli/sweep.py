@@ -7,10 +7,10 @@ import numpy as np
 from marginlab import files
 from marginlab.cli import console, data_options, grids, inputs
 from marginlab.document import Document
-from marginlab.files.errors import quoted
 from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.witness import WITNESS
 from marginlab.studies import sweep
+from marginlab.wording import quoted
 
 USAGE = "%(prog)s FILE --over NAME[,NAME] -o OUT [options]"
 

@@ -7,7 +7,8 @@ from importlib import import_module
 from pathlib import PurePosixPath
 
 from marginlab.files import limits
-from marginlab.files.errors import FileError, damaged, listed, quoted
+from marginlab.files.errors import FileError, damaged
+from marginlab.wording import listed, quoted
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _STREAMS = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\0": "lzma"} | {

@@ -7,7 +7,7 @@ from typing import Literal
 
 from marginlab.files.classes import default_signs, labels_of
 from marginlab.files.dates import Order
-from marginlab.files.errors import Listener, NeedsChoice, Question, counted, unheard
+from marginlab.files.errors import Listener, NeedsChoice, Question, unheard
 from marginlab.files.inputs import all_inputs, label_beside, remark_on_units, target_beside
 from marginlab.files.label_column import (
     GUESS_ROWS,
@@ -20,6 +20,7 @@ from marginlab.files.label_column import (
 from marginlab.files.numerals import Decimal
 from marginlab.files.table import Table
 from marginlab.solvers.model import Task
+from marginlab.wording import counted
 
 ROLES: dict[Task, tuple[str, ...]] = {"classify": ("x", "y", "label"), "regress": ("x", "y")}
 GUESS_COLUMNS = 200

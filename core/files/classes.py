@@ -12,10 +12,11 @@ import numpy as np
 
 from marginlab.files import numerals
 from marginlab.files.column import Column
-from marginlab.files.errors import FileError, NeedsChoice, counted, listed, quoted
+from marginlab.files.errors import FileError, NeedsChoice
 from marginlab.files.numerals import unguard_cell
 from marginlab.files.table import Table
 from marginlab.solvers.arrays import Indices
+from marginlab.wording import counted, listed, quoted
 
 # Exports add these to names whose sorted order would give them the wrong signs.
 SIGN_SUFFIXES = {1: " (+1)", -1: " (-1)"}

@@ -12,9 +12,10 @@ from charset_normalizer.utils import iana_name
 
 from marginlab.document import Scene
 from marginlab.files import limits
-from marginlab.files.errors import FileError, Remark, listed, quoted
+from marginlab.files.errors import FileError, Remark
 from marginlab.files.table import Table
 from marginlab.solvers.arrays import Progress, unwatched
+from marginlab.wording import listed, quoted
 
 BLOCK = 100_000  # characters split into lines between two reports of progress
 

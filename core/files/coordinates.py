@@ -6,9 +6,10 @@ import numpy as np
 
 from marginlab.files import dates, numerals
 from marginlab.files.choice import Choice
-from marginlab.files.errors import FileError, Listener, NeedsChoice, Remark, quoted, unheard
+from marginlab.files.errors import FileError, Listener, NeedsChoice, Remark, unheard
 from marginlab.files.table import Table
 from marginlab.solvers.arrays import Floats, Mask
+from marginlab.wording import quoted
 
 
 def coordinates(table: Table, index: int, choice: Choice, remark: Listener) -> Floats:

@@ -9,10 +9,11 @@ from marginlab.files import limits
 from marginlab.files.column import Role
 from marginlab.files.content import Content, Format
 from marginlab.files.delimited import split
-from marginlab.files.errors import FileError, Remark, counted, quoted
+from marginlab.files.errors import FileError, Remark
 from marginlab.files.layout import Comment
 from marginlab.files.numerals import is_number, parse
 from marginlab.files.table import Heading, Row, Table, table_of
+from marginlab.wording import counted, quoted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)

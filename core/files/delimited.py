@@ -9,11 +9,12 @@ from statistics import median_high
 
 from marginlab.files import dates, limits
 from marginlab.files.content import Content, Format
-from marginlab.files.errors import FileError, NoTable, Remark, counted
+from marginlab.files.errors import FileError, NoTable, Remark
 from marginlab.files.layout import COMMENT, HEAD_ROWS, Aligned, Comment, Style, find_table
 from marginlab.files.numerals import is_number, is_word
 from marginlab.files.shape import SAMPLE_CELLS, SAMPLE_ROWS, usual_width, without_preamble
 from marginlab.files.table import Row, Table
+from marginlab.wording import counted
 
 Lines = Iterable[tuple[int, str]]
 IsComment = Callable[[str], bool]

@@ -1,8 +1,10 @@
 """Refusals and remarks, worded for the person who brought the file."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
+
+from marginlab.wording import printable
 
 # The matters that a user can settle, with an option or in the import dialog.
 Question = Literal[
@@ -63,22 +65,3 @@ def damaged(kind: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise FileError(f"The {kind} is damaged ({printable(str(error), 80)}).") from None
-
-
-def printable(text: str, longest: int = 60) -> str:
-    """A user's text on one short line, with nothing in it that a terminal would obey."""
-    shown = "".join(c if c.isprintable() else " " for c in text[:longest])
-    return shown + "…" if len(text) > longest else shown
-
-
-def quoted(text: str) -> str:
-    return f'"{printable(text)}"'
-
-
-def listed(items: Sequence[str], most: int = 20) -> str:
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + rest
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")

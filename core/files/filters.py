@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from marginlab.files import classes
-from marginlab.files.errors import FileError, listed, quoted
+from marginlab.files.errors import FileError
 from marginlab.files.table import Table
 from marginlab.solvers.arrays import Mask
+from marginlab.wording import listed, quoted
 
 
 class Condition(NamedTuple):

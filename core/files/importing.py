@@ -11,12 +11,13 @@ from marginlab.files import classes, limits
 from marginlab.files.choice import Choice, settle_columns
 from marginlab.files.classes import LEFT_OUT, MISSING, Sorting
 from marginlab.files.coordinates import coordinates, optional_coordinates, weights_in
-from marginlab.files.errors import FileError, Listener, Remark, counted, listed, quoted, unheard
+from marginlab.files.errors import FileError, Listener, Remark, unheard
 from marginlab.files.inputs import is_index
 from marginlab.files.table import Table
 from marginlab.files.totals import remark_on_totals
 from marginlab.solvers.arrays import Floats, Mask
 from marginlab.solvers.model import Model
+from marginlab.wording import counted, listed, quoted
 
 BY_THE_RULES = Choice()
 FIRST_MODELS = {"classify": Model(), "regress": Model(task="regress", method="ridge")}

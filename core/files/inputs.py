@@ -6,9 +6,10 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from marginlab.files.column import Column
-from marginlab.files.errors import Listener, Remark, quoted
+from marginlab.files.errors import Listener, Remark
 from marginlab.files.label_column import label_among, label_left_over, looks_like_labels
 from marginlab.files.table import Table
+from marginlab.wording import quoted
 
 TARGET_NAMES = ("target", "y", "response", "outcome", "label")
 

@@ -8,7 +8,8 @@ import msgspec
 import numpy as np
 
 from marginlab.files import limits
-from marginlab.files.errors import FileError, quoted
+from marginlab.files.errors import FileError
+from marginlab.wording import quoted
 
 WIDTH = 100
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from marginlab.files.classes import key_of, labels_of
 from marginlab.files.column import Column
-from marginlab.files.errors import Listener, Remark, quoted
+from marginlab.files.errors import Listener, Remark
 from marginlab.files.table import Table
+from marginlab.wording import quoted
 
 MOST_CLASSES = 20
 GUESS_ROWS = 2000

@@ -9,10 +9,11 @@ from marginlab.document import Scene
 from marginlab.files.column import Column, TextColumn, join
 from marginlab.files.content import Reading
 from marginlab.files.decimal_marks import with_marks
-from marginlab.files.errors import FileError, NeedsChoice, counted, quoted
+from marginlab.files.errors import FileError, NeedsChoice
 from marginlab.files.label_column import LABEL_NAMES
 from marginlab.files.numerals import is_word
 from marginlab.files.table import Table
+from marginlab.wording import counted, quoted
 
 
 def with_labels(table: Table, read: Callable[[Reading], Scene | Table], reading: Reading) -> Table:

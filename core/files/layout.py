@@ -10,7 +10,7 @@ import numpy as np
 from marginlab.files import limits
 from marginlab.files.column import Column, Role
 from marginlab.files.content import AS_IT_SHOWS, Reading
-from marginlab.files.errors import FileError, Remark, counted, quoted
+from marginlab.files.errors import FileError, Remark
 from marginlab.files.first_row import could_be_names, must_be_names
 from marginlab.files.numerals import (
     SPREADSHEET_ERROR,
@@ -23,6 +23,7 @@ from marginlab.files.numerals import (
 from marginlab.files.shape import RowShape, shape_of
 from marginlab.files.table import Heading, Row, Table, table_of
 from marginlab.files.totals import without_totals
+from marginlab.wording import counted, quoted
 
 HEAD_ROWS, HEAD_CELLS = 5000, 100_000  # the header is looked for this far
 

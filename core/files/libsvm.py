@@ -10,9 +10,10 @@ import numpy as np
 from marginlab.files import limits
 from marginlab.files.column import Column, SparseColumn, TextColumn, join
 from marginlab.files.content import Content, Format
-from marginlab.files.errors import FileError, quoted
+from marginlab.files.errors import FileError
 from marginlab.files.table import Table
 from marginlab.solvers.arrays import Floats, Indices
+from marginlab.wording import quoted
 
 CHUNK_LINES = 200
 

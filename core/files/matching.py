@@ -11,21 +11,13 @@ from marginlab.files import classes
 from marginlab.files.choice import Choice, guess, settle_columns, with_likely_classes
 from marginlab.files.classes import LEFT_OUT, Class, Sorting
 from marginlab.files.coordinates import optional_coordinates
-from marginlab.files.errors import (
-    FileError,
-    Listener,
-    NeedsChoice,
-    Remark,
-    counted,
-    listed,
-    quoted,
-    unheard,
-)
+from marginlab.files.errors import FileError, Listener, NeedsChoice, Remark, unheard
 from marginlab.files.importing import BY_THE_RULES, document_of, in_use
 from marginlab.files.precedent import Precedent, carried_over, namesakes, whole
 from marginlab.files.table import Table
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.fit import METHODS
+from marginlab.wording import counted, listed, quoted
 
 
 def to_test_document(

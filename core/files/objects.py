@@ -13,9 +13,10 @@ from marginlab.files import limits
 from marginlab.files.arrays import dense
 from marginlab.files.column import Column, TextColumn
 from marginlab.files.decimal_marks import with_marks
-from marginlab.files.errors import Remark, listed, quoted
+from marginlab.files.errors import Remark
 from marginlab.files.table import Table
 from marginlab.files.variables import Array, Unread, Variable, column_of
+from marginlab.wording import listed, quoted
 
 
 def variables_in(loaded: Mapping[str, Any]) -> dict[str, Variable]:

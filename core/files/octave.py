@@ -7,9 +7,10 @@ import numpy as np
 
 from marginlab.files import limits
 from marginlab.files.content import Content, Format
-from marginlab.files.errors import FileError, quoted
+from marginlab.files.errors import FileError
 from marginlab.files.table import Table
 from marginlab.files.variables import Array, Unread, Variable, table_of_variables
+from marginlab.wording import quoted
 
 _ENTRY = re.compile(r"^# (\w+): (.*)\n", re.MULTILINE)
 _COMMENT = re.compile(r"^#.*", re.MULTILINE)

@@ -10,9 +10,10 @@ import numpy as np
 from marginlab.files import limits
 from marginlab.files.column import JOINT, Column, Role, TextColumn, join
 from marginlab.files.decimal_marks import with_marks
-from marginlab.files.errors import FileError, Remark, listed, printable, quoted
+from marginlab.files.errors import FileError, Remark
 from marginlab.files.numerals import Decimal
 from marginlab.solvers.arrays import Indices, Mask
+from marginlab.wording import listed, printable, quoted
 
 CHUNK_CELLS = 30_000  # rows are turned into columns this many cells at a time
 

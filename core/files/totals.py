@@ -9,9 +9,10 @@ import numpy as np
 
 from marginlab.files import numerals
 from marginlab.files.column import JOINT, Column, TextColumn
-from marginlab.files.errors import Listener, Remark, quoted
+from marginlab.files.errors import Listener, Remark
 from marginlab.files.table import Table
 from marginlab.solvers.arrays import Mask
+from marginlab.wording import quoted
 
 MOST = 20  # such rows that are looked at in a column
 

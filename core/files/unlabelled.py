@@ -14,7 +14,7 @@ from marginlab.files.choice import Choice
 from marginlab.files.content import Reading
 from marginlab.files.coordinates import coordinates, optional_coordinates
 from marginlab.files.dates import Order
-from marginlab.files.errors import FileError, Listener, NeedsChoice, Remark, listed, quoted, unheard
+from marginlab.files.errors import FileError, Listener, NeedsChoice, Remark, unheard
 from marginlab.files.importing import BY_THE_RULES
 from marginlab.files.inputs import all_inputs
 from marginlab.files.numerals import Decimal, unguard_cell
@@ -23,6 +23,7 @@ from marginlab.files.reading import read_file
 from marginlab.files.table import Table
 from marginlab.files.writing import Cell, point_columns
 from marginlab.solvers.arrays import Floats, Progress
+from marginlab.wording import listed, quoted
 
 _ANSWERS = {
     "decimal": ("Decimal mark", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),

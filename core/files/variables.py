@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from marginlab.files import limits
 from marginlab.files.column import Column, NumberColumn, TextColumn, join
 from marginlab.files.content import Content
-from marginlab.files.errors import FileError, Remark, listed, printable, quoted
+from marginlab.files.errors import FileError, Remark
 from marginlab.files.table import Table
+from marginlab.wording import listed, printable, quoted
 
 Array = NDArray[Any]
 Arrays = dict[str, Array]

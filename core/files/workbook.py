@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from marginlab.files import archives, limits, numerals
 from marginlab.files.content import Content, Format
-from marginlab.files.errors import FileError, NoTable, quoted
+from marginlab.files.errors import FileError, NoTable
 from marginlab.files.isolated import read_isolated
 from marginlab.files.layout import Style, find_table
 from marginlab.files.sheet_xml import Merged, merged_in_ods, vast_sheets
 from marginlab.files.table import Row, Table
+from marginlab.wording import quoted
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet

@@ -17,11 +17,12 @@ import numpy as np
 from marginlab.dataset import SIGNS, Dataset
 from marginlab.document import Document, Scene
 from marginlab.files import classes, dates, numerals
-from marginlab.files.errors import FileError, counted
+from marginlab.files.errors import FileError
 from marginlab.files.numerals import guard_cell, guard_heading
 from marginlab.files.scene import scene_to_text
 from marginlab.solvers.arrays import Floats
 from marginlab.solvers.fit import METHODS
+from marginlab.wording import counted
 
 Cell = str | float | None
 

@@ -11,13 +11,12 @@ import numpy as np
 from marginlab.analysis import Analysis
 from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.files.errors import printable
+from marginlab.evaluation import message_of
 from marginlab.files.writing import Cell, distinct, point_columns
 from marginlab.populations.floor import floor
 from marginlab.report.predictions import (
     Columns,
     class_names,
-    part_title,
     predictions,
     value_columns,
 )
@@ -26,7 +25,7 @@ from marginlab.solvers.bounds.rademacher import Chain
 from marginlab.solvers.fit import METHODS, effective, parameters_of, uses_labels
 from marginlab.solvers.losses import Hinge
 from marginlab.solvers.model import Model
-from marginlab.solvers.multiclass import Fitted, Multiclass, Part
+from marginlab.solvers.multiclass import Fitted, Multiclass
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 from marginlab.solvers.solution import KIND_NAMES, OUTSIDE, Solution
 from marginlab.witnessing import witnessed
@@ -81,7 +80,7 @@ def results(analysis: Analysis, chain: Chain | None = None) -> dict[str, Any]:
         "test_auc": test.auc,
         "train_r2": training.r2,
         "test_r2": test.r2,
-        "fits": [_part(points, part) for part in fit.parts]
+        "fits": [part.summary(points.class_titles) for part in fit.parts]
         if isinstance(fit, Multiclass)
         else None,
     }
@@ -90,26 +89,6 @@ def results(analysis: Analysis, chain: Chain | None = None) -> dict[str, Any]:
 
 def results_json(analysis: Analysis, chain: Chain | None = None, indent: int | None = None) -> str:
     return json.dumps(results(analysis, chain), indent=indent, allow_nan=False)
-
-
-def message_of(points: Dataset, fit: Fitted) -> str:
-    """The status in a sentence, after the classes whose fit is to blame."""
-    if not isinstance(fit, Multiclass) or fit.culprit is None:
-        return fit.message
-    title = part_title(fit.culprit, list(map(printable, points.class_titles)))
-    return f"{title}{' against the rest' * (fit.culprit.negative is None)}: {fit.message}"
-
-
-def _part(points: Dataset, part: Part) -> dict[str, Any]:
-    names, solution = points.class_titles, part.solution
-    return {
-        "classes": [None if part.negative is None else names[part.negative], names[part.positive]],
-        "status": solution.status,
-        "w": solution.w,
-        "b": solution.b,
-        "norm_w": solution.norm_w,
-        "support": None if solution.support is None else part.rows[solution.support],
-    }
 
 
 def least_error(document: Document) -> float | None:

@@ -8,10 +8,10 @@ import numpy as np
 from marginlab import evaluation
 from marginlab.analysis import Analysis
 from marginlab.dataset import Dataset
-from marginlab.files.errors import printable
 from marginlab.solvers.arrays import Floats, Indices
 from marginlab.solvers.multiclass import Fitted, Multiclass
 from marginlab.studies.outcomes import precision_and_recall
+from marginlab.wording import printable
 
 MOST_CLASSES = 30  # whose counts are printed
 

@@ -8,15 +8,9 @@ import numpy as np
 from marginlab.analysis import Analysis, setting_of
 from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.files.errors import counted, listed, printable
+from marginlab.evaluation import message_of
 from marginlab.notation import objective_form
-from marginlab.report.data import (
-    class_counts,
-    fit_keywords,
-    least_error,
-    message_of,
-    parameter_values,
-)
+from marginlab.report.data import class_counts, fit_keywords, least_error, parameter_values
 from marginlab.report.predictions import class_names, part_title
 from marginlab.report.summaries import confusion_text, summaries
 from marginlab.solvers.bounds import bounds_for, rounded_up
@@ -28,6 +22,7 @@ from marginlab.solvers.multiclass import SOFTMAX, Fitted, Multiclass
 from marginlab.solvers.parameters import PARAMETRISATIONS, REG_LAMBDA
 from marginlab.solvers.solution import BOUNDED, FREE, Solution
 from marginlab.witnessing import witnessed
+from marginlab.wording import counted, listed, printable
 
 WIDTH, INDENT = 96, 21
 MOST_PARTS = 45  # the pairs of ten classes

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from marginlab.populations.streams import uniforms
 from marginlab.solvers.arrays import Indices, Progress, subprogress
 
 
@@ -17,3 +18,8 @@ def stages(progress: Progress, count: int) -> Iterator[Progress]:
     for index in range(count):
         progress(index / count)
         yield subprogress(progress, index / count, (index + 1) / count)
+
+
+def shuffled(n: int, key: str) -> Indices:
+    """The numbers below n in a random order that the key fixes."""
+    return np.argsort(uniforms(key, n, 1)[:, 0], kind="stable")

@@ -4,6 +4,7 @@ A fold's fit is made from its own training points alone, and so are its standard
 balanced class weights.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -18,12 +19,11 @@ from marginlab.solvers.arrays import Indices, Progress, subprogress, unwatched
 from marginlab.solvers.model import Model, Task
 from marginlab.solvers.multiclass import Fitted, Multiclass
 from marginlab.solvers.solution import BOUNDED
-from marginlab.studies import evenly, stages
-from marginlab.studies.edits import shuffled
+from marginlab.studies import evenly, shuffled, stages
 from marginlab.studies.outcomes import Outcomes
 
-MOST_FOR_ALL_FOLDS = 5000  # points; above this, part of one fold is precise enough
-MOST_IN_THAT_FOLD = 2000
+MOST_FOR_ALL_FOLDS = 5000  # points; above this, a part of them is precise enough
+_LEAST_SCORED, _MOST_IN_A_FOLD = 1000, 2000
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Folds:
     def note(self, size: float) -> str:
         note = f"Cross-validation uses {self.count} folds."
         if size > MOST_FOR_ALL_FOLDS:
-            note += f" Above {MOST_FOR_ALL_FOLDS:,} points, only part of one fold is scored."
+            note += f" Above {MOST_FOR_ALL_FOLDS:,} points, only 1,000 to 2,000 of them are scored."
         return note
 
 
@@ -76,11 +76,13 @@ class CrossValidation:
         """
         points, task = document.points, document.model.task
         is_large = len(points) > MOST_FOR_ALL_FOLDS
-        folds = self._folds.held_out(points, task)[: 1 if is_large else None]
+        folds = self._folds.held_out(points, task)
+        if is_large:
+            folds = folds[: math.ceil(_LEAST_SCORED / len(folds[0]))]
         parts: list[list[Outcomes]] = [[] for _ in models]
         for (fold, held), stage in zip(enumerate(folds), stages(progress, len(folds)), strict=True):
             rest = replace(document, points=points.without(held))
-            rows = held[evenly(len(held), MOST_IN_THAT_FOLD)] if is_large else held
+            rows = held[evenly(len(held), _MOST_IN_A_FOLD)] if is_large else held
             scored, found, last = points.only(rows), None, None
             fits = _path(rest, models, self._starts.get(fold, start), stage)
             for place, (fit, step) in enumerate(fits):

@@ -10,13 +10,12 @@ from numpy.typing import ArrayLike
 from marginlab.analysis import Analysis
 from marginlab.dataset import Dataset, Roles
 from marginlab.document import Document
-from marginlab.populations.streams import uniforms
-from marginlab.solvers.arrays import Indices
 from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.model import Model
 from marginlab.solvers.multiclass import Fitted
 from marginlab.solvers.parameters import NU, REG_GAMMA, REG_LAMBDA
 from marginlab.solvers.solution import Solution
+from marginlab.studies import shuffled
 
 
 def only_support_vectors(analysis: Analysis) -> Document:
@@ -113,11 +112,6 @@ def split(document: Document, share: float, seed: int = 0) -> Document:
     spec = replace(provenance.spec, size=len(document.points), test_size=count)
     spoiled = "The split was made after the sample was seen."
     return replace(document, provenance=replace(provenance, spec=spec, spoiled=spoiled))
-
-
-def shuffled(n: int, key: str) -> Indices:
-    """The numbers below n in a random order that the key fixes."""
-    return np.argsort(uniforms(key, n, 1)[:, 0], kind="stable")
 
 
 def _mapped(

@@ -32,7 +32,7 @@ class Outcomes:
     truth: Floats  # (m,): the classes, counted from 0, or the targets
     errors: Floats  # (m,): 1 for each error, or each squared error
     values: Floats  # f, (m,); for three or more classes the `leads`, (m, classes)
-    standings: Floats  # (m, classes): the largest is predicted. A regression has no columns
+    class_scores: Floats  # (m, classes): the largest is predicted. A regression has no columns
 
     @staticmethod
     def of(fit: Fitted, points: Dataset, values: Floats, rows: Indices | None = None) -> "Outcomes":
@@ -43,9 +43,9 @@ class Outcomes:
         if fit.model.task == "regress":
             return Outcomes(rows, y, errors, values, np.empty((len(y), 0)))
         if isinstance(fit, Multiclass):
-            standings = np.full((len(y), len(points.classes)), -np.inf)
-            standings[:, fit.classes] = fit.scores(values)
-            return Outcomes(rows, y, errors, leads(fit, values, len(points.classes)), standings)
+            class_scores = np.full((len(y), len(points.classes)), -np.inf)
+            class_scores[:, fit.classes] = fit.scores(values)
+            return Outcomes(rows, y, errors, leads(fit, values, len(points.classes)), class_scores)
         f = _on_its_side(values, predicted(fit, values) == 1)
         truth = (y > 0).astype(np.float64) if fit.method.labelled else np.ones(len(y))
         return Outcomes(rows, truth, errors, f, np.column_stack([0 * errors, f]))
@@ -75,13 +75,13 @@ class Outcomes:
 
     def predictions(self, label: int = 1, threshold: float = 0.0) -> Indices:
         """`label` where its score is above the threshold, and elsewhere the best other class."""
-        others = self.standings.copy()
+        others = self.class_scores.copy()
         others[:, label] = -np.inf
         return np.where(self.scores(label) > threshold, label, others.argmax(axis=1))
 
     def confusion(self, label: int = 1, threshold: float = 0.0) -> Indices:
         """A row for each true class, and a column for each predicted one."""
-        classes = self.standings.shape[1]
+        classes = self.class_scores.shape[1]
         return confusion(self.truth.astype(np.intp), self.predictions(label, threshold), classes)
 
     def roc(self, label: int = 1) -> Roc | None:

@@ -19,10 +19,9 @@ from marginlab.solvers.bounds.witness import WITNESS
 from marginlab.solvers.kernels import FEATURES, KERNELS
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
 from marginlab.solvers.solution import Solution
-from marginlab.studies import tuning
+from marginlab.studies import shuffled, tuning
 from marginlab.studies.cross_validation import USUAL_FOLDS, CrossValidation, Folds
 from marginlab.studies.curves import Curve, Sweep
-from marginlab.studies.edits import shuffled
 from marginlab.studies.noise_dimensions import NOISE_DIMENSIONS, noise_dimensions
 from marginlab.witnessing import witnessed
 

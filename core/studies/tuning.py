@@ -95,7 +95,8 @@ class Grid:
             for parameter, stops, places in zip(
                 self.plan.over, self.positions, self._tied.T, strict=True
             )
-            if (places == len(stops) - 1).all() or (not places.any() and stops[0] not in (0, 1))
+            if (places == len(stops) - 1).all()
+            or (not places.any() and stops[0] > 0 and parameter not in (DEGREE, FEATURES))
         ]
 
     def table(self) -> Table:
@@ -153,11 +154,15 @@ def are_one(first: Parameter, second: Parameter) -> bool:
 
 
 def positions(document: Document, parameter: Parameter, detail: str) -> Positions:
-    """Every position of the slider, or every second, fourth or fifth, which are round too."""
+    """Every position of the slider, or every second, fourth or fifth, which are round too.
+
+    Both ends are always among them.
+    """
     stops = sliders.positions(parameter, document)
     zero, rest = stops[: stops.count(0)], stops[stops.count(0) :]
     thinned = (rest[::stride] for stride in (1, 2, 4, 5, 10))
-    return zero + next((each for each in thinned if len(each) <= DETAILS[detail]), rest)
+    chosen = next((each for each in thinned if len(each) <= DETAILS[detail]), rest)
+    return zero + chosen + rest[-1:] * (chosen[-1:] != rest[-1:])
 
 
 def adopt(document: Document, setting: Mapping[Parameter, float]) -> Document:

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from marginlab.document import Document, Layout
+from marginlab.evaluation import message_of
 from marginlab.frames import Frame, PictureRequest
 from marginlab.gui.canvas import several_classes
-from marginlab.gui.canvas.context import MOST_MARKED, Context, point_markers
+from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.layers import LAYERS, Layer
+from marginlab.gui.canvas.point_symbols import MOST_MARKED, point_markers
 from marginlab.gui.canvas.slicing import about_slice
 from marginlab.gui.figure.axis import scales_of
 from marginlab.gui.figure.marks import Figure, Mark, Raster
@@ -107,7 +109,7 @@ def _remarks(context: Context, layout: Layout) -> Iterable[str]:
         if isinstance(solution, Multiclass):
             yield from several_classes.remarks(context.frame)
         if solution.status != "optimal":
-            yield several_classes.message_of(context.frame.analysis)
+            yield message_of(context.frame.analysis.document.points, context.frame.analysis.fit)
         elif LAYERS["radius"].is_on(layout) and solution.space.kernel.local:
             yield "This kernel puts every point at R = 1 in feature space, so there is no circle."
         support = 0 if solution.support is None else len(solution.support)

@@ -6,11 +6,10 @@ import numpy as np
 import scipy
 
 from marginlab.document import Document
+from marginlab.evaluation import part_name
 from marginlab.files import dates
-from marginlab.files.errors import counted
 from marginlab.frames import Frame, gives_chances
-from marginlab.gui.canvas.context import class_name
-from marginlab.gui.canvas.several_classes import part_name
+from marginlab.gui.canvas.point_symbols import class_name
 from marginlab.gui.canvas.slicing import held_columns, written
 from marginlab.gui.formats import number, one_line
 from marginlab.notation import Notation
@@ -20,6 +19,7 @@ from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.losses import Hinge
 from marginlab.solvers.multiclass import ONE_VS_ONE, SOFTMAX, Multiclass
 from marginlab.solvers.solution import KIND_NAMES, Solution
+from marginlab.wording import counted
 
 _MOST_UNPLOTTED = 6
 _NO_SUPPORT = "not a support vector"

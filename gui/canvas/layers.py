@@ -8,17 +8,10 @@ import numpy as np
 
 from marginlab.document import Layout
 from marginlab.frames import PROBABILITY_LEVELS, Frame, gives_chances
-from marginlab.gui.canvas.context import (
-    MOST_MARKED,
-    Context,
-    groups,
-    point_size,
-    rings,
-    shading,
-    shape_of,
-)
+from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.model_names import told_apart
 from marginlab.gui.canvas.needs import Needs
+from marginlab.gui.canvas.point_symbols import MOST_MARKED, groups, point_size, rings, shape_of
 from marginlab.gui.canvas.regression import (
     draw_largest_loss,
     draw_residuals,
@@ -26,6 +19,7 @@ from marginlab.gui.canvas.regression import (
     draw_truth,
     draw_tube,
 )
+from marginlab.gui.canvas.shading import shading
 from marginlab.gui.canvas.straight_boundary import draw_normal, draw_slack
 from marginlab.gui.figure.marks import (
     Areas,
@@ -142,12 +136,13 @@ def _band(context: Context, frame: Frame) -> Iterator[Mark]:
 def _probability(context: Context, frame: Frame) -> Iterator[Mark]:
     if not gives_chances(frame.analysis.solution) or frame.graph:
         return
-    for place, (chance, level) in enumerate(PROBABILITY_LEVELS.items()):
+    name = f"Chance of {context.positive}"
+    for place, (chance, level) in enumerate(reversed(PROBABILITY_LEVELS.items())):
         if paths := _contours(frame, level):
             stroke = Stroke(context.theme.of_class(np.sign(level)), 1.2, "dashed")
-            yield Lines(paths, stroke, f"Chance of {context.positive}" if place == 3 else "")
-            longest = max(paths, key=len)
-            spot = longest[int(len(longest) * (0.3 + 0.12 * place))]
+            yield Lines(paths, stroke, name)
+            longest, name = max(paths, key=len), ""
+            spot = longest[int(len(longest) * (0.66 - 0.12 * place))]
             yield Text(tuple(spot), f"{chance:.0%}", context.theme.ink)
 
 
@@ -235,7 +230,7 @@ LAYERS = {
         Layer("residuals", "Residuals", draw_residuals, ("regress",), needs=_ANY),
         Layer("theta", "θ Band", _theta, default=False, needs=Needs.TWO_CLASSES),
         Layer("band", "Margins f = ±1", _band, front_from=_CROWD, needs=_ANY),
-        Layer("probability", "Probability Contours", _probability, needs=_ANY),
+        Layer("probability", "Probability Contours", _probability, front_from=0, needs=_ANY),
         Layer("test", "Test Points", _test, _BOTH, needs=_ANY),
         Layer("fit", "Boundary or Curve", _fit, _BOTH, front_from=_CROWD, needs=_ANY),
         Layer("support", "Support Vectors", _support_vectors, _BOTH, front_from=0, needs=_ANY),

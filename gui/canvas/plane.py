@@ -8,8 +8,8 @@ from PySide6.QtGui import QCursor, QKeyEvent, QMouseEvent, QNativeGestureEvent, 
 
 from marginlab.box import Box
 from marginlab.gui.canvas import viewport
-from marginlab.gui.canvas.context import by_size, halo, point_size
 from marginlab.gui.canvas.hover import about_point, about_spot
+from marginlab.gui.canvas.point_symbols import by_size, halo, point_size
 from marginlab.gui.canvas.pointing import Panning, SpaceWatcher, cursor_of, grid_lines
 from marginlab.gui.canvas.tools import TOOLS, Tool, nudge, point_under
 from marginlab.gui.figure.marks import Mark

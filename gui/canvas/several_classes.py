@@ -6,31 +6,20 @@ from functools import lru_cache
 
 import numpy as np
 
-from marginlab.analysis import Analysis
 from marginlab.dataset import Dataset
+from marginlab.evaluation import part_name
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import MOST_MARKED, Context, blend, raster, rings
+from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.layers import Draw, Layer, crosses, pinned_outline
 from marginlab.gui.canvas.needs import Needs
+from marginlab.gui.canvas.point_symbols import MOST_MARKED, rings
+from marginlab.gui.canvas.shading import blend, raster
 from marginlab.gui.figure.marks import Lines, Mark, Markers, Stroke
 from marginlab.gui.theme import GREY, Theme, translucent
 from marginlab.regions import MOST_CLASSES
 from marginlab.solvers.multiclass import SOFTMAX, Multiclass, Part
 
 _OF_A_PART = "shading", "slack", "band", "probability", "fit", "support", "errors", "normal"
-
-
-def part_name(points: Dataset, positive: int, negative: int | None) -> str:
-    titles = points.class_titles
-    return f"{titles[positive]} against {'the rest' if negative is None else titles[negative]}"
-
-
-def message_of(analysis: Analysis) -> str:
-    """What is wrong with the fit, after the classes that it is wrong for."""
-    fit, points = analysis.fit, analysis.document.points
-    if isinstance(fit, Multiclass) and (part := fit.culprit):
-        return f"{part_name(points, part.positive, part.negative)}: {fit.message}"
-    return fit.message
 
 
 def marks_of(layer: Layer, context: Context, frame: Frame) -> Iterable[Mark]:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from marginlab.dataset import Dataset
 from marginlab.document import Document
 from marginlab.files import dates
-from marginlab.files.errors import counted
 from marginlab.gui.formats import number, one_line
+from marginlab.wording import counted
 
 _MOST_NAMED = 3
 

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import (
-    MOST_MARKED,
-    Context,
-)
+from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.point_symbols import MOST_MARKED
 from marginlab.gui.figure.marks import (
     Mark,
     Segments,

@@ -7,14 +7,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from marginlab.dataset import Dataset
-from marginlab.files.errors import counted
-from marginlab.gui.canvas.context import by_size, point_size
+from marginlab.gui.canvas.point_symbols import by_size, point_size
 from marginlab.gui.canvas.weighing import Weighing
 from marginlab.gui.figure.marks import Areas, Lines, Mark, Stroke
 from marginlab.gui.state.pointer import Drag, Pointer
 from marginlab.gui.state.store import NOTHING, Gesture, Store
 from marginlab.gui.theme import Theme, translucent
 from marginlab.solvers.arrays import Floats, Indices
+from marginlab.wording import counted
 
 GRAB_PIXELS = 8
 _SLIP_PIXELS = 3  # a click that slips by less moves nothing

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from marginlab.dataset import Dataset
-from marginlab.gui.canvas.context import class_icon, class_name, listed_classes
+from marginlab.gui.canvas.point_symbols import class_icon, class_name, listed_classes
 from marginlab.gui.commands.registry import Menu
 from marginlab.gui.dialogs.prompts import ask_numbers
 from marginlab.gui.formats import menu_text, one_line, tip

@@ -10,7 +10,6 @@ from PySide6.QtGui import QGuiApplication
 from marginlab import files
 from marginlab.document import Document, Scene
 from marginlab.files import Precedent
-from marginlab.files.errors import counted
 from marginlab.gui.commands.saving import Saving
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.dialogs.importing import ImportDialog
@@ -26,6 +25,7 @@ from marginlab.gui.widgets.toast import Toasts
 from marginlab.import_jobs import Imported, ImportRequest, TableQuestion, read
 from marginlab.lessons import Entry
 from marginlab.solvers.kernels import SIGMA
+from marginlab.wording import counted
 from marginlab.worker import Job
 
 _PACKED = (".gz", ".bz2", ".xz", ".zip")

@@ -8,10 +8,9 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from marginlab.dataset import Dataset
-from marginlab.files.errors import counted
 from marginlab.files.unlabelled import Doubt, Unlabelled, UnlabelledRequest, read_unlabelled
 from marginlab.gui.canvas import viewport
-from marginlab.gui.canvas.context import point_size, shape_of
+from marginlab.gui.canvas.point_symbols import point_size, shape_of
 from marginlab.gui.commands.opening import Opening
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.figure.marks import Markers, Stroke, Symbol
@@ -24,6 +23,7 @@ from marginlab.gui.theme import translucent
 from marginlab.gui.views.canvas import Canvas
 from marginlab.gui.widgets.basic import Chooser
 from marginlab.report.predictions import MOST_SHOWN, as_points, prediction_table
+from marginlab.wording import counted
 from marginlab.worker import Job
 
 TITLE = "Open Points to Predict"

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 
 from marginlab import files
 from marginlab.analysis import Analysis
-from marginlab.files.errors import counted
 from marginlab.files.writing import Cell, left_out, only_test_points, unwritten
 from marginlab.gui.dialogs import prompts
 from marginlab.gui.figure.export import Page, as_bytes, as_image
@@ -23,6 +22,7 @@ from marginlab.report.in_sklearn import NoMatch, matching_call
 from marginlab.report.script import python_script
 from marginlab.report.text import results_text
 from marginlab.solvers.bounds.rademacher import Chain
+from marginlab.wording import counted
 
 _FIGURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _RESULTS = {".txt": "Text", ".json": "JSON"}

@@ -22,10 +22,9 @@ from marginlab.document import Document, Scene
 from marginlab.files import Choice, Remark, Table
 from marginlab.files.classes import missing_words
 from marginlab.files.dates import Order
-from marginlab.files.errors import counted
 from marginlab.files.numerals import Decimal
 from marginlab.gui.canvas import viewport
-from marginlab.gui.canvas.context import point_markers
+from marginlab.gui.canvas.point_symbols import point_markers
 from marginlab.gui.dialogs.file_options import AS_SHOWN, FileOptions
 from marginlab.gui.dialogs.input_list import InputList
 from marginlab.gui.figure.axis import scales_of
@@ -39,6 +38,7 @@ from marginlab.gui.widgets.basic import Chooser, column, holder, label, row
 from marginlab.import_jobs import Imported, ImportRequest, TableQuestion, likely, points_of, read
 from marginlab.regions import MOST_CLASSES
 from marginlab.solvers.model import Task
+from marginlab.wording import counted
 from marginlab.worker import Job
 
 _PREVIEW = "preview"

@@ -7,10 +7,10 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QSplitter, QTreeWidget, QTreeWidgetItem, QWidget
 
 from marginlab import manual
-from marginlab.files.errors import counted
 from marginlab.gui.dialogs.manual_page import PageView
 from marginlab.gui.state.store import Store
 from marginlab.gui.widgets.basic import column, describe, holder, icon_button, label, row
+from marginlab.wording import counted
 
 _LINK = Qt.ItemDataRole.UserRole
 _Standard = QKeySequence.StandardKey

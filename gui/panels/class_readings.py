@@ -5,16 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 
 from marginlab.analysis import Analysis
-from marginlab.evaluation import point_errors
-from marginlab.files.errors import counted
-from marginlab.gui.canvas.context import class_name, listed_classes
-from marginlab.gui.canvas.several_classes import part_name
+from marginlab.evaluation import part_name, point_errors
+from marginlab.gui.canvas.point_symbols import class_name, listed_classes
 from marginlab.gui.formats import number, one_line, percent
 from marginlab.gui.state.classes import is_unbalanced
 from marginlab.gui.widgets.readout import Reading
 from marginlab.regions import MOST_CLASSES
 from marginlab.solvers.fit import uses_labels
 from marginlab.solvers.multiclass import SOFTMAX, Multiclass
+from marginlab.wording import counted
 
 
 def summary(fit: Multiclass) -> Iterator[Reading]:
@@ -34,9 +33,10 @@ def details(analysis: Analysis, fit: Multiclass) -> Iterator[Reading]:
     for part in parts:
         name = short(part_name(analysis.document.points, part.positive, part.negative), 28)
         yield Reading(f"Margin, {name}", number(part.solution.margin), help)
-    yield Reading("Objective, λ form", number(fit.objective), "The sum over the fits")
-    help = "How far an objective can be above its minimum, as a share of it. The worst fit's"
-    yield Reading("Duality gap", number(fit.gap, 2), help)
+    name = "Objective, λ form" if fit.method.parametrisations else "Objective"
+    yield Reading(name, number(fit.objective), "The sum over the fits" * bool(parts))
+    help = "How far an objective can be above its minimum, as a share of it"
+    yield Reading("Duality gap", number(fit.gap, 2), help + ". The worst fit's" * bool(parts))
 
 
 def weighs_classes(analysis: Analysis) -> bool:

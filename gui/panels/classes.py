@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from marginlab.gui.canvas.context import class_icon, listed_classes
+from marginlab.gui.canvas.point_symbols import class_icon, listed_classes
 from marginlab.gui.formats import tip
 from marginlab.gui.panels import Panel
 from marginlab.gui.state import classes

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from marginlab.analysis import is_multiclass
 from marginlab.document import Document
-from marginlab.gui.canvas.several_classes import part_name
+from marginlab.evaluation import part_name
 from marginlab.gui.state.store import Store
 from marginlab.gui.widgets.basic import Chooser, label, row
 from marginlab.regions import MOST_CLASSES

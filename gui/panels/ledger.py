@@ -8,7 +8,7 @@ from marginlab.analysis import Analysis, setting_of
 from marginlab.document import Document
 from marginlab.evaluation import error_title
 from marginlab.extras import TrueError
-from marginlab.gui.canvas.context import class_name
+from marginlab.gui.canvas.point_symbols import class_name
 from marginlab.gui.formats import MISSING, number
 from marginlab.gui.panels.class_readings import short, training_errors, weighs_classes
 from marginlab.gui.panels.readings import MARGIN, PENDING, bound_value, margin_bound

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 from marginlab.analysis import is_multiclass
 from marginlab.dataset import Dataset
 from marginlab.files import dates
-from marginlab.gui.canvas.context import class_name
+from marginlab.gui.canvas.point_symbols import class_name
 from marginlab.gui.formats import exact, number, one_line, parsed, tip
 from marginlab.gui.panels import Panel
 from marginlab.gui.state import edits

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 from marginlab.analysis import Analysis, Scores
 from marginlab.document import Document
-from marginlab.evaluation import r_squared
+from marginlab.evaluation import part_name, r_squared
 from marginlab.extras import Extras
-from marginlab.files.errors import counted
 from marginlab.frames import part_in
-from marginlab.gui.canvas.several_classes import part_name
 from marginlab.gui.formats import MISSING, number, one_line, percent
 from marginlab.gui.panels import class_readings
 from marginlab.gui.widgets.readout import Reading
@@ -23,6 +21,7 @@ from marginlab.solvers.kernels import FEATURES
 from marginlab.solvers.messages import why_w_is_zero
 from marginlab.solvers.multiclass import SOFTMAX, Multiclass
 from marginlab.solvers.solution import BOUNDED, FREE, Solution
+from marginlab.wording import counted
 
 PENDING = "…"
 MARGIN = "Margin 1/‖w‖"
@@ -44,6 +43,16 @@ def flatness(analysis: Analysis) -> str:
         if why := why_w_is_zero(part.solution):
             return f"{part_name(analysis.document.points, part.positive, part.negative)}: {why}"
     return ""
+
+
+def idle_weights(analysis: Analysis) -> str:
+    """Class weights scale an SVM's limits on its multipliers, which may never be reached."""
+    fit = analysis.solution
+    is_weighed = bool(fit.model.class_weights) and uses_labels(fit.model) and not fit.method.hard
+    if not is_weighed or fit.kinds is None or BOUNDED in fit.kinds:
+        return ""
+    cure = "a larger ν" if fit.method.fits_margin else "a smaller C"
+    return f"No point is inside the margin, so the weights have no loss to act on. Try {cure}."
 
 
 def fit_rows(analysis: Analysis, notation: Notation, focus: tuple[int, ...] = ()) -> list[Row]:
@@ -139,7 +148,7 @@ def _point_counts(analysis: Analysis) -> str:
     points, test = analysis.document.points, len(analysis.document.test)
     text, positives = f"{len(points):,}", int((points.labels > 0).sum())
     if isinstance(analysis.fit, Multiclass):
-        text += f" in {len(analysis.fit.classes)} class{'es' * (len(analysis.fit.classes) != 1)}"
+        text += f" in {counted(len(analysis.fit.classes), 'class', 'classes')}"
     elif uses_labels(analysis.document.model):
         text += f" ({positives:,} ●, {len(points) - positives:,} ■)"
     return text + (f", {counted(test, 'test point')}" if test else "")

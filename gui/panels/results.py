@@ -8,12 +8,12 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu
 
 from marginlab.analysis import Analysis, bound_inputs, setting_of
-from marginlab.gui.canvas.several_classes import message_of
+from marginlab.evaluation import message_of
 from marginlab.gui.formats import number, tip
 from marginlab.gui.panels import Panel, ledger
 from marginlab.gui.panels.bars import BoundBars
 from marginlab.gui.panels.class_readings import weighs_classes
-from marginlab.gui.panels.readings import completed, detail_rows, fit_rows, flatness
+from marginlab.gui.panels.readings import completed, detail_rows, fit_rows, flatness, idle_weights
 from marginlab.gui.state.session import Session
 from marginlab.gui.state.store import CONCEALED
 from marginlab.gui.widgets.basic import Badge, Section, check_box, column, holder, label, link, row
@@ -91,9 +91,13 @@ class ResultsPanel(Panel):
             lost = solution.status == "inexact" and not solution.has_fit
             self.status.say("no fit" if lost else solution.status.replace("-", " "), tone)
         plain = solution is None or solution.status == "optimal"
-        flaw = runner.failure if plain or not analysis else message_of(analysis)
+        flaw = (
+            runner.failure
+            if plain or not analysis
+            else message_of(analysis.document.points, analysis.fit)
+        )
         if analysis and not flaw:
-            flaw = flatness(analysis)
+            flaw = flatness(analysis) or idle_weights(analysis)
         self.message.setText(CONCEALED if concealed else flaw)
         self.message.setVisible(bool(self.message.text()))
         notation = self._store.notation
@@ -135,9 +139,9 @@ class ResultsPanel(Panel):
         self.key.setVisible(name is not None and not self._is_brief)
         if name:
             status = analysis.guarantee_status.of(name)
-            self.guarantee_status.say(
-                status.word, theme.good if status.guarantee else theme.caution
-            )
+            tone = theme.good if status.guarantee else theme.caution
+            says_nothing = status.guarantee and analysis.bounds[name].vacuous
+            self.guarantee_status.say(status.word, theme.faint if says_nothing else tone)
             self.guarantee_status.setToolTip(tip(status.reason))
             self.reason.setText(status.reason)
             self.statement.setText(self._store.notation.written(analysis.named_statement(name)))

@@ -6,10 +6,10 @@ import numpy as np
 
 from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.files.errors import counted
 from marginlab.gui.state import classes
 from marginlab.gui.state.store import Store
 from marginlab.solvers.kernels import SIGMA
+from marginlab.wording import counted
 
 LARGEST_COORDINATE = 1e150  # its square is still a number
 _UNEQUAL = 20  # as a ratio of the inputs' ranges

@@ -21,7 +21,8 @@ from PySide6.QtWidgets import (
 from marginlab.analysis import Analysis
 from marginlab.box import Box
 from marginlab.document import ViewState
-from marginlab.gui.canvas.context import Context, halo, point_markers
+from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.point_symbols import halo, point_markers
 from marginlab.gui.canvas.tools import GRAB_PIXELS
 from marginlab.gui.figure.marks import Figure, Lines, Mark, Markers, Rule, Scale, Stroke
 from marginlab.gui.figure.plot import Plot

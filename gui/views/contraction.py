@@ -7,10 +7,10 @@ import numpy as np
 
 from marginlab.box import Box
 from marginlab.document import ViewState
-from marginlab.files.errors import counted
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, point_markers
+from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.needs import Needs
+from marginlab.gui.canvas.point_symbols import point_markers
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,
@@ -39,6 +39,7 @@ from marginlab.solvers.bounds.settings import THETA
 from marginlab.studies import evenly
 from marginlab.studies.proofs.contraction import FLIPS, Contraction, Suprema, contraction
 from marginlab.studies.proofs.estimates import running_mean
+from marginlab.wording import counted
 from marginlab.worker import Job
 
 _MOST_THREADS = 300

@@ -8,7 +8,6 @@ import numpy as np
 
 from marginlab.box import Box
 from marginlab.document import ViewState
-from marginlab.files.errors import counted
 from marginlab.frames import Frame
 from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.needs import Needs
@@ -39,6 +38,7 @@ from marginlab.gui.views.statistics import (
 from marginlab.gui.widgets.basic import Chooser, Part
 from marginlab.studies.proofs.cross_terms import FLIPS, SQUARED_TERMS, CrossTerms, cross_terms
 from marginlab.studies.proofs.estimates import ERRORS_IN_A_BAR, Estimate, running_mean
+from marginlab.wording import counted
 from marginlab.worker import Job
 
 

@@ -9,8 +9,10 @@ from marginlab.analysis import Analysis
 from marginlab.box import Box
 from marginlab.document import Document, ViewState
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, point_markers, shading
+from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.needs import Needs
+from marginlab.gui.canvas.point_symbols import point_markers
+from marginlab.gui.canvas.shading import shading
 from marginlab.gui.figure.marks import (
     Figure,
     Lines,

@@ -11,7 +11,8 @@ from PySide6.QtCore import Qt
 from marginlab.box import Box
 from marginlab.document import ViewState
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, point_markers
+from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.point_symbols import point_markers
 from marginlab.gui.canvas.tools import GRAB_PIXELS
 from marginlab.gui.figure.marks import (
     Areas,

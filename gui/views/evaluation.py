@@ -61,14 +61,14 @@ class EvaluationView(Demonstration[Paths]):
         )
         help = "The class that counts as positive, against all the others"
         self.positive = Chooser("Class", help, lambda key: self.put(label=int(key), threshold=None))
-        self._one_class = holder(row(label("Class"), self.positive, grow=self.positive))
+        self._class_row = holder(row(label("Class"), self.positive, grow=self.positive))
         help = "A point counts as positive where its score is above this"
         slider = self.slider("threshold", "Threshold", help, self._threshold_stops)
         self.reset = button(
             "Back to 0", "The fit's own threshold", lambda: self.put(threshold=None)
         )
         self._thresholds = holder(row(slider, self.reset, grow=slider))
-        return row(label("On"), self.source, self._one_class, grow=self.source), self._thresholds
+        return row(label("On"), self.source, self._class_row, grow=self.source), self._thresholds
 
     def make_readings(self) -> Sequence[Part]:
         self.reading = label(role="heading", wrap=True)
@@ -90,7 +90,8 @@ class EvaluationView(Demonstration[Paths]):
 
     @property
     def threshold(self) -> float:
-        return (self.amount("threshold", -1e100, 1e100) or 0.0) * self.store.classifies
+        is_offered = uses_labels(self.store.document.model)
+        return (self.amount("threshold", -1e100, 1e100) or 0.0) if is_offered else 0.0
 
     def outcomes(self) -> tuple[Analysis, Outcomes] | None:
         """With the analysis that they belong to, which may be older than the document."""
@@ -179,9 +180,8 @@ class EvaluationView(Demonstration[Paths]):
             ((str(k), name, "") for k, name in enumerate(self._names)), str(self.label)
         )
         self.positive.setMinimumContentsLength(min(14, max(map(len, self._names))))
-        self._one_class.setVisible(self._has_many)
-        has_threshold = uses_labels(document.model) or bool(self.threshold)
-        self._thresholds.setVisible(has_outcomes and has_threshold)
+        self._class_row.setVisible(self._has_many)
+        self._thresholds.setVisible(has_outcomes and uses_labels(document.model))
         self.reset.setEnabled(bool(self.threshold))
         self.reading.clear()
         self._exported.setText(self._table_name().capitalize())
@@ -218,12 +218,13 @@ class EvaluationView(Demonstration[Paths]):
         counts, self._roc = outcomes.confusion(chosen, threshold), outcomes.roc(chosen)
         precision, recall = (each[chosen] for each in precision_and_recall(counts))
         size, wrong = int(counts.sum()), int(counts.sum() - counts.trace())
+        ties = 0 if threshold else int(outcomes.errors.sum()) - wrong
+        on_boundary = f", and {ties:,} more with f = 0, which Results counts as wrong" * (ties > 0)
         self.reading.setText(
-            f"{wrong:,} of {size:,} wrong ({percent(wrong / size)})\n"
+            f"{wrong:,} of {size:,} wrong ({percent(wrong / size)}){on_boundary}\n"
             f"{names[chosen]}: precision {rate_text(precision)}, recall {rate_text(recall)}"
         )
-        moved = f", threshold {number(threshold, 3)}" if threshold else ""
-        title = f"Confusion matrix: {_SOURCES[self.on].lower()}{moved}"
+        title = f"Confusion matrix: {self._what_is_counted}"
         figures = {"matrix": confusion_figure(counts, names, title, theme)}
         if self._roc is None:
             note = f"An ROC curve needs points both of {names[chosen]} and of another class."
@@ -246,6 +247,12 @@ class EvaluationView(Demonstration[Paths]):
         return Board(figures, note=note.strip())
 
     @property
+    def _what_is_counted(self) -> str:
+        of_class = f" for {self._names[self.label]}" if self._has_many else ""
+        moved = f", threshold {number(self.threshold, 3)}{of_class}" if self.threshold else ""
+        return _SOURCES[self.on].lower() + moved
+
+    @property
     def _about_the_points(self) -> str:
         if self.on == "cv":
             return f"Each of {USUAL_FOLDS.count} folds is predicted by a fit to the others."
@@ -261,7 +268,7 @@ class EvaluationView(Demonstration[Paths]):
         if self.store.classifies:
             counts = outcomes.confusion(self.label, self.threshold).tolist()
             rows = [[name, *line] for name, line in zip(self._names, counts, strict=True)]
-            return ["true \\ predicted", *self._names], rows
+            return [f"true \\ predicted ({self._what_is_counted})", *self._names], rows
         columns = (
             outcomes.rows + 1,
             outcomes.truth,

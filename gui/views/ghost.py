@@ -9,9 +9,9 @@ import numpy as np
 from marginlab.box import Box
 from marginlab.dataset import Dataset
 from marginlab.document import ViewState
-from marginlab.files.errors import counted
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, point_markers
+from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.point_symbols import point_markers
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,
@@ -33,6 +33,7 @@ from marginlab.gui.widgets.basic import Part
 from marginlab.studies.proofs.estimates import Estimate
 from marginlab.studies.proofs.ghost import GHOST, SWAPPED, Twins, twins
 from marginlab.studies.proofs.pool import TRIALS
+from marginlab.wording import counted
 from marginlab.worker import Job
 
 _GHOST = r"E \; \sup_w \, (\hat{L}' - \hat{L})"

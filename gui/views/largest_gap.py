@@ -9,9 +9,9 @@ from marginlab import populations
 from marginlab.box import Box
 from marginlab.dataset import Dataset
 from marginlab.document import ViewState
-from marginlab.files.errors import counted
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, point_markers
+from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.point_symbols import point_markers
 from marginlab.gui.figure.marks import Areas, Figure, Lines, Mark, Rule, Scale, Segments, Stroke
 from marginlab.gui.formats import number
 from marginlab.gui.state.overlay import Overlay, Tile
@@ -32,6 +32,7 @@ from marginlab.studies.proofs.largest_gap import (
     mcdiarmid,
 )
 from marginlab.studies.proofs.pool import MOST_POINTS, POOL, TRIALS
+from marginlab.wording import counted
 from marginlab.worker import Job
 
 _SIZES = (5, 10, 20, 30, 50, 100, 200, 300, 500, MOST_POINTS)

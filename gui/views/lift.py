@@ -8,7 +8,8 @@ import numpy as np
 from marginlab.box import Box
 from marginlab.document import ViewState
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, point_markers
+from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.point_symbols import point_markers
 from marginlab.gui.figure.camera import Camera, section, where_positive
 from marginlab.gui.figure.marks import (
     Areas,

@@ -7,8 +7,9 @@ import numpy as np
 
 from marginlab.box import Box
 from marginlab.document import Document
-from marginlab.gui.canvas.context import Context, point_markers
+from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.needs import Needs
+from marginlab.gui.canvas.point_symbols import point_markers
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,

@@ -7,7 +7,8 @@ import numpy as np
 
 from marginlab.box import Box
 from marginlab.document import Document
-from marginlab.gui.canvas.context import blend, point_markers
+from marginlab.gui.canvas.point_symbols import point_markers
+from marginlab.gui.canvas.shading import blend
 from marginlab.gui.figure.marks import Markers, Raster, Symbol
 from marginlab.gui.theme import Theme
 from marginlab.solvers.arrays import Floats, Indices

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from marginlab.box import Box
-from marginlab.gui.canvas.context import point_size
+from marginlab.gui.canvas.point_symbols import point_size
 from marginlab.gui.figure.axis import NamedScale
 from marginlab.gui.figure.marks import (
     Figure,

@@ -8,7 +8,9 @@ from PySide6.QtCore import QTimer
 
 from marginlab.document import Document, ViewState
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, point_markers, point_size, shading
+from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.point_symbols import point_markers, point_size
+from marginlab.gui.canvas.shading import shading
 from marginlab.gui.figure.marks import Figure, Lines, Mark, Markers, Rule, Stroke, Symbol, Text
 from marginlab.gui.figure.shapes import arrows, away
 from marginlab.gui.state.overlay import Overlay

@@ -9,10 +9,11 @@ import numpy as np
 
 from marginlab.dataset import Dataset
 from marginlab.document import ViewState
-from marginlab.files.errors import counted
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, point_markers, shading
+from marginlab.gui.canvas.context import Context
 from marginlab.gui.canvas.needs import Needs
+from marginlab.gui.canvas.point_symbols import point_markers
+from marginlab.gui.canvas.shading import shading
 from marginlab.gui.figure.marks import (
     Areas,
     Figure,
@@ -40,6 +41,7 @@ from marginlab.solvers.model import Model
 from marginlab.studies.function_pictures import pictured_flips
 from marginlab.studies.proofs import balls
 from marginlab.studies.rademacher import Flips
+from marginlab.wording import counted
 from marginlab.worker import Job
 
 MOST_FLIPS = 5000

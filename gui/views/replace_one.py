@@ -10,7 +10,8 @@ import numpy as np
 from marginlab.box import Box
 from marginlab.document import ViewState
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, shape_of
+from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.point_symbols import shape_of
 from marginlab.gui.canvas.tools import GRAB_PIXELS
 from marginlab.gui.figure.marks import (
     Areas,

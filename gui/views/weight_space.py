@@ -9,7 +9,8 @@ import numpy as np
 from marginlab.box import Box
 from marginlab.document import ViewState
 from marginlab.frames import Frame
-from marginlab.gui.canvas.context import Context, blend
+from marginlab.gui.canvas.context import Context
+from marginlab.gui.canvas.shading import blend
 from marginlab.gui.canvas.tools import GRAB_PIXELS
 from marginlab.gui.figure.export import without_legend
 from marginlab.gui.figure.marks import (

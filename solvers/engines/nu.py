@@ -70,14 +70,14 @@ def _searched(svm: Problem, q: float) -> Primal:
         latest = hinge_primal.solve(posed, hinges, latest)
         return latest
 
-    def excess(log_lambda: float) -> float:
+    def sum_minus_q(log_lambda: float) -> float:
         dual = at(log_lambda).dual
         assert dual is not None
         return float(np.abs(dual).sum()) - q
 
     low = high = math.log(4 * q * svm.gram.largest or 1.0)  # as ρ ≤ max |Kc|
-    while excess(low) > 0 and low > -600:
+    while sum_minus_q(low) > 0 and low > -600:
         low, high = low - 4, low
-    if not excess(low) <= 0 < excess(high):
+    if not sum_minus_q(low) <= 0 < sum_minus_q(high):
         raise NoFit("inexact", messages.MARGIN_LOST)
-    return at(scipy.optimize.brentq(excess, low, high, xtol=1e-14, disp=False))
+    return at(scipy.optimize.brentq(sum_minus_q, low, high, xtol=1e-14, disp=False))

@@ -73,7 +73,7 @@ class CrossEntropy:
 
 @dataclass(frozen=True, eq=False)
 class Optimum:
-    weights: Floats  # z of the features, or the coefficients of the points
+    coefficients: Floats  # z of the features, or c of the points
     offsets: Floats  # (c,); with features they are in z
     values: Floats  # (n, c)
     objective: float
@@ -169,11 +169,11 @@ def _kernel_gap(
     """Of the dual point that a Newton step in b alone gives: its decrement, and w's miss."""
     decrement = 0.0
     if offset:
-        imbalance = slopes.sum(axis=0, keepdims=True)
-        shift = _solve(_factor(loss.hessian(p, np.ones((len(p), 1)), np.zeros(1)))[0], imbalance)
+        slope_in_b = slopes.sum(axis=0, keepdims=True)
+        shift = _solve(_factor(loss.hessian(p, np.ones((len(p), 1)), np.zeros(1)))[0], slope_in_b)
         if not np.abs(shift).max() <= 0.5:
             return math.inf
-        decrement, slopes = float((shift * imbalance).sum()), slopes - loss.curved(p, shift)
+        decrement, slopes = float((shift * slope_in_b).sum()), slopes - loss.curved(p, shift)
     miss = slopes - loss.reg_lambda * c
     return abs(decrement) + abs(float((miss * times(miss)).sum())) / (2 * loss.reg_lambda)
 

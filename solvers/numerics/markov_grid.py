@@ -37,22 +37,22 @@ class MarkovGrid:
         starts = np.arange(len(X) + 1) * 2 ** len(axes)
         shape = len(X), self._prior.shape[0]
         self._W = scipy.sparse.csr_array((weights.ravel(), nodes.ravel(), starts), shape)
-        self._soft = np.zeros(len(X))
+        self._S = np.zeros(len(X))
         self._factor = np.empty((0, 0))
         self._moved: set[int] = set()
         self.size = shape[1] * count ** (len(axes) - 1)  # of the band
         self.rank = 6 * count  # of a low-rank factor that would do about as well
 
     def __call__(self, right: Floats) -> Floats:
-        soft, W = self._soft, self._W
-        at_nodes = scipy.linalg.lapack.dpbtrs(self._factor, (soft * right) @ W, lower=1)[0]
-        solved: Floats = soft * (right - W @ at_nodes)
+        S, W = self._S, self._W
+        at_nodes = scipy.linalg.lapack.dpbtrs(self._factor, (S * right) @ W, lower=1)[0]
+        solved: Floats = S * (right - W @ at_nodes)
         return solved
 
     def adapt(self, diagonal: Floats, progress: Progress) -> None:
         """Make it the inverse for this D."""
         wanted = 1.0 / (diagonal + self.rest)
-        if not ((wanted > _DRIFT * self._soft) | (self._soft > _DRIFT * wanted)).any():
+        if not ((wanted > _DRIFT * self._S) | (_DRIFT * wanted < self._S)).any():
             return
         progress(0.0)
         lower = scipy.sparse.tril(self._prior + self._W.T @ (self._W * wanted[:, None]))
@@ -61,7 +61,7 @@ class MarkovGrid:
         self._factor, failed = scipy.linalg.lapack.dpbtrf(band, lower=1, overwrite_ab=1)
         if failed:
             raise np.linalg.LinAlgError("the grid's matrix is not definite")
-        self._soft = wanted
+        self._S = wanted
 
     def follow(self, which: Indices, to: Floats) -> bool:
         """Whether it is still of use, now that these points have moved."""

@@ -27,26 +27,26 @@ class Woodbury:
         self.size, self.rank = L.size, L.shape[1]
         pivots = np.argpartition(rest, L.shape[1] - 1)[: L.shape[1]]  # where LL' is K itself
         self._pivots, self._pivot_rows = X[pivots], L[pivots]
-        self._soft, self._core = np.zeros(len(L)), np.eye(L.shape[1])
+        self._S, self._core = np.zeros(len(L)), np.eye(L.shape[1])
         self._patches = _MOST_PATCHES
         self._factor: Floats | None = None
 
     def __call__(self, right: Floats) -> Floats:
         assert self._factor is not None
-        soft, L = self._soft, self.L
-        return soft * (right - L @ linalg.solve(self._factor, (soft * right) @ L))
+        S, L = self._S, self.L
+        return S * (right - L @ linalg.solve(self._factor, (S * right) @ L))
 
     def adapt(self, diagonal: Floats, progress: Progress) -> None:
         """Make it the inverse for this D."""
         wanted = 1.0 / (diagonal + self.rest)
         drift = _DRIFT if self.L.shape[1] > _LOW_RANK else _DRIFT_AT_LOW_RANK
-        stale = np.flatnonzero((wanted > drift * self._soft) | (self._soft > drift * wanted))
+        stale = np.flatnonzero((wanted > drift * self._S) | (drift * wanted < self._S))
         if not len(stale) and self._factor is not None:
             return
         if 4 * len(stale) < len(wanted) and self._patches < _MOST_PATCHES:
             self._weigh(stale, wanted[stale])
         else:
-            self._soft, self._core, self._patches = wanted, np.eye(len(self._core)), 0
+            self._S, self._core, self._patches = wanted, np.eye(len(self._core)), 0
             for block in sums.blocks(len(self.L), self.L.shape[1], 1_000_000):
                 progress(0.0)
                 rows = self.L[block] * np.sqrt(wanted[block, None])
@@ -66,7 +66,7 @@ class Woodbury:
     def _from_pivots(self) -> Floats:
         return np.asarray(np.linalg.pinv(self._pivot_rows.T), dtype=np.float64)
 
-    def _weigh(self, which: Indices, soft: Floats) -> None:
+    def _weigh(self, which: Indices, S: Floats) -> None:
         rows = self.L[which]
-        self._core += rows.T @ (rows * (soft - self._soft[which])[:, None])
-        self._soft[which], self._factor, self._patches = soft, None, self._patches + 1
+        self._core += rows.T @ (rows * (S - self._S[which])[:, None])
+        self._S[which], self._factor, self._patches = S, None, self._patches + 1

@@ -14,11 +14,12 @@ import numpy as np
 from marginlab import guarantee, populations, sliders
 from marginlab.dataset import Dataset
 from marginlab.document import Document, Lesson, Scene
-from marginlab.files.errors import FileError, quoted
+from marginlab.files.errors import FileError
 from marginlab.files.scene import records, refusals, v1, v2
 from marginlab.files.scene.points import dataset
 from marginlab.solvers.fit import parameters_of
 from marginlab.solvers.kernels import SIGMA
+from marginlab.wording import quoted
 
 Json = dict[str, Any]
 _FIXED = ("format", "version", "title", "note", "steps", "resume")

@@ -6,8 +6,9 @@ from typing import TypeVar
 
 import msgspec
 
-from marginlab.files.errors import FileError, listed, printable, quoted
+from marginlab.files.errors import FileError
 from marginlab.files.scene import v1
+from marginlab.wording import listed, printable, quoted
 
 Record = TypeVar("Record", bound=msgspec.Struct)
 

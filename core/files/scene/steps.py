@@ -7,12 +7,13 @@ import msgspec
 
 from marginlab import populations
 from marginlab.document import Lesson, Scene, Step
-from marginlab.files.errors import FileError, listed, quoted
+from marginlab.files.errors import FileError
 from marginlab.files.scene import patches, records, refusals, v2
 from marginlab.solvers.bounds import BOUNDS
 from marginlab.solvers.bounds.settings import DELTA, NORM_BOUND, THETA
 from marginlab.solvers.fit import all_parameters
 from marginlab.solvers.parameters import PARAMETRISATIONS, Parameter
+from marginlab.wording import listed, quoted
 
 MOST_STEPS, LONGEST_TEXT = 200, 10_000
 

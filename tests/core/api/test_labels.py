@@ -53,6 +53,10 @@ def test_three_classes_are_svcs():
     assert fit.support.tolist() == sorted(svc.support_)
     assert (fit.w, fit.b, fit.values, fit.alpha, fit.margin) == (None,) * 5
     assert fit.fits[0]["classes"] == ["fig", "apple"]
+    pair = np.flatnonzero(np.isin(KINDS, ["fig", "apple"]))
+    alone = marginlab.fit(X[pair], KINDS[pair], kernel="rbf", rbf_gamma=2, C=5)
+    assert fit.fits[0]["norm_w"] == pytest.approx(alone.norm_w)
+    assert fit.fits[0]["support"].tolist() == pair[alone.support].tolist()
     assert_allclose(fit.grid([0, 1], [2])[0, 1], fit.decision([[1, 2]])[0])
     assert pickle.loads(pickle.dumps(fit)).predict(FRAME).tolist() == svc.predict(X).tolist()
     assert 0 < fit.bounds(test=(FRAME, KINDS))["holdout"]["value"] < 0.5
@@ -76,7 +80,8 @@ def test_columns_are_matched_by_name():
     assert_allclose(fit.decision(shuffled), fit.values)
     assert (fit.predict(shuffled) == np.sign(fit.values)).all()
     renamed = FRAME.set_axis(["a", "b"], axis=1)
-    assert_allclose(fit.decision(renamed), fit.values)
+    with pytest.warns(UserWarning, match="no column 'length'.*in their order"):
+        assert_allclose(fit.decision(renamed), fit.values)
     with pytest.raises(ValueError, match="no column 'length'"):
         fit.predict(renamed)
 

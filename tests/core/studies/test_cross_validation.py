@@ -170,3 +170,27 @@ def test_a_sweep_takes_three_classes():
         make_pipeline(StandardScaler(), reference), X, y, cv=splits(document, Folds(2))
     )
     assert found.curve("cv_error").values[1] == pytest.approx(np.mean(theirs != y))
+
+
+def test_many_folds_of_many_points_still_score_a_thousand():
+    document = moons(5100, kernel="linear")
+    found = CrossValidation(Folds(20)).of(document, analyse(document).fit, lambda share: None)
+    assert len(set(found.rows.tolist())) == 4 * 255
+
+
+@pytest.mark.parametrize("scale", [10, 50, 500])
+def test_the_narrowest_sigma_is_an_end_in_any_units(scale):
+    X, y = make_moons(12, noise=0.3, random_state=1)
+    grid = tuning.search(
+        Document(Dataset.of(scale * X, y), model=RBF), tuning.Plan((SIGMA,), detail="coarse")
+    )
+    grid.heights[:] = np.arange(len(grid.heights))
+    assert grid.at_an_end() == [SIGMA]
+
+
+@pytest.mark.parametrize("method", ["svm", "svr", "nu-svm"])
+def test_a_coarse_grid_reaches_both_ends_of_each_slider(method):
+    document = moons(method=method, task="regress" if method == "svr" else "classify")
+    for parameter in tuning.tunable(document):
+        coarse, full = (tuning.positions(document, parameter, each) for each in ("coarse", "full"))
+        assert (coarse[0], coarse[-1]) == (full[0], full[-1])

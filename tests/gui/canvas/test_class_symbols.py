@@ -9,7 +9,7 @@ from pyqtgraph.graphicsItems.ScatterPlotItem import renderSymbol
 
 from marginlab.dataset import Dataset
 from marginlab.document import Document
-from marginlab.gui.canvas.context import class_name, point_markers, shape_of
+from marginlab.gui.canvas.point_symbols import class_name, point_markers, shape_of
 from marginlab.gui.figure.marks import Symbol
 from marginlab.gui.figure.symbols import scatter_style
 from marginlab.gui.theme import DARK, LIGHT

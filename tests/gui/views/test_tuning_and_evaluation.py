@@ -91,6 +91,7 @@ def test_the_matrix_of_three_classes_is_exported_with_their_names(ui, windows, t
         windows.pick(tmp_path / name)
         ui.push(button)
     header, *rows = rows_of(tmp_path / "matrix.csv")
+    assert "cross-validation" in header[0]
     assert header[1:] == [row[0] for row in rows] == ["ant", "<b>ee", "cow"]
     assert [list(map(int, row[1:])) for row in rows] == found.confusion().tolist()
     assert "&lt;b&gt;ee" in (tmp_path / "matrix.svg").read_text("utf-8")
@@ -112,3 +113,22 @@ def test_the_tuning_view_fits_the_narrowest_sidebar(ui):
     ui.window.splitter.setSizes([270, 2000, 1])
     ui.settle(queues=(ui.session.fit_queue,))
     assert ui.host.view_of("tuning").width() <= ui.sidebar.width() == 330
+
+
+def test_points_on_the_boundary_are_owned_up_to_and_one_class_has_no_threshold(ui):
+    xor = Dataset.of(np.array([[0.0, 0], [1, 1], [0, 1], [1, 0]]), np.array([0, 0, 1, 1]))
+    ui.show(Scene(Document(xor, model=Model(method="logistic"))))
+    view = ui.open_view("evaluation")
+    assert view.reading.text().startswith("2 of 4 wrong (50.0%), and 2 more with f = 0")
+    view.put(threshold=0.3)
+    ui.choose(ui.window.model.method, "one-class")
+    ui.settle()
+    assert view.threshold == 0 and not view.reset.isVisible()
+
+
+def test_class_weights_that_cannot_act_say_so(ui):
+    apart = Dataset.of(np.array([[0.0, 0], [0, 1], [3, 0]]), np.array([0, 0, 1]))
+    for C, is_idle in (100.0, True), (0.01, False):
+        model = Model(parametrisation="C", strength=C, class_weights="balanced")
+        ui.show(Scene(Document(apart, model=model)))
+        assert ("a smaller C" in ui.sidebar.results.message.text()) == is_idle
