@@ -10,6 +10,7 @@ from benchmarks.tables import figure, milliseconds, print_table, verdict
 from benchmarks.timing import seconds
 
 SIZE, SIGMA, STEPS = 10_000, 0.7, 15
+_STEPS_A_TURN = 3
 TARGETS = {"rbf": 25, "laplacian": 8}
 
 
@@ -22,12 +23,17 @@ def run() -> None:
 
 
 def _row(method: str, kernel: str) -> tuple[str, ...]:
-    (X, y), times = moons(SIZE), []
-    fit = optimal_fit(X, y, method=method, kernel=kernel, sigma=SIGMA)
-    for frame in dragged(X, 0 if fit.support is None else int(fit.support[0]), STEPS):
-        start = time.perf_counter()
-        fit = optimal_fit(frame, y, method=method, kernel=kernel, sigma=SIGMA, start=fit)
-        times.append(time.perf_counter() - start)
-    svc = seconds(lambda: SVC(gamma=0.5 / SIGMA**2).fit(X, y))
-    count, shown = svc / median(times), map(milliseconds, (svc, median(times)))
+    """SVC and the refits take turns, so that a busy spell falls on both alike."""
+    X, y = moons(SIZE)
+    fit, turns = optimal_fit(X, y, method=method, kernel=kernel, sigma=SIGMA), []
+    frames = dragged(X, 0 if fit.support is None else int(fit.support[0]), STEPS)
+    for first in range(0, STEPS, _STEPS_A_TURN):
+        times = []
+        for frame in frames[first : first + _STEPS_A_TURN]:
+            start = time.perf_counter()
+            fit = optimal_fit(frame, y, method=method, kernel=kernel, sigma=SIGMA, start=fit)
+            times.append(time.perf_counter() - start)
+        turns.append((seconds(lambda: SVC(gamma=0.5 / SIGMA**2).fit(X, y)), median(times)))
+    svc, refit = map(median, zip(*turns, strict=True))
+    count, shown = svc / refit, map(milliseconds, (svc, refit))
     return method, kernel, *shown, figure(count), verdict(count >= TARGETS[kernel])

@@ -227,5 +227,7 @@ class _Strips:
 
     def carry(self, table: Floats) -> Floats:
         """Rows that leave by each edge, as they arrive at the facing edges of other strips."""
-        count = len(self._between)
-        return np.vstack([self._between @ table[count:], self._between.T @ table[:count]])
+        count, arrived = len(self._between), np.empty(table.shape)
+        np.matmul(self._between, table[count:], out=arrived[:count])
+        np.matmul(self._between.T, table[:count], out=arrived[count:])
+        return arrived

@@ -26,6 +26,7 @@ from marginlab.solvers.numerics.woodbury import Woodbury
 ROUNDING = 4 * EPS  # of a sum of kernel values, relative to Σ|cᵢ| times the largest
 _CACHE_ENTRIES = 16_000_000
 _READ_COST = 0.04  # of a stored entry, in evaluations of the kernel
+_IN_CACHE = 30_000  # entries that are copied at a time
 _FEW_ROWS = 15  # no fast sum beats computing this many
 _LARGEST_KEPT = 20_000  # points whose fast sum is shelved
 _SHELF_SIZE = 2  # the window fits a model and a pinned one in turn
@@ -119,7 +120,9 @@ class KernelGram:
             block = self._fresh_block(which)
         else:
             points = self.X[which]
-            block = self._block.take(place, axis=0).take(place, axis=1)
+            block = np.empty((len(which), len(which)))
+            for part in sums.blocks(len(which), len(which), _IN_CACHE):
+                self._block[place[part]].take(place, axis=1, out=block[part], mode="wrap")
             block[new] = rows = sums.matrix(self.kernel, points[new], points, self._progress)
             block[:, new] = rows.T
         self._block, self._block_points = block, which

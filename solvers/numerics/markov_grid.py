@@ -37,6 +37,7 @@ class MarkovGrid:
         starts = np.arange(len(X) + 1) * 2 ** len(axes)
         shape = len(X), self._prior.shape[0]
         self._W = scipy.sparse.csr_array((weights.ravel(), nodes.ravel(), starts), shape)
+        self._onto_nodes = self._W.T.tocsr()
         self._S = np.zeros(len(X))
         self._factor = np.empty((0, 0))
         self._moved: set[int] = set()
@@ -45,7 +46,9 @@ class MarkovGrid:
 
     def __call__(self, right: Floats) -> Floats:
         S, W = self._S, self._W
-        at_nodes = scipy.linalg.lapack.dpbtrs(self._factor, (S * right) @ W, lower=1)[0]
+        at_nodes = scipy.linalg.lapack.dpbtrs(
+            self._factor, self._onto_nodes @ (S * right), lower=1
+        )[0]
         solved: Floats = S * (right - W @ at_nodes)
         return solved
 
@@ -55,7 +58,7 @@ class MarkovGrid:
         if not ((wanted > _DRIFT * self._S) | (_DRIFT * wanted < self._S)).any():
             return
         progress(0.0)
-        lower = scipy.sparse.tril(self._prior + self._W.T @ (self._W * wanted[:, None]))
+        lower = scipy.sparse.tril(self._prior + self._onto_nodes @ (self._W * wanted[:, None]))
         band = np.zeros(((lower.row - lower.col).max() + 1, lower.shape[0]), order="F")
         band[lower.row - lower.col, lower.col] = lower.data
         self._factor, failed = scipy.linalg.lapack.dpbtrf(band, lower=1, overwrite_ab=1)
