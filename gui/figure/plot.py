@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsScene, QStyleOptionGraphicsItem
 
@@ -68,7 +68,9 @@ class Plot(pg.GraphicsView):
         (left, right), (bottom, top) = self.view.viewRange()
         logarithmic = self.figure.x.logarithmic, self.figure.y.logarithmic
         box = Box(float(left), float(right), float(bottom), float(top))
-        return Mapping(box, self.frame, logarithmic)
+        frame = self.frame  # which a crowded window can squeeze to nothing
+        frame.setSize(frame.size().expandedTo(QSizeF(1, 1)))
+        return Mapping(box, frame, logarithmic)
 
     def show_figure(self, figure: Figure, theme: Theme) -> None:
         self.figure, self.theme = figure, theme
