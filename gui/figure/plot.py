@@ -68,7 +68,7 @@ class Plot(pg.GraphicsView):
         (left, right), (bottom, top) = self.view.viewRange()
         logarithmic = self.figure.x.logarithmic, self.figure.y.logarithmic
         box = Box(float(left), float(right), float(bottom), float(top))
-        frame = self.frame  # which a crowded window can squeeze to nothing
+        frame = self.frame  # which the layout can squeeze to nothing
         frame.setSize(frame.size().expandedTo(QSizeF(1, 1)))
         return Mapping(box, frame, logarithmic)
 

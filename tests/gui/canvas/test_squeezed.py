@@ -1,11 +1,9 @@
 import numpy as np
 
 from marginlab.gui.state.pointer import grid_steps
-from support.driver import spin
 
 
 def test_a_canvas_with_no_room_between_its_axes_still_has_a_scale(ui):
-    ui.canvas.setFixedHeight(10)
-    spin()
+    ui.canvas.view.resize(300, 0)
     assert ui.canvas.frame.height() == 0
     assert np.isfinite(grid_steps(ui.canvas.mapping)).all()
