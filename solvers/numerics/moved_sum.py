@@ -24,6 +24,6 @@ class MovedSum:
     def times(self, c: Floats) -> Floats:
         still = c.copy()
         still[self._moved] = 0.0
-        values = self.fast.times(still) + np.dot(c[self._moved], self._rows)
+        values: Floats = self.fast.times(still) + np.dot(c[self._moved], self._rows)
         values[self._moved] = self._rows @ c
         return values
