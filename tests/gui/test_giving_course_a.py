@@ -19,6 +19,7 @@ def test_w_is_dragged_down_the_bowl_until_the_gradient_is_0(ui):
     chart = view.charts[0]
     assert not chart.plain.title.endswith("∇ = (0, 0)")
     ui.drag(view.state.options["w"], view.result.fit, plot=chart)
+    ui.settle()
     assert chart.plain.title.endswith("∇ = (0, 0)")
 
 
@@ -27,11 +28,13 @@ def test_a_handle_levels_the_beam_and_page_down_solves_the_dual(ui):
     chart, last = view.charts[0], 5.5 / 6
     assert not view.result.balanced
     ui.drag((last, 0), (last, 1), plot=chart)
+    ui.settle()
     assert view.result.balanced
     ui.key("PgDown")
     ui.settle()
     before = view.result.dual
     ui.drag((last, 0.2), (last, 0.7), plot=chart)
+    ui.settle()
     assert view.result.balanced and view.result.dual > before
     ui.key("PgDown")
     ui.settle()

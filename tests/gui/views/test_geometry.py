@@ -47,9 +47,11 @@ def test_dragging_w_moves_its_line_and_the_disc_touches_the_fit(ui):
     chart, theme, w = view.charts[0], ui.store.theme, ui.solution.w
     assert shows(chart, theme.ink, w) and shows(chart, theme.accent, -w)
     ui.drag(w, (0.5, -0.5), plot=chart)
+    ui.settle()
     assert shows(chart, theme.series[4], (0.5, -0.5)) and "y·f < 1" in chart.plain.title
     assert ui.picture().has(theme.series[4], (-1.6, -1.6), 4) and ui.steps == []
     ui.click(w, plot=chart)
+    ui.settle()
     assert chart.plain.title.endswith("feasible") and "w" not in view.state.options
 
 
